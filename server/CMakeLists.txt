@@ -1,2 +1,11 @@
+find_package(OpenSSL REQUIRED)
+find_package(ZLIB REQUIRED)
+pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
+find_path(ASIO_INCLUDE_DIR asio.hpp REQUIRED)
+find_library(HTTP_PARSER_LIBRARY http_parser REQUIRED)
+find_library(WSLAY_LIBRARY wslay REQUIRED)
+
 ilk_layer(server)
-target_link_libraries(ilk_server PUBLIC ilk_world)
+target_include_directories(ilk_server SYSTEM PRIVATE ${ASIO_INCLUDE_DIR})
+target_link_libraries(ilk_server PUBLIC ilk_world ZLIB::ZLIB)
+target_link_libraries(ilk_server PRIVATE OpenSSL::SSL PkgConfig::sodium ${HTTP_PARSER_LIBRARY} ${WSLAY_LIBRARY})

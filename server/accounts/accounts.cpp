@@ -1,0 +1,131 @@
+#include "server/accounts/accounts.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "server/accounts/names.hpp"
+
+namespace ilk {
+namespace {
+
+constexpr const char* account_prefix = "account/";
+constexpr const char* ban_prefix = "ban/";
+constexpr const char* guest_prefix = "guest/";
+
+std::string record_of(const Account& account) {
+  nlohmann::json record{
+      {"name", account.name}, {"hash", account.hash}, {"role", account.role}, {"banned", account.banned}};
+  if (account.character) record["character"] = *account.character;
+  const auto& [width, colours, screen_reader] = account.preferences;
+  if (width) record["width"] = *width;
+  if (colours) record["colours"] = *colours;
+  if (screen_reader) record["screen_reader"] = *screen_reader;
+  return record.dump();
+}
+
+Account account_of(const std::string& key, const std::string& text) try {
+  const auto record = nlohmann::json::parse(text);
+  Account account{.name = record.at("name"),
+                  .hash = record.at("hash"),
+                  .role = record.at("role"),
+                  .banned = record.at("banned")};
+  if (record.contains("character")) account.character = record["character"].get<Character>();
+  auto& [width, colours, screen_reader] = account.preferences;
+  if (record.contains("width")) width = record["width"].get<std::uint16_t>();
+  if (record.contains("colours")) colours = record["colours"].get<Colours>();
+  if (record.contains("screen_reader")) screen_reader = record["screen_reader"].get<bool>();
+  return account;
+} catch (const nlohmann::json::exception&) {
+  throw std::runtime_error(fmt::format("the saved record {} is damaged", key));
+}
+
+}  // namespace
+
+Preferences Preferences::over(const Preferences& older) const {
+  return {width ? width : older.width, colours ? colours : older.colours,
+          screen_reader ? screen_reader : older.screen_reader};
+}
+
+Display Preferences::applied_to(Display display) const {
+  display.screen_reader = screen_reader.value_or(display.screen_reader);
+  display.width = display.screen_reader ? 0 : width.value_or(display.width);
+  display.colours = display.screen_reader ? Colours::none : colours.value_or(display.colours);
+  return display;
+}
+
+Accounts::Accounts(Ledger& ledger) : ledger_(ledger) {
+  for (const auto& [key, value] : ledger.records()) {
+    const std::string rest = key.substr(key.find('/') + 1);
+    if (key.starts_with(account_prefix)) index(account_of(key, value));
+    if (key.starts_with(ban_prefix)) banned_addresses_.insert(rest);
+    if (key.starts_with(guest_prefix)) guests_.insert(std::stoull(rest));
+  }
+}
+
+Account* Accounts::find(std::string_view name) {
+  const auto found = by_key_.find(name_key(name));
+  return found == by_key_.end() ? nullptr : &found->second;
+}
+
+const Account* Accounts::owner_of(Character character) const {
+  const auto found = by_character_.find(character);
+  return found != by_character_.end() && found->second->character == character ? found->second : nullptr;
+}
+
+std::string Accounts::objection_to(std::string_view name) const {
+  if (std::string objection = objection_to_name(name); !objection.empty()) return objection;
+  if (by_key_.contains(name_key(name))) return "That name is already taken.";
+  const auto alike = by_silhouette_.find(silhouette(name));
+  if (alike == by_silhouette_.end()) return {};
+  return fmt::format("That name looks too much like {}, which is already taken.", alike->second->name);
+}
+
+Account& Accounts::add(Account account) {
+  Account& added = index(std::move(account));
+  save(added);
+  return added;
+}
+
+void Accounts::save(Account& account) {
+  if (account.character) by_character_[*account.character] = &account;
+  ledger_.put(account_prefix + name_key(account.name), record_of(account));
+}
+
+bool Accounts::ban_address(const std::string& address) {
+  ledger_.put(ban_prefix + address, "");
+  return banned_addresses_.insert(address).second;
+}
+
+bool Accounts::unban_address(const std::string& address) {
+  ledger_.erase(ban_prefix + address);
+  return banned_addresses_.erase(address) > 0;
+}
+
+std::set<std::string> Accounts::bans() const {
+  std::set<std::string> bans = banned_addresses_;
+  for (const auto& [key, account] : by_key_) {
+    if (account.banned) bans.insert(account.name);
+  }
+  return bans;
+}
+
+void Accounts::add_guest(Character character) {
+  guests_.insert(character);
+  ledger_.put(guest_prefix + std::to_string(character), "");
+}
+
+void Accounts::remove_guest(Character character) {
+  guests_.erase(character);
+  ledger_.erase(guest_prefix + std::to_string(character));
+}
+
+Account& Accounts::index(Account account) {
+  Account& stored = by_key_[name_key(account.name)];
+  stored = std::move(account);
+  by_silhouette_[silhouette(stored.name)] = &stored;
+  if (stored.character) by_character_[*stored.character] = &stored;
+  return stored;
+}
+
+}  // namespace ilk

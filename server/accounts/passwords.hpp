@@ -1,0 +1,57 @@
+// Argon2id, through libsodium. One hash takes a tenth of a second and 64 MB, so a few threads of their own
+// work through a bounded queue while the game goes on.
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <thread>
+#include <vector>
+
+namespace ilk {
+
+class EventLoop;
+
+// Why a password may not be chosen, or nothing.
+[[nodiscard]] std::string objection_to_password(std::string_view password);
+
+// Letters and digits that no one can guess, five bits to each.
+[[nodiscard]] std::string random_secret(std::size_t length);
+
+// Takes the same time wherever they differ.
+[[nodiscard]] bool same_secret(std::string_view a, std::string_view b);
+
+class Passwords {
+ public:
+  struct Job {
+    std::string password;
+    std::string hash;  // to check against; or empty, to make one
+    // If this has expired when its turn comes, the job is dropped.
+    std::weak_ptr<const void> owner;
+    // Runs on the loop with the hash; or with nothing, if the password is wrong or there was no memory.
+    std::function<void(std::optional<std::string>)> done;
+  };
+
+  explicit Passwords(EventLoop& loop);
+  ~Passwords();
+
+  // Gives false when the queue is full.
+  [[nodiscard]] bool submit(Job job);
+
+ private:
+  void work();
+
+  EventLoop& loop_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::deque<Job> jobs_;
+  bool stopping_ = false;
+  std::vector<std::thread> workers_;
+};
+
+}  // namespace ilk

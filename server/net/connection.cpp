@@ -1,0 +1,155 @@
+#include "server/net/connection.hpp"
+
+#include <asio/post.hpp>
+
+#include "server/buffer.hpp"
+
+namespace ilk {
+
+void Connection::start() {
+  asio::error_code ignored;
+  socket_.non_blocking(true, ignored);
+  if (service_.certificate != nullptr) {
+    set_deadline(handshake_time);
+  } else {
+    protocol_ = service_.open(*this);
+  }
+  read(shared_from_this());
+}
+
+void Connection::check_deadline(Instant now) {
+  if (now < deadline_) return;
+  deadline_ = Instant::max();
+  if (closing_ || !protocol_) return drop();
+  protocol_->timed_out();
+}
+
+void Connection::abandon() {
+  asio::error_code ignored;
+  socket_.close(ignored);
+  protocol_.reset();
+}
+
+void Connection::write(std::string_view bytes) {
+  if (closing_ || bytes.empty()) return;
+  if (!tls_) return send(bytes);
+  tls_->encrypt(bytes);
+  send(tls_->take_output());
+}
+
+void Connection::close() {
+  if (std::exchange(closing_, true)) return;
+  if (tls_) {
+    tls_->end();
+    send(tls_->take_output());
+  }
+  deadline_ = std::chrono::steady_clock::now() + linger_time;
+  if (unsent() == 0) finish_closing();
+}
+
+void Connection::pause_input(bool paused) {
+  paused_ = paused;
+  if (!paused) read(shared_from_this());
+}
+
+void Connection::set_deadline(std::optional<Duration> from_now) {
+  if (!closing_) deadline_ = from_now ? std::chrono::steady_clock::now() + *from_now : Instant::max();
+}
+
+void Connection::read(std::shared_ptr<Connection> self) {
+  if (reading_ || paused_ || input_ended_ || !socket_.is_open()) return;
+  reading_ = true;
+  socket_.async_read_some(asio::buffer(input_),
+                          [this, self = std::move(self)](asio::error_code error, std::size_t count) mutable {
+                            if (!socket_.is_open()) return;
+                            if (error) return error == asio::error::eof ? end_input() : drop();
+                            if (!closing_) receive({input_.data(), count});
+                            reading_ = false;
+                            read(std::move(self));
+                          });
+}
+
+void Connection::receive(std::string_view bytes) {
+  if (!protocol_ && !tls_) {
+    constexpr char tls_handshake = 22;
+    if (bytes.front() != tls_handshake && service_.answers_plain) {
+      protocol_ = service_.open(*this);
+    } else {
+      tls_ = std::make_unique<TlsStream>(*service_.certificate);
+    }
+  }
+  tls_ ? receive_encrypted(bytes) : protocol_->receive(bytes);
+}
+
+void Connection::receive_encrypted(std::string_view bytes) {
+  std::string plain;
+  const auto state = tls_->decrypt(bytes, plain);
+  send(tls_->take_output());
+  if (state == TlsStream::State::broken) return drop();
+  if (!protocol_ && tls_->established()) {
+    set_deadline(std::nullopt);
+    protocol_ = service_.open(*this);
+  }
+  if (!plain.empty()) protocol_->receive(plain);
+  if (state == TlsStream::State::ended) end_input();
+}
+
+void Connection::end_input() {
+  input_ended_ = true;
+  if (!protocol_ || (closing_ && unsent() == 0)) return drop();
+  if (!closing_) protocol_->input_ended();
+}
+
+void Connection::send(std::string_view bytes) {
+  if (bytes.empty() || !socket_.is_open()) return;
+  if (unsent() == 0) {
+    bytes.remove_prefix(send_some(bytes));
+    if (bytes.empty()) return;
+    await_room();
+  }
+  if (unsent() + bytes.size() > max_unread_output) return drop();
+  backlog_ += bytes;
+}
+
+std::size_t Connection::send_some(std::string_view bytes) {
+  asio::error_code error;
+  const std::size_t count = socket_.write_some(asio::buffer(bytes), error);
+  if (error && error != asio::error::would_block) drop();
+  return count;
+}
+
+void Connection::await_room() {
+  socket_.async_wait(StreamSocket::wait_write, [this, self = shared_from_this()](asio::error_code error) {
+    error || !socket_.is_open() ? drop() : send_backlog();
+  });
+}
+
+void Connection::send_backlog() {
+  backlog_sent_ += send_some(std::string_view(backlog_).substr(backlog_sent_));
+  if (backlog_sent_ > unsent()) backlog_.erase(0, std::exchange(backlog_sent_, 0));
+  if (unsent() > 0) return await_room();
+  recycle(backlog_);
+  if (closing_) return finish_closing();
+  if (protocol_) protocol_->drained();
+}
+
+// Closing a socket with unread input resets it, and the peer may lose our last words. So we end our half,
+// and read on until the peer ends its own.
+void Connection::finish_closing() {
+  if (input_ended_) return drop();
+  asio::error_code ignored;
+  socket_.shutdown(StreamSocket::shutdown_send, ignored);
+  pause_input(false);
+}
+
+void Connection::drop() {
+  if (!socket_.is_open()) return;
+  asio::error_code ignored;
+  socket_.close(ignored);
+  asio::post(socket_.get_executor(), [this, self = shared_from_this()] {
+    protocol_.reset();
+    ended_(*this);
+  });
+}
+
+}  // namespace ilk

@@ -1,0 +1,70 @@
+// One socket as a Link. Output is written at once, with no handler and no copy; only what the peer cannot
+// take yet is kept. This header brings Asio, so it is for server/net alone.
+#pragma once
+
+#include <utility>  // before Asio 1.22, which needs it
+
+#include <array>
+#include <asio/generic/stream_protocol.hpp>
+#include <asio/io_context.hpp>
+
+#include "server/net/network.hpp"
+#include "server/net/tls.hpp"
+
+namespace ilk {
+
+using StreamSocket =
+    asio::basic_stream_socket<asio::generic::stream_protocol, asio::io_context::executor_type>;
+
+class Connection final : public Link, public std::enable_shared_from_this<Connection> {
+ public:
+  using Ended = std::function<void(Connection&)>;
+
+  Connection(StreamSocket socket, std::string address, const Service& service, const Ended& ended)
+      : socket_(std::move(socket)), address_(std::move(address)), service_(service), ended_(ended) {}
+
+  void start();
+  void check_deadline(Instant now);
+  // For when the loop has stopped, and will not run what `drop` posts.
+  void abandon();
+
+  void write(std::string_view bytes) override;
+  void close() override;
+  void pause_input(bool paused) override;
+  void set_deadline(std::optional<Duration> from_now) override;
+
+  [[nodiscard]] bool backed_up() const override { return unsent() > backed_up_output; }
+  [[nodiscard]] bool secure() const override { return tls_ != nullptr; }
+  [[nodiscard]] const std::string& address() const override { return address_; }
+  [[nodiscard]] std::size_t unsent() const { return backlog_.size() - backlog_sent_; }
+
+ private:
+  void read(std::shared_ptr<Connection> self);
+  void receive(std::string_view bytes);
+  void receive_encrypted(std::string_view bytes);
+  void end_input();
+  void send(std::string_view bytes);
+  std::size_t send_some(std::string_view bytes);
+  void await_room();
+  void send_backlog();
+  void finish_closing();
+  void drop();
+
+  StreamSocket socket_;
+  std::string address_;
+  const Service& service_;
+  const Ended& ended_;
+  std::unique_ptr<TlsStream> tls_;
+  std::string backlog_;
+  std::size_t backlog_sent_ = 0;
+  Instant deadline_ = Instant::max();
+  bool reading_ = false;
+  bool paused_ = false;
+  bool input_ended_ = false;
+  bool closing_ = false;
+  // Small, because every idle connection has one, and so that a flood is read in turns with the rest.
+  std::array<char, 512> input_;
+  std::unique_ptr<Protocol> protocol_;
+};
+
+}  // namespace ilk

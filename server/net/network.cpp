@@ -1,0 +1,182 @@
+#include "server/net/network.hpp"
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+
+#include "server/net/connection.hpp"
+
+#include <algorithm>
+#include <asio/ip/tcp.hpp>
+#include <asio/ip/v6_only.hpp>
+#include <asio/local/stream_protocol.hpp>
+#include <cstring>
+#include <list>
+#include <unordered_map>
+
+#include "server/log.hpp"
+#include "server/net/address.hpp"
+#include "server/net/event_loop.hpp"
+
+namespace ilk {
+namespace {
+
+using Acceptor = asio::basic_socket_acceptor<asio::generic::stream_protocol, asio::io_context::executor_type>;
+
+struct Listener {
+  Acceptor acceptor;
+  Service service;
+  bool local = false;
+  bool failing = false;
+  Acceptor::endpoint_type peer;
+};
+
+// Takes all the descriptors that the system allows, and keeps some for the store, the console and reloads.
+std::size_t descriptors_for_clients() {
+  constexpr rlim_t kept = 32;
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  const rlimit raised{limit.rlim_max, limit.rlim_max};
+  if (setrlimit(RLIMIT_NOFILE, &raised) == 0) limit = raised;
+  return limit.rlim_cur - std::min(kept, limit.rlim_cur / 2);
+}
+
+asio::ip::tcp::endpoint as_tcp(const Acceptor::endpoint_type& generic) {
+  asio::ip::tcp::endpoint endpoint;
+  std::memcpy(endpoint.data(), generic.data(), std::min(generic.size(), endpoint.capacity()));
+  return endpoint;
+}
+
+}  // namespace
+
+class Network::Sockets {
+ public:
+  Sockets(EventLoop& loop, const ServerLimits& limits, Log& log)
+      : loop_(loop),
+        log_(log),
+        max_per_address_(limits.per_address),
+        max_connections_(
+            std::min(limits.connections == 0 ? SIZE_MAX : limits.connections, descriptors_for_clients())) {
+    loop_.every(std::chrono::milliseconds(500), [this] {
+      const Instant now = std::chrono::steady_clock::now();
+      for (const auto& [connection, owner] : connections_) connection->check_deadline(now);
+    });
+  }
+
+  ~Sockets() {
+    for (const auto& [connection, owner] : connections_) connection->abandon();
+  }
+
+  Acceptor::endpoint_type listen(const Acceptor::endpoint_type& endpoint, Service service) {
+    const int family = endpoint.protocol().family();
+    Acceptor acceptor(loop_.context().get_executor(), endpoint.protocol());
+    acceptor.set_option(Acceptor::reuse_address(true));
+    if (family == AF_INET6) acceptor.set_option(asio::ip::v6_only(false));
+    acceptor.bind(endpoint);
+    acceptor.listen();
+    listeners_.push_back({std::move(acceptor), std::move(service), family == AF_UNIX});
+    accept(listeners_.back());
+    return listeners_.back().acceptor.local_endpoint();
+  }
+
+ private:
+  friend class Network;
+
+  void accept(Listener& listener) {
+    listener.acceptor.async_accept(
+        listener.peer, [this, &listener](asio::error_code error, StreamSocket socket) {
+          if (!listener.acceptor.is_open()) return;
+          const bool was_failing = std::exchange(listener.failing, static_cast<bool>(error));
+          if (!error) {
+            admit(listener, std::move(socket));
+            return accept(listener);
+          }
+          // Most likely there are no descriptors left. Callers wait in the backlog until there are.
+          if (!was_failing) log_.write("cannot accept connections for now: " + error.message());
+          loop_.after(std::chrono::milliseconds(100), [this, &listener] { accept(listener); });
+        });
+  }
+
+  void admit(const Listener& listener, StreamSocket socket) {
+    std::string address = "console";
+    if (!listener.local) {
+      address = address_group(as_tcp(listener.peer).address().to_string()).value();
+      asio::error_code ignored;
+      if (const std::string reason = reason_to_refuse(address); !reason.empty()) {
+        socket.non_blocking(true, ignored);
+        if (listener.service.certificate == nullptr)
+          socket.write_some(asio::buffer(listener.service.refusal(reason)), ignored);
+        return;
+      }
+      socket.set_option(asio::ip::tcp::no_delay(true), ignored);
+      socket.set_option(StreamSocket::keep_alive(true), ignored);
+    }
+    ++per_address_[address];
+    const auto connection =
+        std::make_shared<Connection>(std::move(socket), std::move(address), listener.service, forget_);
+    connections_.emplace(connection.get(), connection);
+    connection->start();
+  }
+
+  [[nodiscard]] std::string reason_to_refuse(const std::string& address) const {
+    if (connections_.size() >= max_connections_) {
+      return fmt::format("The server is full: its limit is {} connections. Try again later.",
+                         max_connections_);
+    }
+    const auto found = per_address_.find(address);
+    if (max_per_address_ == 0 || found == per_address_.end() || found->second < max_per_address_) return {};
+    return fmt::format("Too many connections from your address: the limit is {}.", max_per_address_);
+  }
+
+  EventLoop& loop_;
+  Log& log_;
+  std::size_t max_per_address_;
+  std::size_t max_connections_;
+  std::list<Listener> listeners_;
+  std::unordered_map<Connection*, std::shared_ptr<Connection>> connections_;
+  std::unordered_map<std::string, std::size_t> per_address_;
+  Connection::Ended forget_ = [this](Connection& connection) {
+    if (--per_address_[connection.address()] == 0) per_address_.erase(connection.address());
+    connections_.erase(&connection);
+  };
+};
+
+Network::Network(EventLoop& loop, const ServerLimits& limits, Log& log)
+    : sockets_(std::make_unique<Sockets>(loop, limits, log)) {}
+Network::~Network() = default;
+
+Endpoint Network::listen(const std::string& address, std::uint16_t port, Service service) {
+  asio::error_code error;
+  const auto ip = asio::ip::make_address(address == "localhost" ? "127.0.0.1" : address, error);
+  if (error) {
+    throw std::runtime_error(fmt::format(
+        "cannot listen on \"{}\": give an IP address, such as 127.0.0.1, 0.0.0.0 or ::", address));
+  }
+  try {
+    return {ip.to_string(),
+            as_tcp(sockets_->listen(asio::ip::tcp::endpoint(ip, port), std::move(service))).port()};
+  } catch (const std::system_error& failure) {
+    throw std::runtime_error(
+        fmt::format("cannot listen on {}: {}", with_port(address, port), failure.code().message()));
+  }
+}
+
+void Network::listen_local(const std::filesystem::path& path, ProtocolFactory open) {
+  try {
+    sockets_->listen(asio::local::stream_protocol::endpoint(path.string()), {.open = std::move(open)});
+  } catch (const std::system_error& failure) {
+    throw std::runtime_error(fmt::format("cannot listen on {}: {}", path.string(), failure.code().message()));
+  }
+}
+
+void Network::stop_listening() {
+  for (Listener& listener : sockets_->listeners_) listener.acceptor.close();
+}
+
+std::size_t Network::connections() const { return sockets_->connections_.size(); }
+
+bool Network::has_unsent_output() const {
+  return std::ranges::any_of(sockets_->connections_,
+                             [](const auto& entry) { return entry.first->unsent() > 0; });
+}
+
+}  // namespace ilk

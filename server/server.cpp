@@ -1,0 +1,96 @@
+#include "server/server.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "functions/text/unicode.hpp"
+#include "server/log.hpp"
+#include "server/net/address.hpp"
+#include "server/net/event_loop.hpp"
+#include "server/telnet/telnet_client.hpp"
+#include "server/web/web_client.hpp"
+
+namespace ilk {
+
+Server::Server(EventLoop& loop, Game& game, Ledger& ledger, Log& log, ServerOptions options)
+    : loop_(loop),
+      log_(log),
+      options_(std::move(options)),
+      sessions_(loop, game, ledger, log, options_.limits),
+      network_(loop, options_.limits, log) {
+  // A log whose reader has gone is no reason to stop the game.
+  std::signal(SIGPIPE, SIG_IGN);
+  for (const int signal : {SIGINT, SIGTERM}) {
+    loop_.on_signal(signal, [this] { stop("The server is shutting down. Goodbye."); });
+  }
+  if (!options_.tls_cert.empty()) certificate_.emplace(options_.tls_cert, options_.tls_key);
+  if (!options_.hostnames.empty()) sessions_.add_fact("HOSTNAME", options_.hostnames.front());
+  listen_for_telnet();
+  if (options_.web_port) listen_for_browsers();
+}
+
+void Server::run() {
+  log_.write(invitation_);
+  loop_.every(std::chrono::milliseconds(500), [this] { log_.flush(); });
+  loop_.run();
+}
+
+void Server::stop(std::string reason) {
+  if (std::exchange(stopping_, true)) return;
+  log_.write("stopping");
+  network_.stop_listening();
+  sessions_.stop(std::move(reason));
+  finish_stopping(std::chrono::steady_clock::now() + linger_time);
+}
+
+void Server::reload_certificate() {
+  if (certificate_) certificate_->reload();
+}
+
+void Server::listen_for_telnet() {
+  Service telnet{.open = [this](Link& link) { return std::make_unique<TelnetClient>(link, sessions_); },
+                 .refusal = [](std::string_view reason) { return fmt::format("{}\r\n", reason); }};
+  const Endpoint plain = listen("listening", options_.port, telnet);
+  sessions_.add_fact("PORT", std::to_string(plain.port));
+  invitation_ = fmt::format("to play, type: telnet {} {}", host_to_visit(plain), plain.port);
+  if (!options_.tls_port) return;
+  telnet.certificate = certificate();
+  sessions_.add_fact("SSL", std::to_string(listen("tls", *options_.tls_port, telnet).port));
+}
+
+void Server::listen_for_browsers() {
+  const auto is_ours = [this](std::string_view host) {
+    return std::ranges::count(options_.hostnames, host, to_lower) > 0 ||
+           (certificate_ && certificate_->covers(host));
+  };
+  site_.emplace(options_.web_folder, Site::Policy{is_ours, certificate_.has_value()});
+  const Endpoint web = listen(
+      "web", *options_.web_port,
+      {.open = [this](Link& link) { return std::make_unique<WebClient>(link, sessions_, *site_); },
+       .refusal = [](std::string_view reason) { return http_notice("503 Service Unavailable", reason); },
+       .certificate = certificate(),
+       .answers_plain = true});
+  invitation_ += fmt::format(", or open {}://{}/", certificate_ ? "https" : "http",
+                             with_port(host_to_visit(web), web.port));
+}
+
+Endpoint Server::listen(std::string_view label, std::uint16_t port, Service service) {
+  Endpoint endpoint = network_.listen(options_.listen, port, std::move(service));
+  announcement_ += fmt::format("{} on {}\n", label, with_port(endpoint.address, endpoint.port));
+  return endpoint;
+}
+
+std::string Server::host_to_visit(const Endpoint& endpoint) const {
+  if (!options_.hostnames.empty()) return options_.hostnames.front();
+  return endpoint.address == "0.0.0.0" || endpoint.address == "::" ? "localhost" : endpoint.address;
+}
+
+void Server::finish_stopping(Instant give_up) {
+  if ((sessions_.stopped() && !network_.has_unsent_output()) || std::chrono::steady_clock::now() > give_up)
+    return loop_.stop();
+  loop_.after(std::chrono::milliseconds(5), [this, give_up] { finish_stopping(give_up); });
+}
+
+}  // namespace ilk

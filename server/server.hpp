@@ -1,0 +1,65 @@
+// A Game on the network: its ports, its sessions, and an orderly stop.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "server/net/network.hpp"
+#include "server/net/tls.hpp"
+#include "server/session/sessions.hpp"
+#include "server/web/site.hpp"
+
+namespace ilk {
+
+struct ServerOptions {
+  std::string listen = "127.0.0.1";
+  std::uint16_t port = 4000;
+  std::optional<std::uint16_t> web_port;
+  std::optional<std::uint16_t> tls_port;
+  std::filesystem::path tls_cert;
+  std::filesystem::path tls_key;
+  std::vector<std::string> hostnames;
+  std::filesystem::path web_folder;
+  ServerLimits limits;
+};
+
+class Server {
+ public:
+  // Opens every port, or throws std::runtime_error. No one is served until the loop runs.
+  Server(EventLoop& loop, Game& game, Ledger& ledger, Log& log, ServerOptions options);
+
+  // "listening on 127.0.0.1:4000", and a line for each other port.
+  [[nodiscard]] const std::string& announcement() const { return announcement_; }
+
+  // Runs the loop until SIGTERM, Ctrl-C or `stop`, and then until the players have been told.
+  void run();
+  void stop(std::string reason);
+
+  // Does nothing without TLS. If it throws, the old certificate stays.
+  void reload_certificate();
+
+  [[nodiscard]] Sessions& sessions() { return sessions_; }
+  [[nodiscard]] Network& network() { return network_; }
+
+ private:
+  void listen_for_telnet();
+  void listen_for_browsers();
+  Endpoint listen(std::string_view label, std::uint16_t port, Service service);
+  [[nodiscard]] std::string host_to_visit(const Endpoint& endpoint) const;
+  [[nodiscard]] const Certificate* certificate() const { return certificate_ ? &*certificate_ : nullptr; }
+  void finish_stopping(Instant give_up);
+
+  EventLoop& loop_;
+  Log& log_;
+  ServerOptions options_;
+  std::optional<Certificate> certificate_;
+  std::optional<Site> site_;
+  Sessions sessions_;
+  Network network_;
+  std::string announcement_;
+  std::string invitation_;
+  bool stopping_ = false;
+};
+
+}  // namespace ilk

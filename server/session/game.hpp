@@ -1,0 +1,36 @@
+// The world, as sessions see it. They hold characters only by number, so the world behind this can be
+// replaced while they play. What the world has to say comes back through the Roster.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "server/accounts/accounts.hpp"
+
+namespace ilk {
+
+class Game {
+ public:
+  virtual ~Game() = default;
+
+  [[nodiscard]] virtual std::string title() = 0;
+  [[nodiscard]] virtual std::string greeting() = 0;
+
+  // Gives nothing if the world fails to make one.
+  virtual std::optional<Character> create_character(std::string_view name) = 0;
+  [[nodiscard]] virtual bool exists(Character character) = 0;
+
+  // For a character that has been destroyed, these do nothing.
+  virtual void destroy(Character character) = 0;
+  virtual void connect(Character character) = 0;
+  virtual void disconnect(Character character) = 0;
+  virtual void input(Character character, std::string_view line) = 0;
+  virtual void receive(Character character, std::string_view name, std::string_view json) = 0;
+  virtual void append_prompt(Character character, std::string& prompt) = 0;
+
+  // Runs an admin's console entry, and gives what it printed.
+  virtual std::string administer(Character character, std::string_view entry) = 0;
+};
+
+}  // namespace ilk

@@ -1,0 +1,185 @@
+#include "server/session/login.hpp"
+
+#include <fmt/core.h>
+
+#include "server/accounts/names.hpp"
+#include "server/log.hpp"
+#include "server/net/event_loop.hpp"
+#include "server/session/words.hpp"
+
+namespace ilk {
+namespace {
+
+constexpr const char* too_busy = "The server is too busy to check a password. Try again in a moment.";
+
+// Gives whether there was an objection.
+bool refuse(Session& session, std::string_view objection) {
+  if (objection.empty()) return false;
+  session.say(objection);
+  if (session.supports_login && !session.character) session.send_message(gmcp_login_result(objection));
+  return true;
+}
+
+// Asks only if none was `given`. An empty answer gives up.
+void with_secret(Session& session, std::string_view given, std::string question,
+                 std::function<void(Session&, std::string_view)> then) {
+  if (!given.empty()) return then(session, given);
+  const auto answer = [then = std::move(then)](Session& asked, std::string_view secret) {
+    trim(secret).empty() ? asked.say("Never mind.") : then(asked, trim(secret));
+  };
+  session.question =
+      std::make_unique<Session::Question>(Session::Question{std::move(question), true, answer});
+}
+
+}  // namespace
+
+void Login::explain(Session& session) const {
+  session.say("  connect NAME PASSWORD    to play again (or just your name, to type the password unseen)");
+  session.say("  create NAME PASSWORD     to make a new character");
+  if (roster_.admits_guests()) session.say("  guest                    to look around");
+}
+
+void Login::handle(Session& session, std::string_view line) {
+  // Any web page can make a browser post to this port, and the request's body would be taken for commands.
+  if (line.ends_with(" HTTP/1.1") || line.ends_with(" HTTP/1.0"))
+    return session.end("This port speaks telnet, not HTTP.");
+  const std::string_view first = take_first_word(line);
+  const std::string word = to_lower(first);
+  if (word.empty()) return;
+  if (word == "quit") return session.end("Goodbye.");
+  if (word == "guest" || (word == "connect" && to_lower(line) == "guest")) {
+    refuse(session, roster_.enter_as_guest(session));
+  } else if ((word == "connect" || word == "create") && !line.empty()) {
+    const std::string_view name = take_first_word(line);
+    word == "connect" ? connect(session, name, line) : create(session, name, line);
+  } else if (!line.empty() || word == "help" || word == "connect" || word == "create") {
+    session.say("Type one of these:");
+    explain(session);
+  } else if (accounts_.find(first) != nullptr) {
+    connect(session, first, {});
+  } else {
+    create(session, first, {});
+  }
+}
+
+void Login::handle_credentials(Session& session, const ClientMessage& credentials) {
+  if (credentials.account.empty()) return;
+  session.question.reset();
+  if (credentials.token.empty()) return connect(session, credentials.account, credentials.password);
+  Account* account = accounts_.find(credentials.account);
+  // Guesses need no slowing: a token has 160 bits.
+  const bool valid = account != nullptr && same_secret(account->resume_token, credentials.token);
+  refuse(session, valid ? roster_.enter(session, *account) : "Please log in again.");
+}
+
+void Login::change_password(Session& session) {
+  if (session.account == nullptr) return session.say("Only a player with an account has a password.");
+  const auto store = [this](Session& owner, const std::string& hash) {
+    set_hash(*owner.account, hash);
+    owner.say("Your password is changed.");
+  };
+  with_secret(session, {}, "Current password: ", [this, store](Session& asked, std::string_view password) {
+    verify(asked, *asked.account, password,
+           [this, store](Session& owner, const std::string&) { choose_password(owner, {}, {}, store); });
+  });
+}
+
+bool Login::reset_password(Account& account, std::string_view password) {
+  const std::string locked = "!" + random_secret(8);
+  const auto store = [this, &account, locked](const std::optional<std::string>& hash) {
+    if (hash && account.hash == locked) set_hash(account, *hash);
+  };
+  if (!passwords_.submit({.password = std::string(password), .owner = always_wanted_, .done = store}))
+    return false;
+  set_hash(account, locked);
+  return true;
+}
+
+void Login::connect(Session& session, std::string_view name, std::string_view password) {
+  Account* account = accounts_.find(name);
+  if (refuse(session,
+             account == nullptr ? "No one has that name. To take it, type: create NAME PASSWORD" : ""))
+    return;
+  with_secret(session, password, "Password: ", [this, account](Session& asked, std::string_view secret) {
+    verify(asked, *account, secret, [this, account](Session& owner, const std::string&) {
+      refuse(owner, roster_.enter(owner, *account));
+    });
+  });
+}
+
+void Login::create(Session& session, std::string_view typed_name, std::string_view password) {
+  const std::string name = proper_name(typed_name);
+  if (refuse(session, accounts_.objection_to(name))) return;
+  if (password.empty())
+    session.say("That is a new name. To take it choose a password, or press Enter to go back.");
+  choose_password(
+      session, password, new_accounts_.book(session.address(), std::chrono::steady_clock::now()),
+      [this, name](Session& owner, const std::string& hash) { register_account(owner, name, hash); });
+}
+
+void Login::register_account(Session& session, const std::string& name, const std::string& hash) {
+  if (refuse(session, accounts_.objection_to(name))) return;
+  if (limits_new_accounts_) new_accounts_.strike(session.address(), std::chrono::steady_clock::now());
+  log_.write(fmt::format("{} is a new account, from {}", name, session.address()));
+  refuse(session, roster_.enter(session, accounts_.add({.name = name, .hash = hash})));
+}
+
+void Login::set_hash(Account& account, std::string hash) {
+  account.hash = std::move(hash);
+  account.resume_token.clear();
+  accounts_.save(account);
+}
+
+void Login::verify(Session& session, Account& account, std::string_view password, Then then) {
+  const Duration delay = failures_.book(session.address(), std::chrono::steady_clock::now());
+  // The strike counts even if the guesser has not waited for the answer.
+  const auto count_failure = [this, &account,
+                              address = session.address()](const std::optional<std::string>& hash) {
+    if (hash) return;
+    failures_.strike(address, std::chrono::steady_clock::now());
+    log_.write(fmt::format("a wrong password for {}, from {}", account.name, address));
+  };
+  hash(session, delay, {.password = std::string(password), .hash = account.hash, .done = count_failure},
+       [&account, then = std::move(then)](Session& asked, const std::string& hash) {
+         if (!refuse(asked, hash == account.hash ? "" : "Wrong password.")) then(asked, hash);
+       });
+}
+
+void Login::choose_password(Session& session, std::string_view given, Duration delay, Then then) {
+  const auto hashed = [then = std::move(then)](Session& owner, const std::string& hash) {
+    if (!refuse(owner, hash.empty() ? too_busy : "")) then(owner, hash);
+  };
+  with_secret(session, given,
+              "New password: ", [=, this, unseen = given.empty()](Session& asked, std::string_view first) {
+                if (refuse(asked, objection_to_password(first))) return;
+                with_secret(asked, unseen ? "" : first, "Repeat the password: ",
+                            [=, this, password = std::string(first)](Session& sure, std::string_view second) {
+                              if (!refuse(sure, second == password ? "" : "The two passwords differ."))
+                                hash(sure, delay, {.password = password}, hashed);
+                            });
+              });
+}
+
+// Calls `then` with an empty hash for a failure, and not at all if the session has ended.
+void Login::hash(Session& session, Duration delay, Passwords::Job job, Then then) {
+  const std::weak_ptr<Session> weak = session.weak_from_this();
+  job.owner = weak;
+  job.done = [weak, first = std::move(job.done),
+              then = std::move(then)](const std::optional<std::string>& hash) {
+    if (first) first(hash);
+    const auto waiting = weak.lock();
+    if (!waiting || waiting->ending()) return;
+    then(*waiting, hash.value_or(""));
+    waiting->resume();
+  };
+  session.suspend();
+  loop_.after(delay, [this, weak, job = std::move(job)] {
+    const auto waiting = weak.lock();
+    if (waiting && !passwords_.submit(job)) {
+      refuse(*waiting, too_busy);
+      waiting->resume();
+    }
+  });
+}
+
+}  // namespace ilk

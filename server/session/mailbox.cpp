@@ -1,0 +1,52 @@
+#include "server/session/mailbox.hpp"
+
+#include <cassert>
+#include <cstring>
+
+#include "server/buffer.hpp"
+
+namespace ilk {
+namespace {
+
+constexpr std::size_t mail_header_size = 1 + sizeof(std::uint32_t);
+
+}  // namespace
+
+void Mailbox::push(Mail mail) {
+  const auto size = static_cast<std::uint32_t>(mail.text.size());
+  items_ += static_cast<char>(mail.kind);
+  items_.append(reinterpret_cast<const char*>(&size), sizeof size).append(mail.text);
+  ++pushed_;
+}
+
+void Mailbox::seal(Ticket ticket) {
+  if (ticket != 0 && sealed_ < pushed_) holds_.push_back({ticket, sealed_});
+  sealed_ = pushed_;
+}
+
+void Mailbox::release(Ticket durable) {
+  std::erase_if(holds_, [durable](const Hold& hold) { return hold.ticket <= durable; });
+}
+
+std::optional<Mail> Mailbox::front() const {
+  if (popped_ >= (holds_.empty() ? pushed_ : holds_.front().first_item)) return std::nullopt;
+  std::uint32_t size = 0;
+  std::memcpy(&size, &items_[front_ + 1], sizeof size);
+  return Mail{static_cast<Mail::Kind>(items_[front_]),
+              std::string_view(items_).substr(front_ + mail_header_size, size)};
+}
+
+void Mailbox::pop() {
+  assert(front() && "look at the front before popping it");
+  front_ += mail_header_size + front()->text.size();
+  ++popped_;
+  if (front_ == items_.size()) {
+    recycle(items_);
+    front_ = 0;
+  } else if (front_ > items_.size() / 2) {
+    items_.erase(0, front_);
+    front_ = 0;
+  }
+}
+
+}  // namespace ilk

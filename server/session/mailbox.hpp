@@ -1,0 +1,54 @@
+// A session's queue of input or output. All its items share one string, so that queueing allocates nothing:
+//
+//   kind:1 size:4 text | kind:1 size:4 text | …
+//
+// Output that tells of a change is held behind that change's ticket, and so is all that follows it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "server/accounts/ledger.hpp"
+
+namespace ilk {
+
+struct Mail {
+  enum class Kind : std::uint8_t { line, message, overlong_line, prompt, secret_prompt, close };
+
+  Kind kind = Kind::line;
+  std::string_view text;
+};
+
+class Mailbox {
+ public:
+  void push(Mail mail);
+
+  // What was pushed since the last call waits for `ticket`, unless that is 0.
+  void seal(Ticket ticket);
+  void release(Ticket durable);
+
+  // Nothing when empty or held. The text lasts until the next change.
+  [[nodiscard]] std::optional<Mail> front() const;
+  void pop();
+
+  [[nodiscard]] std::size_t bytes() const { return items_.size() - front_; }
+
+ private:
+  struct Hold {
+    Ticket ticket;
+    std::uint64_t first_item;
+  };
+
+  std::string items_;
+  std::size_t front_ = 0;
+  // Counts of items, over the mailbox's whole life.
+  std::uint64_t pushed_ = 0;
+  std::uint64_t sealed_ = 0;
+  std::uint64_t popped_ = 0;
+  std::vector<Hold> holds_;
+};
+
+}  // namespace ilk

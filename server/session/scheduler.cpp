@@ -1,0 +1,163 @@
+#include "server/session/scheduler.hpp"
+
+#include <algorithm>
+
+#include "server/net/event_loop.hpp"
+
+namespace ilk {
+namespace {
+
+constexpr std::chrono::milliseconds turn_slice{2};
+constexpr std::chrono::milliseconds slow_command{5};
+// Quick commands between the slow ones do not buy a way back at once.
+constexpr int slow_turns = 10;
+// A player who has been quiet may use up this much of the rate in one go.
+constexpr std::chrono::seconds rate_burst{1};
+
+}  // namespace
+
+Scheduler::Scheduler(EventLoop& loop, Ledger& ledger, Handler& handler, unsigned command_rate)
+    : loop_(loop),
+      ledger_(ledger),
+      handler_(handler),
+      command_interval_(command_rate == 0 ? Duration() : Duration(std::chrono::seconds(1)) / command_rate) {}
+
+void Scheduler::wake(Session& session) {
+  if (session.queued_ || !session.has_work()) return;
+  session.queued_ = true;
+  (session.slow_turns_ > 0 ? slow_ : ready_).push_back(session.shared_from_this());
+  request_turn();
+}
+
+void Scheduler::touch(Session& session) {
+  if (!std::exchange(session.unsealed_, true)) unsealed_.push_back(&session);
+  if (!std::exchange(session.unflushed_, true)) unflushed_.push_back(session.shared_from_this());
+  request_turn();
+}
+
+Ticket Scheduler::settle() {
+  const Ticket ticket = ledger_.ticket();
+  for (Session* session : unsealed_) {
+    session->outbox_.seal(ticket);
+    session->unsealed_ = false;
+  }
+  unsealed_.clear();
+  return ticket;
+}
+
+void Scheduler::durable(Ticket ticket) {
+  durable_ = std::max(durable_, ticket);
+  for (const Held& session : held_) {
+    session->held_ = false;
+    touch(*session);
+  }
+  held_.clear();
+}
+
+void Scheduler::request_turn() {
+  if (!std::exchange(turn_posted_, true)) loop_.post([this] { turn(); });
+}
+
+void Scheduler::turn() {
+  if (!unsealed_.empty()) settle();
+  Instant now = std::chrono::steady_clock::now();
+  for (const Instant deadline = now + turn_slice; !ready_.empty() && now < deadline;)
+    now = serve(ready_, now);
+  flush();
+  if (!slow_.empty() && !slow_resting_) serve_slow();
+  turn_posted_ = false;
+  if (!ready_.empty() || (!slow_.empty() && !slow_resting_)) request_turn();
+}
+
+void Scheduler::serve_slow() {
+  const Instant start = std::chrono::steady_clock::now();
+  const Duration took = serve(slow_, start) - start;
+  flush();
+  if (took < slow_command) return;
+  // Lines that came meanwhile are read and answered in this rest, before the next slow command.
+  slow_resting_ = true;
+  loop_.after(took / 2, [this] {
+    slow_resting_ = false;
+    request_turn();
+  });
+}
+
+Instant Scheduler::serve(std::deque<Held>& queue, Instant now) {
+  const Held session = std::move(queue.front());
+  queue.pop_front();
+  if (session->has_work()) {
+    if (session->inbox_.bytes() == 0) session->end();
+    if (!session->ending_) {
+      if (!within_rate(session, now)) return now;
+      session->last_active = now;
+      run_input(*session);
+    }
+    if (session->ending_) finish(*session);
+    settle();
+  }
+  const Instant end = std::chrono::steady_clock::now();
+  session->slow_turns_ = end - now > slow_command ? slow_turns : std::max(0, session->slow_turns_ - 1);
+  session->queued_ = false;
+  wake(*session);
+  return end;
+}
+
+// Each command puts the session's own clock forward. When that is too far ahead, the session sleeps.
+bool Scheduler::within_rate(const Held& session, Instant now) {
+  const Instant clock = std::max(session->rate_clock_, now) + command_interval_;
+  if (clock <= now + rate_burst) {
+    session->rate_clock_ = clock;
+    return true;
+  }
+  loop_.after(clock - now - rate_burst, [this, session] {
+    session->queued_ = false;
+    wake(*session);
+  });
+  return false;
+}
+
+void Scheduler::run_input(Session& session) {
+  if (session.owes_prompt_) prompt(session, true);
+  const Mail mail = *session.inbox_.front();
+  input_ = mail.text;
+  session.pop_input();
+  handler_.handle(session, {mail.kind, input_});
+  if (mail.kind == Mail::Kind::message) return;
+  ++commands_;
+  prompt(session, true);
+}
+
+void Scheduler::finish(Session& session) {
+  handler_.depart(session);
+  session.outbox_.push({Mail::Kind::close});
+  session.ended_ = true;
+  touch(session);
+}
+
+void Scheduler::prompt(Session& session, bool fresh) {
+  if (!session.ending_ && !session.suspended_) handler_.prompt(session, fresh);
+  session.owes_prompt_ = session.lost_prompt_ = false;
+}
+
+void Scheduler::flush() {
+  // A costly prompt, times everyone who heard a shout, must not stall the loop. A prompt may also send text
+  // to others, whose own prompts could answer it for ever; so those who join the list now get none.
+  const Instant deadline = std::chrono::steady_clock::now() + turn_slice;
+  bool in_time = true;
+  for (std::size_t i = 0, count = unflushed_.size(); i < count; ++i) {
+    Session& session = *unflushed_[i];
+    // A screen reader would read the prompt aloud after every line of the room's chatter.
+    if (!session.owes_prompt_ && (!session.lost_prompt_ || session.display().screen_reader)) continue;
+    prompt(session, in_time || session.owes_prompt_);
+    in_time = in_time && std::chrono::steady_clock::now() < deadline;
+  }
+  if (!unsealed_.empty()) settle();
+  for (const Held& session : unflushed_) {
+    session->unflushed_ = false;
+    if (session->deliver(durable_) && !std::exchange(session->held_, true)) held_.push_back(session);
+    wake(*session);
+  }
+  unflushed_.clear();
+}
+
+}  // namespace ilk

@@ -1,0 +1,77 @@
+// Players take turns. In one turn of the loop each ready session runs one line, round and round for a couple
+// of milliseconds; then everyone who was told anything gets it in one write, and the network is read again.
+//
+//   wake -> ready (or slow) -> serve -> settle -> flush -> the client
+//                                                   `-> held, until `durable`
+//
+// A session whose command ran long goes to a second queue, from which one is served between turns. So however
+// many runaway commands are waiting, another player waits for one at most.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <vector>
+
+#include "server/session/session.hpp"
+
+namespace ilk {
+
+class EventLoop;
+
+class Scheduler {
+ public:
+  class Handler {
+   public:
+    virtual ~Handler() = default;
+    virtual void handle(Session& session, Mail mail) = 0;
+    // Unless it is to be `fresh`, the last prompt will do.
+    virtual void prompt(Session& session, bool fresh) = 0;
+    virtual void depart(Session& session) = 0;
+  };
+
+  Scheduler(EventLoop& loop, Ledger& ledger, Handler& handler, unsigned command_rate);
+
+  // The session may have work to do.
+  void wake(Session& session);
+  // It has output.
+  void touch(Session& session);
+
+  // Ends a piece of work: its output will wait for its changes to be saved. Gives their ticket, or 0.
+  Ticket settle();
+  void durable(Ticket ticket);
+
+  // Whether every session has had its turn and its output.
+  [[nodiscard]] bool idle() const { return !turn_posted_ && held_.empty() && slow_.empty(); }
+  [[nodiscard]] std::uint64_t commands() const { return commands_; }
+
+ private:
+  using Held = std::shared_ptr<Session>;
+
+  void request_turn();
+  void turn();
+  void serve_slow();
+  // Takes the first session of the queue, and gives the time afterwards.
+  Instant serve(std::deque<Held>& queue, Instant now);
+  bool within_rate(const Held& session, Instant now);
+  void run_input(Session& session);
+  void finish(Session& session);
+  void prompt(Session& session, bool fresh);
+  void flush();
+
+  EventLoop& loop_;
+  Ledger& ledger_;
+  Handler& handler_;
+  Duration command_interval_;
+  std::deque<Held> ready_;
+  std::deque<Held> slow_;
+  std::vector<Session*> unsealed_;  // all of which are also unflushed
+  std::vector<Held> unflushed_;
+  std::vector<Held> held_;
+  std::string input_;
+  Ticket durable_ = 0;
+  std::uint64_t commands_ = 0;
+  bool turn_posted_ = false;
+  bool slow_resting_ = false;
+};
+
+}  // namespace ilk

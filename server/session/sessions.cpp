@@ -1,0 +1,135 @@
+#include "server/session/sessions.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ctime>
+
+#include "server/accounts/names.hpp"
+#include "server/log.hpp"
+#include "server/session/settings.hpp"
+#include "server/session/words.hpp"
+
+namespace ilk {
+
+Sessions::Sessions(EventLoop& loop, Game& game, Ledger& ledger, Log& log, const ServerLimits& limits)
+    : game_(game),
+      log_(log),
+      login_seconds_(limits.login_seconds),
+      accounts_(ledger),
+      roster_(game, accounts_, log, limits.guests),
+      login_(loop, accounts_, roster_, log, limits.per_address != 0),
+      scheduler_(loop, ledger, *this, limits.command_rate),
+      facts_{{"UPTIME", std::to_string(std::time(nullptr))},
+             {"CODEBASE", "ilk"},
+             {"FAMILY", "Custom"},
+             {"CHARSET", "UTF-8"}} {}
+
+std::shared_ptr<ClientListener> Sessions::admit(Client& client) {
+  const auto session = *all_.insert(std::make_shared<Session>(client, scheduler_)).first;
+  if (!farewell_.empty()) {
+    session->end(farewell_);
+  } else if (accounts_.is_banned(session->address())) {
+    session->end("Your address is banned from this game.");
+  } else {
+    if (login_seconds_ != 0) client.link().set_deadline(std::chrono::seconds(login_seconds_));
+    session->say(game_.greeting());
+    session->say("");
+    login_.explain(*session);
+  }
+  return session;
+}
+
+Lobby::Facts Sessions::facts() const {
+  Facts facts{{"NAME", game_.title()}, {"PLAYERS", std::to_string(roster_.size())}};
+  facts.insert(facts.end(), facts_.begin(), facts_.end());
+  return facts;
+}
+
+void Sessions::stop(std::string reason) {
+  farewell_ = std::move(reason);
+  for (const auto& session : all_) {
+    if (session->supports_resume) session->send_message("Ilk.Session.Stopping");
+    session->end(farewell_);
+  }
+}
+
+void Sessions::handle(Session& session, Mail mail) {
+  if (mail.kind == Mail::Kind::line) return handle_line(session, mail.text);
+  if (mail.kind == Mail::Kind::message) return handle_message(session, read_gmcp(mail.text));
+  session.say(fmt::format("That line was too long, and was ignored: the limit is {} bytes.", max_line_bytes));
+}
+
+void Sessions::prompt(Session& session, bool fresh) {
+  if (session.question) return session.prompt(session.question->text, session.question->secret);
+  if (!session.character) return session.prompt("> ", false);
+  if (fresh) {
+    session.last_prompt.clear();
+    game_.append_prompt(*session.character, session.last_prompt);
+  }
+  session.prompt(session.last_prompt, false);
+}
+
+void Sessions::depart(Session& session) {
+  roster_.leave(session);
+  all_.erase(session.shared_from_this());
+}
+
+void Sessions::handle_line(Session& session, std::string_view line) {
+  if (const auto question = std::move(session.question)) return question->answer(session, line);
+  if (handle_own_command(session, line)) return;
+  session.character ? game_.input(*session.character, line) : login_.handle(session, line);
+}
+
+bool Sessions::handle_own_command(Session& session, std::string_view line) {
+  constexpr std::string_view connect = "connect";
+  const std::string_view first = take_first_word(line);
+  if (!first.starts_with('@') && first.size() != connect.size()) return false;
+  const std::string command = to_lower(first);
+  Account* account = session.account;
+  if (command == "@password") {
+    login_.change_password(session);
+  } else if (change_setting(session, command, line)) {
+    if (account != nullptr && std::exchange(account->preferences, session.preferences) != session.preferences)
+      accounts_.save(*account);
+  } else if (command == "@" && account != nullptr && account->role == "admin") {
+    // Only the first word: the rest of `password NAME NEW` is a secret.
+    log_.write(fmt::format("{} typed: @ {}", session.name,
+                           to_lower(line).starts_with("password") ? "password" : line));
+    const std::string printed = game_.administer(*session.character, line);
+    if (!printed.empty()) session.say(printed.substr(0, printed.find_last_not_of('\n') + 1));
+  } else if (command == connect && account != nullptr &&
+             name_key(take_first_word(line)) == name_key(session.name)) {
+    // A client that logs in twice must not hand its password to the world.
+    session.say("You are already connected.");
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void Sessions::handle_message(Session& session, const ClientMessage& message) {
+  const auto lists = [&](std::string_view module) { return std::ranges::count(message.modules, module) > 0; };
+  switch (message.kind) {
+    case ClientMessage::Kind::ignored: return;
+    case ClientMessage::Kind::ping: return session.send_message("Core.Ping");
+    case ClientMessage::Kind::hello:
+      if (!message.client.empty()) session.client()->terminal().name = client_name(message.client);
+      return;
+    case ClientMessage::Kind::supports:
+      session.supports_resume |= lists("ilk.session");
+      if (lists("char.login") && !std::exchange(session.supports_login, true) && !session.character) {
+        session.send_message(R"(Char.Login.Default {"type":["password-credentials"]})");
+      }
+      return;
+    case ClientMessage::Kind::credentials:
+      if (session.character) return;
+      session.supports_login = true;
+      return login_.handle_credentials(session, message);
+    case ClientMessage::Kind::for_world:
+      if (session.character) game_.receive(*session.character, message.name, message.json);
+      return;
+  }
+}
+
+}  // namespace ilk

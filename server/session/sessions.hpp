@@ -1,0 +1,58 @@
+// The session layer as a whole: it greets each client, and sends each line to whoever is to hear it.
+//
+//   a question's answer  |  @settings, @password  |  the login  |  an admin's `@ CODE`  |  the world
+#pragma once
+
+#include <unordered_set>
+
+#include "server/session/login.hpp"
+#include "server/session/scheduler.hpp"
+
+namespace ilk {
+
+class Sessions final : public Lobby, private Scheduler::Handler {
+ public:
+  Sessions(EventLoop& loop, Game& game, Ledger& ledger, Log& log, const ServerLimits& limits);
+
+  std::shared_ptr<ClientListener> admit(Client& client) override;
+  [[nodiscard]] Facts facts() const override;
+  void add_fact(std::string name, std::string value) {
+    facts_.emplace_back(std::move(name), std::move(value));
+  }
+
+  // See Scheduler.
+  Ticket settle() { return scheduler_.settle(); }
+  void durable(Ticket ticket) { scheduler_.durable(ticket); }
+  [[nodiscard]] std::uint64_t commands() const { return scheduler_.commands(); }
+
+  // Tells everyone why, and ends every session, present and to come.
+  void stop(std::string reason);
+  [[nodiscard]] bool stopped() const { return !farewell_.empty() && all_.empty() && scheduler_.idle(); }
+
+  [[nodiscard]] const std::unordered_set<std::shared_ptr<Session>>& all() const { return all_; }
+  [[nodiscard]] Accounts& accounts() { return accounts_; }
+  [[nodiscard]] Roster& roster() { return roster_; }
+  [[nodiscard]] Login& login() { return login_; }
+
+ private:
+  void handle(Session& session, Mail mail) override;
+  void prompt(Session& session, bool fresh) override;
+  void depart(Session& session) override;
+
+  void handle_line(Session& session, std::string_view line);
+  bool handle_own_command(Session& session, std::string_view line);
+  void handle_message(Session& session, const ClientMessage& message);
+
+  Game& game_;
+  Log& log_;
+  unsigned login_seconds_;
+  Accounts accounts_;
+  Roster roster_;
+  Login login_;
+  Scheduler scheduler_;
+  std::unordered_set<std::shared_ptr<Session>> all_;  // until they depart
+  Facts facts_;
+  std::string farewell_;
+};
+
+}  // namespace ilk

@@ -1,0 +1,18 @@
+// The server's own commands are a word and the rest of the line.
+#pragma once
+
+#include <string_view>
+
+#include "functions/text/unicode.hpp"
+
+namespace ilk {
+
+// Removes the first word of `line`, and the blanks around the rest.
+inline std::string_view take_first_word(std::string_view& line) {
+  line = trim(line);
+  const std::string_view word = line.substr(0, line.find(' '));
+  line = trim(line.substr(word.size()));
+  return word;
+}
+
+}  // namespace ilk

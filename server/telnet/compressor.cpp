@@ -1,0 +1,37 @@
+#include "server/telnet/compressor.hpp"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include <array>
+#include <new>
+
+namespace ilk {
+
+Compressor::Compressor() : stream_(std::make_unique<z_stream>()) {
+  // 39 KB a connection, where zlib's defaults take 268. The window still holds the last few rooms.
+  constexpr int window_bits = 12;
+  constexpr int memory_level = 5;
+  if (deflateInit2(stream_.get(), Z_BEST_SPEED, Z_DEFLATED, window_bits, memory_level, Z_DEFAULT_STRATEGY) !=
+      Z_OK) {
+    throw std::bad_alloc();
+  }
+}
+
+Compressor::~Compressor() { deflateEnd(stream_.get()); }
+
+std::string Compressor::compress(std::string_view plain, bool last) {
+  stream_->next_in = reinterpret_cast<const Bytef*>(plain.data());
+  stream_->avail_in = plain.size();
+  std::string packed;
+  std::array<char, 4096> chunk;
+  do {
+    stream_->next_out = reinterpret_cast<Bytef*>(chunk.data());
+    stream_->avail_out = chunk.size();
+    deflate(stream_.get(), last ? Z_FINISH : Z_SYNC_FLUSH);
+    packed.append(chunk.data(), chunk.size() - stream_->avail_out);
+  } while (stream_->avail_out == 0);
+  return packed;
+}
+
+}  // namespace ilk

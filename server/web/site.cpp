@@ -1,0 +1,118 @@
+#include "server/web/site.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+#include <sstream>
+
+#include "functions/text/unicode.hpp"
+#include "server/net/address.hpp"
+#include "server/web/websocket.hpp"
+
+namespace ilk {
+namespace {
+
+constexpr auto media_types = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {".html", "text/html; charset=utf-8"},
+    {".css", "text/css; charset=utf-8"},
+    {".js", "text/javascript; charset=utf-8"},
+    {".svg", "image/svg+xml"},
+});
+
+std::string http_head(std::string_view status, std::string_view type, std::size_t size,
+                      std::string_view headers = {}) {
+  return fmt::format(
+      "HTTP/1.1 {}\r\nContent-Type: {}\r\nContent-Length: {}\r\n{}"
+      "Content-Security-Policy: default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+      "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+      "require-trusted-types-for 'script'\r\n"
+      "X-Content-Type-Options: nosniff\r\nReferrer-Policy: no-referrer\r\nCache-Control: no-cache\r\n"
+      "Connection: close\r\n\r\n",
+      status, type, size, headers);
+}
+
+// A browser says which page opens a WebSocket, and only ours may. Other programs send no Origin.
+bool from_own_page(const HttpRequest& request) {
+  const std::string origin = to_lower(request.header("origin"));
+  const std::string host = to_lower(request.header("host"));
+  return !request.headers.contains("origin") || origin == "http://" + host || origin == "https://" + host;
+}
+
+Site::Response open_websocket(const HttpRequest& request) {
+  constexpr std::size_t key_size = 24;
+  if (!from_own_page(request))
+    return {http_notice("403 Forbidden", "The Origin is not this server's own page.")};
+  if (request.header("sec-websocket-version") != "13") {
+    return {http_notice("426 Upgrade Required", "Only WebSocket version 13 is spoken here.",
+                        "Sec-WebSocket-Version: 13\r\n")};
+  }
+  const std::string_view key = request.header("sec-websocket-key");
+  if (key.size() != key_size)
+    return {http_notice("400 Bad Request", "Sec-WebSocket-Key is missing or malformed.")};
+  return {fmt::format("HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+                      "Sec-WebSocket-Accept: {}\r\n\r\n",
+                      websocket_accept(key)),
+          true};
+}
+
+}  // namespace
+
+Site::Site(const std::filesystem::path& folder, Policy policy) : policy_(std::move(policy)) {
+  std::error_code unreadable;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, unreadable)) {
+    for (const auto& [extension, type] : media_types) {
+      if (entry.path().extension() != extension) continue;
+      std::ostringstream body;
+      body << std::ifstream(entry.path(), std::ios::binary).rdbuf();
+      assets_["/" + entry.path().filename().string()] = {type, body.str()};
+    }
+  }
+  if (!assets_.contains("/index.html")) {
+    throw std::runtime_error(
+        fmt::format("cannot read the browser's page, {}", (folder / "index.html").string()));
+  }
+  assets_["/"] = assets_["/index.html"];
+}
+
+Site::Response Site::respond(const HttpRequest& request, bool secure) const {
+  const std::string_view host = request.header("host");
+  if (!knows_host(host)) {
+    return {http_notice("403 Forbidden",
+                        "This server does not go by that Host. Its owner can add the name with --hostname.")};
+  }
+  if (policy_.requires_tls && !secure) {
+    return {http_notice("307 Temporary Redirect", "This port speaks HTTPS.",
+                        fmt::format("Location: https://{}/\r\n", host))};
+  }
+  if (request.method != "GET" && request.method != "HEAD") {
+    return {http_notice("405 Method Not Allowed", "Only GET and HEAD are served.", "Allow: GET, HEAD\r\n")};
+  }
+  if (request.method == "GET" && to_lower(request.header("upgrade")) == "websocket")
+    return open_websocket(request);
+  const auto found = assets_.find(std::string_view(request.target).substr(0, request.target.find('?')));
+  if (found == assets_.end())
+    return {http_notice("404 Not Found", "There is no such page. The game is at /.")};
+  const auto& [type, body] = found->second;
+  return {http_head("200 OK", type, body.size()).append(request.method == "GET" ? body : std::string_view())};
+}
+
+// Another site can point its own name at this address, and its pages would then count as ours.
+bool Site::knows_host(std::string_view authority) const {
+  const auto is_plain = [](char c) {
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
+           std::string_view(".-_:[]").find(c) != std::string_view::npos;
+  };
+  if (!std::ranges::all_of(authority, is_plain)) return false;
+  const bool bracketed = authority.starts_with('[');
+  const std::string host = to_lower(bracketed ? authority.substr(1, authority.find(']') - 1)
+                                              : authority.substr(0, authority.find(':')));
+  return host == "localhost" || address_group(host) || policy_.is_ours(host);
+}
+
+std::string http_notice(std::string_view status, std::string_view text, std::string_view headers) {
+  return http_head(status, "text/plain; charset=utf-8", text.size() + 1, headers).append(text) + '\n';
+}
+
+}  // namespace ilk

@@ -1,0 +1,134 @@
+#include "server/web/web_client.hpp"
+
+#include <fmt/core.h>
+
+#include "functions/text/unicode.hpp"
+#include "server/buffer.hpp"
+#include "server/display/pen.hpp"
+#include "server/display/typing.hpp"
+
+namespace ilk {
+namespace {
+
+// Once the controls are gone, only three characters need an escape.
+void append_json_text(std::string& json, std::string_view text) {
+  json += '"';
+  for (const char byte : sanitize(text, true)) {
+    if (byte == '"' || byte == '\\' || byte == '\n') json += '\\';
+    json += byte == '\n' ? 'n' : byte;
+  }
+  json += '"';
+}
+
+std::string ink_as_json(const std::optional<Ink>& ink) {
+  if (!ink) return "null";
+  return ink->rgb ? fmt::format("\"#{:06x}\"", ink->colour) : std::to_string(ink->colour);
+}
+
+void append_spans(std::string& json, std::string_view text, const Display& display) {
+  constexpr std::string_view attribute_letters = "bdiup";
+  json += '[';
+  for (Pen pen; !text.empty();) {
+    const std::string_view run = pen.take_run(text);
+    if (run.empty()) break;
+    const Look& look = pen.look();
+    json += json.back() == '[' ? "[" : ",[";
+    append_json_text(json, run);
+    json += ",\"";
+    for (std::size_t kind = 0; kind < attribute_letters.size(); ++kind) {
+      if (look.has(static_cast<Style::Kind>(kind))) json += attribute_letters[kind];
+    }
+    json += '"';
+    if (display.colours != Colours::none && (look.foreground || look.background)) {
+      json += fmt::format(",{},{}", ink_as_json(look.foreground), ink_as_json(look.background));
+    }
+    json += ']';
+  }
+  json += ']';
+}
+
+}  // namespace
+
+WebClient::WebClient(Link& link, Lobby& lobby, const Site& site)
+    : Client(link), lobby_(lobby), site_(site), http_(std::make_unique<HttpReader>()) {
+  terminal_ = {.name = "browser", .display = {.colours = Colours::all}, .gmcp = true};
+  link_.set_deadline(handshake_time);
+}
+
+void WebClient::receive(std::string_view bytes) {
+  if (http_) read_request(bytes);
+  if (!socket_) return;
+  const bool open = socket_->read(bytes);
+  link_.write(socket_->take_output());
+  if (!open) input_ended();
+}
+
+void WebClient::show(std::string_view line, const Display& display) {
+  begin_event("line");
+  append_spans(events_, line, display);
+  events_ += '}';
+}
+
+void WebClient::prompt(std::string_view text, bool secret, const Display& display) {
+  begin_event("prompt");
+  append_spans(events_, text, display);
+  events_ += secret ? R"(,"secret":true})" : R"(,"secret":false})";
+}
+
+void WebClient::send_message(std::string_view message) {
+  begin_event("gmcp");
+  append_json_text(events_, message);
+  events_ += '}';
+}
+
+void WebClient::flush() {
+  if (events_.empty()) return;
+  socket_->send(events_ += ']');
+  recycle(events_);
+  link_.write(socket_->take_output());
+}
+
+void WebClient::close() {
+  flush();
+  socket_->close();
+  link_.write(socket_->take_output());
+  link_.close();
+}
+
+void WebClient::read_request(std::string_view& bytes) {
+  switch (http_->read(bytes)) {
+    case HttpReader::State::reading: return;
+    case HttpReader::State::complete: return answer(site_.respond(http_->request(), link_.secure()));
+    case HttpReader::State::malformed:
+      return answer({http_notice("400 Bad Request", "This port speaks HTTP, and that was not.")});
+    case HttpReader::State::too_large:
+      return answer({http_notice("431 Request Header Fields Too Large",
+                                 fmt::format("The limit is {} bytes.", max_http_header_bytes))});
+  }
+}
+
+void WebClient::answer(const Site::Response& response) {
+  http_.reset();
+  link_.write(response.bytes);
+  if (!response.opens_websocket) return link_.close();
+  link_.set_deadline(std::nullopt);
+  socket_ = std::make_unique<WebSocket>([this](std::string_view message, bool binary) {
+    if (!binary) return type(message);
+    if (message.size() <= max_message_bytes) listener_->received(message);
+  });
+  listener_ = lobby_.admit(*this);
+}
+
+void WebClient::type(std::string_view text) {
+  LineEditor editor;
+  for (const char byte : text) {
+    if (editor.type(byte)) listener_->typed(editor.take_line());
+  }
+  if (!text.ends_with('\n') && !text.ends_with('\r')) listener_->typed(editor.take_line());
+}
+
+void WebClient::begin_event(std::string_view key) {
+  events_.append(events_.empty() ? "[{\"" : ",{\"").append(key).append("\":");
+}
+
+}  // namespace ilk

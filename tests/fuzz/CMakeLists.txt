@@ -1,0 +1,21 @@
+# A project of its own, so that only the readers are built with libFuzzer's instrumentation.
+cmake_minimum_required(VERSION 3.22)
+project(ilk_fuzz LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+get_filename_component(root ../.. ABSOLUTE)
+add_compile_options(-O1 -g1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+add_link_options(-fsanitize=fuzzer,address,undefined)
+
+file(GLOB sources CONFIGURE_DEPENDS ${root}/server/display/*.cpp ${root}/server/telnet/*.cpp ${root}/server/web/*.cpp)
+add_library(readers STATIC ${sources} ${root}/functions/text/style.cpp ${root}/functions/text/unicode.cpp
+            ${root}/server/net/address.cpp ${root}/server/session/client.cpp ${root}/server/session/gmcp.cpp)
+target_include_directories(readers PUBLIC ${root})
+target_compile_definitions(readers PUBLIC ILK_SOURCE_DIR="${root}")
+target_link_libraries(readers PUBLIC crypto fmt http_parser utf8proc wslay z)
+
+foreach(target telnet web)
+  add_executable(fuzz_${target} ${target}.cpp)
+  target_link_libraries(fuzz_${target} readers)
+endforeach()

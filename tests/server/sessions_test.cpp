@@ -1,0 +1,259 @@
+#include "server/session/sessions.hpp"
+
+#include <thread>
+
+#include "fakes.hpp"
+#include "server/accounts/names.hpp"
+#include "server/log.hpp"
+#include "server/net/address.hpp"
+#include "server/net/event_loop.hpp"
+#include "server/telnet/telnet_client.hpp"
+#include "support/catch.hpp"
+
+using namespace ilk;
+using namespace ilk::fakes;
+using namespace std::chrono_literals;
+using Lines = std::vector<std::string>;
+
+namespace {
+
+bool has(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+
+// A disk that finishes nothing by itself.
+struct FakeLedger final : Ledger {
+  std::map<std::string, std::string> saved;
+  Ticket last = 0;
+  bool changed = false;
+
+  std::map<std::string, std::string> records() override { return saved; }
+  void put(const std::string& key, std::string value) override { saved[key] = std::move(value); }
+  void erase(const std::string& key) override { saved.erase(key); }
+  Ticket ticket() override { return std::exchange(changed, false) ? ++last : 0; }
+};
+
+// Echoes each line to its typist, and a shout to everyone. A line that ends with ! changes the world.
+struct EchoGame final : Game {
+  FakeLedger ledger;
+  Roster* roster = nullptr;
+  std::set<Character> characters;
+  Character last = 0;
+  Lines heard;
+  std::size_t characters_at_last_line = 0;
+
+  std::string title() override { return "Echo"; }
+  std::string greeting() override { return "Hello."; }
+  std::optional<Character> create_character(std::string_view) override {
+    return *characters.insert(++last).first;
+  }
+  bool exists(Character character) override { return characters.contains(character); }
+  void destroy(Character character) override { characters.erase(character); }
+  void connect(Character) override {}
+  void disconnect(Character) override {}
+  void receive(Character, std::string_view name, std::string_view) override { heard.emplace_back(name); }
+  void append_prompt(Character, std::string& prompt) override { prompt += "$ "; }
+  std::string administer(Character, std::string_view) override { return {}; }
+  void input(Character character, std::string_view line) override {
+    heard.emplace_back(line);
+    characters_at_last_line = characters.size();
+    ledger.changed = line.ends_with('!');
+    if (line.starts_with("slow")) std::this_thread::sleep_for(6ms);
+    for (const Character each : characters) {
+      if (each == character || line.starts_with("shout"))
+        roster->find(each)->say(line == "huge" ? std::string(max_queued_output + 1, 'x') : line);
+    }
+  }
+};
+
+struct Hall {
+  EventLoop loop;
+  EchoGame game;
+  Log log{-1};
+  Sessions sessions{loop, game, game.ledger, log, {.guests = 3, .command_rate = 0}};
+
+  struct Visitor {
+    FakeLink link;
+    TelnetClient client;
+
+    explicit Visitor(Hall& hall) : client(link, hall.sessions) {
+      client.receive("guest\n");
+      hall.run_until([this] { return has(link.written, "$ "); });
+      link.take();
+      link.writes = 0;
+    }
+  };
+
+  Hall() { game.roster = &sessions.roster(); }
+
+  template <typename Condition>
+  void run_until(Condition done) {
+    const Instant give_up = std::chrono::steady_clock::now() + 60s;
+    while (!done()) {
+      if (std::chrono::steady_clock::now() > give_up) FAIL("the condition never came to hold");
+      loop.post([this] { loop.stop(); });
+      loop.run();
+    }
+  }
+
+  void run_until_heard(std::size_t lines) {
+    run_until([&] { return game.heard.size() >= lines; });
+  }
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Hall, "players take turns") {
+  Visitor ann(*this), bob(*this);
+  for (int i = 0; i < 10'000; ++i) ann.client.receive("a\n");
+  bob.client.receive("b\n");
+  run_until_heard(10'001);
+  CHECK(game.heard.back() == "a");
+}
+
+TEST_CASE_METHOD(Hall, "those whose commands are slow wait behind the rest") {
+  Visitor ann(*this);
+  ann.client.receive("slow 1\n");
+  run_until_heard(1);
+  ann.client.receive("slow 2\n");
+  FakeLink link;
+  TelnetClient newcomer(link, sessions);
+  newcomer.receive("guest\n");
+  run_until_heard(2);
+  CHECK(game.characters_at_last_line == 2);
+}
+
+TEST_CASE_METHOD(Hall, "output that tells of a change waits for the disk, in order, and goes in one write") {
+  Visitor ann(*this), bob(*this), cat(*this);
+  ann.client.receive("one!\ntwo\nthree!\n");
+  bob.client.receive("look\n");
+  run_until_heard(4);
+  CHECK(ann.link.written.empty());
+  CHECK(has(bob.link.take(), "look"));
+
+  sessions.durable(1);
+  run_until([&] { return !ann.link.written.empty(); });
+  CHECK(ann.link.take() == "one!\r\n$ \xFF\xF9\r\ntwo\r\n$ \xFF\xF9");
+  CHECK(ann.link.writes == 1);
+
+  bob.client.receive("shout!\n");
+  run_until_heard(5);
+  CHECK(cat.link.written.empty());
+  sessions.durable(3);
+  run_until([&] { return !cat.link.written.empty(); });
+  CHECK(cat.link.take() == "\r\nshout!\r\n$ \xFF\xF9");
+}
+
+TEST_CASE_METHOD(Hall, "a client that stops sending still gets its replies, after the disk") {
+  Visitor ann(*this);
+  ann.client.receive("one!\n");
+  ann.client.input_ended();
+  run_until([&] { return game.characters.empty(); });
+  CHECK_FALSE(ann.link.closed);
+  sessions.durable(1);
+  run_until([&] { return ann.link.closed; });
+  CHECK(has(ann.link.written, "one!"));
+}
+
+TEST_CASE_METHOD(Hall, "a flood pauses reading and loses nothing") {
+  Visitor ann(*this);
+  std::size_t sent = 0;
+  for (; !ann.link.paused; ++sent) ann.client.receive(std::string(1000, 'x') + "\n");
+  CHECK(sent == max_queued_input / 1000 + 1);
+  run_until_heard(sent);
+  CHECK_FALSE(ann.link.paused);
+}
+
+TEST_CASE_METHOD(Hall, "the commands of a client that does not read wait until it does") {
+  Visitor ann(*this), bob(*this);
+  ann.link.full = true;
+  ann.client.receive("ann\n");
+  bob.client.receive("bob\n");
+  run_until_heard(1);
+  ann.link.full = false;
+  ann.client.drained();
+  run_until_heard(2);
+  CHECK(game.heard == Lines{"bob", "ann"});
+}
+
+TEST_CASE_METHOD(Hall, "output past the limit is left out, with a notice and a prompt") {
+  Visitor ann(*this);
+  ann.client.receive("huge\n");
+  run_until_heard(1);
+  CHECK(ann.link.written == "(Some output is left out: the limit is 1024 KB at once.)\r\n$ \xFF\xF9");
+}
+
+TEST_CASE_METHOD(Hall, "the world hears only well-formed GMCP that is its own") {
+  Visitor ann(*this);
+  const auto nested = [](int depth) { return std::string(depth, '[') + "1" + std::string(depth, ']'); };
+  ann.client.receive("\xFF\xFD\xC9");
+  for (const std::string& message :
+       Lines{"Bad {", "Deep " + nested(max_message_depth + 1), "Ba\x1b 1", "Core.Hello 7",
+             "Core.Supports.Set {\"a\":1}", R"(char.login.credentials {"password":"x"})",
+             "Good " + nested(max_message_depth)}) {
+    ann.client.receive("\xFF\xFA\xC9" + message + "\xFF\xF0");
+  }
+  run_until_heard(1);
+  CHECK(game.heard == Lines{"Good"});
+}
+
+TEST_CASE("accounts, bans and guests come back from their records") {
+  FakeLedger ledger;
+  const Preferences preferences{.width = 60, .colours = Colours::indexed};
+  {
+    Accounts accounts(ledger);
+    accounts.add({.name = "Zoë",
+                  .hash = "h",
+                  .role = "admin",
+                  .character = 7,
+                  .banned = true,
+                  .preferences = preferences,
+                  .resume_token = "t"});
+    accounts.ban_address("2001:db8::/64");
+    accounts.add_guest(9);
+  }
+  Accounts accounts(ledger);
+  const Account* zoe = accounts.find("ZOE\u0308");
+  REQUIRE(zoe != nullptr);
+  CHECK(accounts.owner_of(7) == zoe);
+  CHECK((zoe->hash == "h" && zoe->role == "admin" && zoe->preferences == preferences &&
+         zoe->resume_token.empty()));
+  CHECK(accounts.bans() == std::set<std::string>{"2001:db8::/64", "Zoë"});
+  CHECK(accounts.guests() == std::set<Character>{9});
+}
+
+TEST_CASE("a name cannot imitate another") {
+  FakeLedger ledger;
+  Accounts accounts(ledger);
+  for (const char* name : {"Bill", "Zoe", "Bob", "Ian"}) accounts.add({.name = name});
+  for (const char* name : {"BILL", "BiII", "Bi11", "Zoë", "B0b", "Вob", "Ｂob", "Bo\u200Db", "Guest7",
+                           "Guést", "me", "x", "1up", "a b", "abcdefghijklmnopqrstu"}) {
+    CAPTURE(name);
+    CHECK_FALSE(accounts.objection_to(proper_name(name)).empty());
+  }
+  for (const char* name : {"Lan", "Biii", "Søren", "José", "Mary-Ann", "R2", "abcdefghijklmnopqrst"}) {
+    CHECK(accounts.objection_to(proper_name(name)).empty());
+  }
+}
+
+TEST_CASE("failures slow one address, more and more, and are forgiven") {
+  Throttle throttle(2);
+  const Instant start = Instant() + 1h;
+  throttle.strike("a", start);
+  CHECK(throttle.book("a", start) == 0s);
+  throttle.strike("a", start);
+  CHECK(throttle.book("a", start) == 1s);
+  CHECK(throttle.book("a", start) == 2s);
+  for (int i = 0; i < 1000; ++i) throttle.strike("a", start);
+  CHECK(throttle.book("a", start + 1min) == max_login_delay);
+  CHECK(throttle.book("b", start) == 0s);
+  CHECK(throttle.book("a", start + 15min) == 0s);
+
+  for (int i = 0; i < 1000; ++i) throttle.strike(std::to_string(i), start + i * 1min);
+  CHECK(throttle.addresses() < 100);
+}
+
+TEST_CASE("IPv6 addresses count by their network") {
+  CHECK(address_group("2001:db8:0:1:a::b") == "2001:db8:0:1::/64");
+  CHECK(address_group("2001:db8:0:1::/64") == "2001:db8:0:1::/64");
+  CHECK(address_group("::ffff:192.0.2.7") == "192.0.2.7");
+  CHECK_FALSE(address_group("ann"));
+}
