@@ -17,6 +17,13 @@ constexpr std::string_view crlf = "\r\n";
 
 bool is_printable_ascii(char byte) { return byte >= ' ' && byte <= '~'; }
 
+// As take_code_point, but a bad byte comes out as a control, and so is left out with them.
+char32_t take_point_to_show(std::string_view& text) {
+  const std::size_t size = text.size();
+  const char32_t point = take_code_point(text);
+  return point >= 0x80 && size - text.size() == 1 ? 0 : point;
+}
+
 // Removes what a reader sees as one character (a letter and its marks, a flag, a joined emoji) and gives
 // its columns.
 int take_cluster(std::string_view& text) {
@@ -26,7 +33,7 @@ int take_cluster(std::string_view& text) {
   int columns = flag ? 2 : utf8proc_charwidth(last);
   for (utf8proc_int32_t state = 0; !text.empty();) {
     std::string_view rest = text;
-    const char32_t next = take_code_point(rest);
+    const char32_t next = take_point_to_show(rest);
     if (is_control(next) || utf8proc_grapheme_break_stateful(last, static_cast<int>(next), &state)) break;
     if (next == as_emoji) columns = 2;
     last = static_cast<int>(next);
@@ -72,11 +79,10 @@ class LineFiller {
 
   void add_other(std::string_view& run) {
     std::string_view rest = run;
-    const char32_t point = take_code_point(rest);
+    const char32_t point = take_point_to_show(rest);
     if (point == '\n') end_line();
     if (point == '\t') add_ascii(" ");
-    const bool bad_byte = point >= 0x80 && run.size() - rest.size() == 1;
-    if (is_control(point) || bad_byte) {
+    if (is_control(point)) {
       run = rest;
       return;
     }

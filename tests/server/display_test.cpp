@@ -71,6 +71,7 @@ TEST_CASE("colours nest, end with the text, and fit the terminal") {
 
 TEST_CASE("no control or bad byte reaches a screen") {
   CHECK(shown("a\x1b\a\r\xFF\xC2\x9B\tb", {}) == "a b");
+  CHECK(shown("\u0600\xFF", {}) == "\u0600");  // a sign that joins whatever follows it
 }
 
 TEST_CASE("a client without UTF-8 gets the nearest ASCII") {
