@@ -6,6 +6,7 @@ find_library(HTTP_PARSER_LIBRARY http_parser REQUIRED)
 find_library(WSLAY_LIBRARY wslay REQUIRED)
 
 ilk_layer(server)
+target_compile_definitions(ilk_server PRIVATE ASIO_NO_DEPRECATED)
 target_include_directories(ilk_server SYSTEM PRIVATE ${ASIO_INCLUDE_DIR})
 target_link_libraries(ilk_server PUBLIC ilk_world ZLIB::ZLIB)
 target_link_libraries(ilk_server PRIVATE OpenSSL::SSL PkgConfig::sodium ${HTTP_PARSER_LIBRARY} ${WSLAY_LIBRARY})

@@ -9,7 +9,7 @@ namespace ilk {
 
 std::optional<std::string> address_group(std::string_view text) {
   if (text.ends_with("/64")) text.remove_suffix(3);
-  const std::string address(text.substr(0, text.find('%')));
+  std::string address(text.substr(0, text.find('%')));
   std::array<char, INET6_ADDRSTRLEN> printed{};
   in6_addr bytes{};
   if (inet_pton(AF_INET, address.c_str(), &bytes) == 1) return address;

@@ -144,6 +144,7 @@ void Scheduler::flush() {
   // to others, whose own prompts could answer it for ever; so those who join the list now get none.
   const Instant deadline = std::chrono::steady_clock::now() + turn_slice;
   bool in_time = true;
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile
   for (std::size_t i = 0, count = unflushed_.size(); i < count; ++i) {
     Session& session = *unflushed_[i];
     // A screen reader would read the prompt aloud after every line of the room's chatter.
