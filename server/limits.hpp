@@ -6,7 +6,7 @@
 
 namespace ilk {
 
-using Instant = std::chrono::steady_clock::time_point;
+using TimePoint = std::chrono::steady_clock::time_point;
 using Duration = std::chrono::steady_clock::duration;
 
 // Those that options change. Zero lifts a limit, except on guests, where it admits none.

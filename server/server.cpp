@@ -87,7 +87,7 @@ std::string Server::host_to_visit(const Endpoint& endpoint) const {
   return endpoint.address == "0.0.0.0" || endpoint.address == "::" ? "localhost" : endpoint.address;
 }
 
-void Server::finish_stopping(Instant give_up) {
+void Server::finish_stopping(TimePoint give_up) {
   if ((sessions_.stopped() && !network_.has_unsent_output()) || std::chrono::steady_clock::now() > give_up)
     return loop_.stop();
   loop_.after(std::chrono::milliseconds(5), [this, give_up] { finish_stopping(give_up); });

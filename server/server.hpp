@@ -48,7 +48,7 @@ class Server {
   Endpoint listen(std::string_view label, std::uint16_t port, Service service);
   [[nodiscard]] std::string host_to_visit(const Endpoint& endpoint) const;
   [[nodiscard]] const Certificate* certificate() const { return certificate_ ? &*certificate_ : nullptr; }
-  void finish_stopping(Instant give_up);
+  void finish_stopping(TimePoint give_up);
 
   EventLoop& loop_;
   Log& log_;

@@ -12,17 +12,17 @@ constexpr std::chrono::minutes longest_booking{1};
 
 }  // namespace
 
-void Throttle::strike(const std::string& address, Instant now) {
+void Throttle::strike(const std::string& address, TimePoint now) {
   if (records_.size() >= sweep_at_size_) {
     std::erase_if(records_, [now](const auto& entry) { return entry.second.forgiven_at <= now; });
     sweep_at_size_ = 2 * records_.size() + 64;
   }
-  Instant& forgiven_at = records_[address].forgiven_at;
+  TimePoint& forgiven_at = records_[address].forgiven_at;
   forgiven_at = std::min(std::max(forgiven_at, now) + strike_life,
                          now + (free_strikes_ + most_strikes_over) * strike_life);
 }
 
-Duration Throttle::book(const std::string& address, Instant now) {
+Duration Throttle::book(const std::string& address, TimePoint now) {
   const auto found = records_.find(address);
   if (found == records_.end()) return {};
   Record& record = found->second;

@@ -14,18 +14,18 @@ class Throttle {
   explicit Throttle(int free_strikes) : free_strikes_(free_strikes) {}
 
   // One strike is forgiven each minute.
-  void strike(const std::string& address, Instant now);
+  void strike(const std::string& address, TimePoint now);
 
   // Books the address's next attempt and gives how long it must wait. Attempts on several connections
   // queue behind one another.
-  [[nodiscard]] Duration book(const std::string& address, Instant now);
+  [[nodiscard]] Duration book(const std::string& address, TimePoint now);
 
   [[nodiscard]] std::size_t addresses() const { return records_.size(); }
 
  private:
   struct Record {
-    Instant forgiven_at;
-    Instant last_attempt;
+    TimePoint forgiven_at;
+    TimePoint last_attempt;
   };
 
   int free_strikes_;

@@ -17,9 +17,9 @@ void Connection::start() {
   read(shared_from_this());
 }
 
-void Connection::check_deadline(Instant now) {
+void Connection::check_deadline(TimePoint now) {
   if (now < deadline_) return;
-  deadline_ = Instant::max();
+  deadline_ = TimePoint::max();
   if (closing_ || !protocol_) return drop();
   protocol_->timed_out();
 }
@@ -53,7 +53,7 @@ void Connection::pause_input(bool paused) {
 }
 
 void Connection::set_deadline(std::optional<Duration> from_now) {
-  if (!closing_) deadline_ = from_now ? std::chrono::steady_clock::now() + *from_now : Instant::max();
+  if (!closing_) deadline_ = from_now ? std::chrono::steady_clock::now() + *from_now : TimePoint::max();
 }
 
 void Connection::read(std::shared_ptr<Connection> self) {

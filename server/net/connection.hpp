@@ -24,7 +24,7 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
       : socket_(std::move(socket)), address_(std::move(address)), service_(service), ended_(ended) {}
 
   void start();
-  void check_deadline(Instant now);
+  void check_deadline(TimePoint now);
   // For when the loop has stopped, and will not run what `drop` posts.
   void abandon();
 
@@ -57,7 +57,7 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   std::unique_ptr<TlsStream> tls_;
   std::string backlog_;
   std::size_t backlog_sent_ = 0;
-  Instant deadline_ = Instant::max();
+  TimePoint deadline_ = TimePoint::max();
   bool reading_ = false;
   bool paused_ = false;
   bool input_ended_ = false;

@@ -57,7 +57,7 @@ class Network::Sockets {
         max_connections_(
             std::min(limits.connections == 0 ? SIZE_MAX : limits.connections, descriptors_for_clients())) {
     loop_.every(std::chrono::milliseconds(500), [this] {
-      const Instant now = std::chrono::steady_clock::now();
+      const TimePoint now = std::chrono::steady_clock::now();
       for (const auto& [connection, owner] : connections_) connection->check_deadline(now);
     });
   }

@@ -29,7 +29,7 @@ std::string with_reason(std::string_view notice, std::string_view reason) {
 
 std::string list_players(Sessions& sessions, std::string_view) {
   std::map<std::string, std::string> rows;
-  const Instant now = std::chrono::steady_clock::now();
+  const TimePoint now = std::chrono::steady_clock::now();
   for (const auto& session : sessions.all()) {
     if (!session->character || session->ending()) continue;
     const std::string& client = session->client()->terminal().name;

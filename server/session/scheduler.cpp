@@ -60,8 +60,8 @@ void Scheduler::request_turn() {
 
 void Scheduler::turn() {
   if (!unsealed_.empty()) settle();
-  Instant now = std::chrono::steady_clock::now();
-  for (const Instant deadline = now + turn_slice; !ready_.empty() && now < deadline;)
+  TimePoint now = std::chrono::steady_clock::now();
+  for (const TimePoint deadline = now + turn_slice; !ready_.empty() && now < deadline;)
     now = serve(ready_, now);
   flush();
   if (!slow_.empty() && !slow_resting_) serve_slow();
@@ -70,7 +70,7 @@ void Scheduler::turn() {
 }
 
 void Scheduler::serve_slow() {
-  const Instant start = std::chrono::steady_clock::now();
+  const TimePoint start = std::chrono::steady_clock::now();
   const Duration took = serve(slow_, start) - start;
   flush();
   if (took < slow_command) return;
@@ -82,7 +82,7 @@ void Scheduler::serve_slow() {
   });
 }
 
-Instant Scheduler::serve(std::deque<Held>& queue, Instant now) {
+TimePoint Scheduler::serve(std::deque<Held>& queue, TimePoint now) {
   const Held session = std::move(queue.front());
   queue.pop_front();
   if (session->has_work()) {
@@ -95,7 +95,7 @@ Instant Scheduler::serve(std::deque<Held>& queue, Instant now) {
     if (session->ending_) finish(*session);
     settle();
   }
-  const Instant end = std::chrono::steady_clock::now();
+  const TimePoint end = std::chrono::steady_clock::now();
   session->slow_turns_ = end - now > slow_command ? slow_turns : std::max(0, session->slow_turns_ - 1);
   session->queued_ = false;
   wake(*session);
@@ -103,8 +103,8 @@ Instant Scheduler::serve(std::deque<Held>& queue, Instant now) {
 }
 
 // Each command puts the session's own clock forward. When that is too far ahead, the session sleeps.
-bool Scheduler::within_rate(const Held& session, Instant now) {
-  const Instant clock = std::max(session->rate_clock_, now) + command_interval_;
+bool Scheduler::within_rate(const Held& session, TimePoint now) {
+  const TimePoint clock = std::max(session->rate_clock_, now) + command_interval_;
   if (clock <= now + rate_burst) {
     session->rate_clock_ = clock;
     return true;
@@ -142,7 +142,7 @@ void Scheduler::prompt(Session& session, bool fresh) {
 void Scheduler::flush() {
   // A costly prompt, times everyone who heard a shout, must not stall the loop. A prompt may also send text
   // to others, whose own prompts could answer it for ever; so those who join the list now get none.
-  const Instant deadline = std::chrono::steady_clock::now() + turn_slice;
+  const TimePoint deadline = std::chrono::steady_clock::now() + turn_slice;
   bool in_time = true;
   // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile
   for (std::size_t i = 0, count = unflushed_.size(); i < count; ++i) {

@@ -51,8 +51,8 @@ class Scheduler {
   void turn();
   void serve_slow();
   // Takes the first session of the queue, and gives the time afterwards.
-  Instant serve(std::deque<Held>& queue, Instant now);
-  bool within_rate(const Held& session, Instant now);
+  TimePoint serve(std::deque<Held>& queue, TimePoint now);
+  bool within_rate(const Held& session, TimePoint now);
   void run_input(Session& session);
   void finish(Session& session);
   void prompt(Session& session, bool fresh);

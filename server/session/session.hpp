@@ -56,7 +56,7 @@ class Session final : public ClientListener, public std::enable_shared_from_this
   Preferences preferences;
   std::unique_ptr<Question> question;
   std::string last_prompt;
-  Instant last_active;
+  TimePoint last_active;
   bool supports_login = false;   // GMCP's Char.Login
   bool supports_resume = false;  // and our own Ilk.Session
 
@@ -85,7 +85,7 @@ class Session final : public ClientListener, public std::enable_shared_from_this
   bool lost_prompt_ = false;  // after other output
 
   // The Scheduler's notes, and which of its lists hold this session.
-  Instant rate_clock_;
+  TimePoint rate_clock_;
   int slow_turns_ = 0;
   bool queued_ = false;
   bool unsealed_ = false;

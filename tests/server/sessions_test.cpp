@@ -86,7 +86,7 @@ struct Hall {
 
   template <typename Condition>
   void run_until(Condition done) {
-    const Instant give_up = std::chrono::steady_clock::now() + 60s;
+    const TimePoint give_up = std::chrono::steady_clock::now() + 60s;
     while (!done()) {
       if (std::chrono::steady_clock::now() > give_up) FAIL("the condition never came to hold");
       loop.post([this] { loop.stop(); });
@@ -236,7 +236,7 @@ TEST_CASE("a name cannot imitate another") {
 
 TEST_CASE("failures slow one address, more and more, and are forgiven") {
   Throttle throttle(2);
-  const Instant start = Instant() + 1h;
+  const TimePoint start = TimePoint() + 1h;
   throttle.strike("a", start);
   CHECK(throttle.book("a", start) == 0s);
   throttle.strike("a", start);
