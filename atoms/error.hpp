@@ -1,0 +1,23 @@
+// A builder's mistake, as opposed to ours: it undoes the transaction and is reported in words.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+#include <string>
+
+namespace ilk {
+
+struct Error : std::runtime_error {
+  using std::runtime_error::runtime_error;
+
+  std::string place;  // "file:line" of the innermost code that was running, if any was
+  std::string trace;  // a line for each call in progress, innermost first
+};
+
+template <class... Parts>
+[[noreturn, gnu::cold]] void refuse(fmt::format_string<Parts...> message, Parts&&... parts) {
+  throw Error(fmt::format(message, std::forward<Parts>(parts)...));
+}
+
+}  // namespace ilk

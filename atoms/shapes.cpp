@@ -1,0 +1,108 @@
+#include "atoms/shapes.hpp"
+
+#include <algorithm>
+
+namespace ilk {
+
+Shapes::Shapes(Hierarchy& hierarchy)
+    : hierarchy_(hierarchy), shapes_(1), transitions_(1U << transition_bits) {}
+
+Shape& Shapes::allocate() {
+  if (free_ids_.empty()) {
+    free_ids_.push_back(shapes_.size());
+    shapes_.emplace_back();
+  }
+  auto& shape = shapes_[free_ids_.back()] = std::make_unique<Shape>();
+  shape->id = free_ids_.back();
+  free_ids_.pop_back();
+  return *shape;
+}
+
+Shape& Shapes::add_for(Atom& atom) {
+  Shape& shape = allocate();
+  shape.atom = &atom;
+  shape.ancestry = &hierarchy_.ancestry(atom);
+  return shape;
+}
+
+Shape& Shapes::of_atom(Atom& atom) {
+  if (atom.shape == 0) atom.shape = add_for(atom).id;
+  return *shapes_[atom.shape];
+}
+
+Shape& Shapes::of_entity(std::vector<Atom*> kinds, std::vector<Atom*> attached) {
+  std::ranges::sort(attached, {}, &Atom::id);
+  attached.erase(std::unique(attached.begin(), attached.end()), attached.end());
+  const auto [entry, is_new] = interned_.try_emplace({std::move(kinds), std::move(attached)});
+  if (is_new) {
+    Shape& shape = *(entry->second = &allocate());
+    std::tie(shape.kinds, shape.attached) = entry->first;
+    shape.own_ancestry = hierarchy_.entity_ancestry(shape.kinds, shape.attached);
+    shape.ancestry = &shape.own_ancestry;
+    index(shape);
+  }
+  return *entry->second;
+}
+
+Shape& Shapes::work_out(ShapeId from, Atom& atom, Step step) {
+  if (step == Step::create) return of_entity({&atom}, {});
+  std::vector<Atom*> attached = shapes_[from]->attached;
+  if (step == Step::attach) {
+    attached.push_back(&atom);
+  } else {
+    std::erase_if(attached, [&](Atom* aspect) { return hierarchy_.ancestry(*aspect).contains(&atom); });
+  }
+  return of_entity(shapes_[from]->kinds, std::move(attached));
+}
+
+std::span<Shape* const> Shapes::descending_from(const Atom& atom) const {
+  if (atom.id >= descending_.size()) return {};
+  return descending_[atom.id];
+}
+
+void Shapes::index(Shape& shape) {
+  for (const Atom* atom : shape.ancestry->order()) {
+    if (atom->id >= descending_.size()) descending_.resize(atom->id + 1);
+    descending_[atom->id].push_back(&shape);
+  }
+}
+
+void Shapes::reindex() {
+  std::ranges::fill(transitions_, Transition{});
+  descending_.clear();
+  for (const auto& shape : shapes_) {
+    if (shape && shape->atom == nullptr) index(*shape);
+  }
+}
+
+void Shapes::refresh() {
+  hierarchy_.forget_ancestries();
+  for (const auto& shape : shapes_) {
+    if (!shape) continue;
+    if (shape->atom != nullptr) {
+      shape->ancestry = &hierarchy_.ancestry(*shape->atom);
+    } else {
+      shape->own_ancestry = hierarchy_.entity_ancestry(shape->kinds, shape->attached);
+    }
+  }
+  reindex();
+}
+
+std::vector<ShapeId> Shapes::sweep() {
+  std::vector<ShapeId> freed;
+  std::erase_if(interned_, [&](const auto& entry) {
+    if (!entry.second->members.empty()) return false;
+    freed.push_back(entry.second->id);
+    return true;
+  });
+  std::ranges::sort(freed, std::greater());  // by id and not by address, so that runs repeat
+  for (const ShapeId id : freed) {
+    shapes_[id].reset();
+    free_ids_.push_back(id);
+  }
+  sweep_at_ = interned_.size() * 2 + least_sweep;
+  reindex();
+  return freed;
+}
+
+}  // namespace ilk

@@ -1,0 +1,87 @@
+// A shape is all that dispatch needs to know of an argument. Entities with the same kinds and attached
+// aspects share one, so a million entities make as many shapes as they have combinations.
+//
+//   shape -> [entity]     its members, in rows; the values of fields stand in columns beside them
+//   atom  -> [shape]      the entity shapes that descend from it; answers all(kind) with no scan
+#pragma once
+
+#include <array>
+#include <map>
+#include <memory>
+#include <span>
+
+#include "atoms/hierarchy.hpp"
+
+namespace ilk {
+
+struct Shape {
+  ShapeId id = 0;
+  const Ancestry* ancestry = nullptr;  // without the entity itself
+  std::vector<Entity*> members;
+  std::vector<Atom*> kinds;
+  std::vector<Atom*> attached;  // by id, so that the order of attaching never matters
+  Atom* atom = nullptr;         // set if this is the shape of an atom or a plain value
+  Ancestry own_ancestry;
+};
+
+class Shapes {
+ public:
+  explicit Shapes(Hierarchy& hierarchy);
+
+  [[nodiscard]] Shape& operator[](ShapeId id) const { return *shapes_[id]; }
+  [[nodiscard]] std::size_t id_limit() const { return shapes_.size(); }
+  [[nodiscard]] std::size_t entity_shape_count() const { return interned_.size(); }
+
+  // A new shape whose ancestry is the atom's. Ids count from 1 until the first sweep.
+  Shape& add_for(Atom& atom);
+  Shape& of_atom(Atom& atom);
+  Shape& of_entity(std::vector<Atom*> kinds, std::vector<Atom*> attached);
+
+  Shape& of_kind(Atom& kind) { return transition(0, kind, Step::create); }
+  Shape& with(const Shape& from, Atom& aspect) { return transition(from.id, aspect, Step::attach); }
+
+  // Without each attached aspect that is a kind of this one.
+  Shape& without(const Shape& from, Atom& aspect) { return transition(from.id, aspect, Step::detach); }
+
+  [[nodiscard]] std::span<Shape* const> descending_from(const Atom& atom) const;
+
+  // Works out every ancestry again, after the hierarchy has changed.
+  void refresh();
+
+  // Whether enough shapes have been made since the last sweep for another to pay.
+  [[nodiscard]] bool is_worth_sweeping() const { return interned_.size() >= sweep_at_; }
+
+  // Frees the entity shapes that have no member, and gives their ids, which will be used again.
+  std::vector<ShapeId> sweep();
+
+ private:
+  enum class Step : std::uint8_t { create = 1, attach, detach };
+  struct Transition {
+    std::uint64_t key = 0;
+    Shape* to = nullptr;
+  };
+  static constexpr unsigned transition_bits = 14;
+  static constexpr std::size_t least_sweep = 1024;
+
+  Shape& transition(ShapeId from, Atom& atom, Step step) {
+    const std::uint64_t key =
+        std::uint64_t{from} << 34U | std::uint64_t{atom.id} << 2U | static_cast<unsigned>(step);
+    Transition& cached = transitions_[key * 0x9E3779B97F4A7C15U >> (64 - transition_bits)];
+    if (cached.key != key) cached = {key, &work_out(from, atom, step)};
+    return *cached.to;
+  }
+  Shape& work_out(ShapeId from, Atom& atom, Step step);
+  Shape& allocate();
+  void index(Shape& shape);
+  void reindex();
+
+  Hierarchy& hierarchy_;
+  std::vector<std::unique_ptr<Shape>> shapes_;
+  std::vector<ShapeId> free_ids_;
+  std::map<std::pair<std::vector<Atom*>, std::vector<Atom*>>, Shape*> interned_;
+  std::vector<std::vector<Shape*>> descending_;  // by atom id
+  std::vector<Transition> transitions_;          // a cache of fixed size
+  std::size_t sweep_at_ = least_sweep;
+};
+
+}  // namespace ilk
