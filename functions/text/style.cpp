@@ -58,6 +58,12 @@ std::optional<Style> style_of_tag(std::string_view tag) {
   return style;
 }
 
+std::optional<Style> leading_tag(std::string_view text) {
+  constexpr std::size_t longest_tag = 24;
+  const auto close = text.substr(0, longest_tag).find('>');
+  return close == std::string_view::npos ? std::nullopt : style_of_tag(text.substr(0, close));
+}
+
 std::string tag_of_style(const Style& style) {
   std::string tag = style.closes ? "/" : "";
   if (style.kind < Style::Kind::foreground) return tag.append(attributes.at(static_cast<int>(style.kind)));

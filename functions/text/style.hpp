@@ -26,6 +26,9 @@ struct Style {
 
 // `tag` is what stands between the angle brackets.
 [[nodiscard]] std::optional<Style> style_of_tag(std::string_view tag);
+
+// The tag that `text` starts with, if it starts with one and its closing bracket.
+[[nodiscard]] std::optional<Style> leading_tag(std::string_view text);
 [[nodiscard]] std::string tag_of_style(const Style& style);
 
 void append_style(std::string& text, const Style& style);

@@ -62,6 +62,13 @@ bool is_control(char32_t point) {
   return separates_or_overrides || isolates || point == 0xFEFF || point >= first_style;
 }
 
+bool is_letter_or_digit(char32_t point) {
+  if (point < 0x80)
+    return (point >= '0' && point <= '9') || ((point | 0x20U) >= 'a' && (point | 0x20U) <= 'z');
+  const auto category = utf8proc_category(static_cast<int>(point));
+  return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_ND;
+}
+
 std::string sanitize(std::string_view text, bool keep_line_feeds) {
   std::string safe;
   safe.reserve(text.size());
@@ -107,6 +114,11 @@ std::string capitalize(std::string_view text) {
   text.remove_prefix(start);
   if (!text.empty()) append_code_point(result, utf8proc_totitle(static_cast<int>(take_code_point(text))));
   return result.append(text);
+}
+
+std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  return text.substr(text.starts_with(mark) ? mark.size() : 0);
 }
 
 std::string_view trim(std::string_view text) {

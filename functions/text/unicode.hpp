@@ -17,6 +17,8 @@ void append_code_point(std::string& text, char32_t point);
 // Whether a code point could restyle or rearrange a screen: a control, a direction override or a style.
 [[nodiscard]] bool is_control(char32_t point);
 
+[[nodiscard]] bool is_letter_or_digit(char32_t point);
+
 // Makes outside text safe to show: no bad bytes, controls or styles. A tab becomes a space, and line
 // feeds stay only if asked for.
 [[nodiscard]] std::string sanitize(std::string_view text, bool keep_line_feeds = false);
@@ -32,6 +34,8 @@ void append_code_point(std::string& text, char32_t point);
 [[nodiscard]] std::string to_lower(std::string_view text);
 [[nodiscard]] std::string to_upper(std::string_view text);
 [[nodiscard]] std::string capitalize(std::string_view text);
+
+[[nodiscard]] std::string_view without_byte_order_mark(std::string_view text);
 
 // Without the spaces, tabs and line ends around it.
 [[nodiscard]] std::string_view trim(std::string_view text);

@@ -1,0 +1,81 @@
+#include "functions/builtins/builtins.hpp"
+#include "functions/runtime.hpp"
+#include "functions/vm/system_run.hpp"
+
+namespace ilk {
+namespace {
+
+void add_changes(Library& library, Lifecycle& lifecycle) {
+  const auto create = [&](Args a) {
+    return lifecycle.create(atom_argument(a[0], "create", "a kind"), a.size() > 1 ? a[1] : Value());
+  };
+  library
+      .add("create(kind), create(kind, values)",
+           "A new entity, with the values in the map. Runs `attached`, then `created`.")
+      .on("any", create)
+      .on("any map", create);
+  library
+      .add("destroy(e)",
+           "Runs `destroyed`, then `detached`. Its contents drop to where it was, and it is nil for ever.")
+      .on("nothing", Body{})
+      .on("entity", [&](Args a) {
+        lifecycle.destroy(*a[0].as_entity());
+        return Value();
+      });
+  const auto attach = [&](Args a) {
+    lifecycle.attach(*a[0].as_entity(), atom_argument(a[1], "attach", "an aspect"),
+                     a.size() > 2 ? a[2] : Value());
+    return Value();
+  };
+  library
+      .add("attach(e, aspect), attach(e, aspect, values)",
+           "Adds the aspect, sets the values, then runs `attached`.")
+      .on("entity any", attach)
+      .on("entity any map", attach);
+  library
+      .add("detach(e, aspect)",
+           "Runs `detached`, then removes each attached aspect that is a kind of this one.")
+      .on("entity any", [&](Args a) {
+        lifecycle.detach(*a[0].as_entity(), atom_argument(a[1], "detach", "an aspect"));
+        return Value();
+      });
+  library
+      .add("become(e, kind)",
+           "Replaces its kinds. It keeps its identity, its aspects and the values that still apply.")
+      .on("entity any", [&](Args a) {
+        lifecycle.become(*a[0].as_entity(), atom_argument(a[1], "become", "a kind"));
+        return Value();
+      });
+}
+
+}  // namespace
+
+void add_entity_builtins(Runtime& runtime) {
+  Library& library = runtime.library;
+  library.topic("Entities");
+  add_changes(library, runtime.lifecycle);
+  library.add("all(kind)", "The entities of a kind or aspect, oldest first.").on("any", [&](Args a) {
+    if (a[0].is_entity()) return list_of(a);
+    const Atom& kind = atom_argument(a[0], "all", "a kind or an aspect");
+    for (const Shape* shape : runtime.shapes.descending_from(kind)) {
+      runtime.budget.allocate(shape->members.size() * sizeof(Value));
+      runtime.budget.spend(shape->members.size());
+    }
+    return list_of(entities_of(runtime.shapes, kind));
+  });
+  library
+      .add("run_system(f)", "Calls f on every entity, or tuple of entities, to which a definition applies.")
+      .on("any", [&](Args a) {
+        SystemRun run(runtime.table, runtime.entities, runtime.budget, Vm::callee(a[0]));
+        if (!runtime.vm.visit(run)) throw Failure{};
+        return Value();
+      });
+  library.add("name(x)", "A field of anything: what it is called.");
+  library.add("words(x)", "A field of anything: the words that players type for it.");
+  library.add("attached(e)", "A hook. Each definition runs when it starts to apply to e.");
+  library.add("detached(e)", "A hook. Each definition runs just before it stops applying to e.");
+  library.add("created(e)", "A hook, run once for each new entity.");
+  library.add("destroyed(e)", "A hook, run while e is still whole.");
+}
+
+}  // namespace ilk

@@ -1,0 +1,54 @@
+#include "functions/builtins/library.hpp"
+
+#include "functions/runtime.hpp"
+#include "functions/text/unicode.hpp"
+#include "functions/value/show.hpp"
+
+namespace ilk {
+
+Library::Builder Library::describe(std::string_view usage, std::string_view text, bool yields) {
+  const std::string_view name = usage.substr(0, usage.find_first_of("( "));
+  Atom& atom = yields ? runtime_.names.add_yielding(name) : runtime_.atom(name);
+  atom.role = std::max(atom.role, Atom::Role::function);
+  help_.push_back({topic_, std::string(name), std::string(usage), std::string(text), yields});
+  return {runtime_, runtime_.table.function(atom)};
+}
+
+Library::Builder Library::extend(std::string_view name) {
+  return {runtime_, runtime_.table.function(runtime_.atom(name))};
+}
+
+Library::Builder& Library::Builder::on(std::string_view kinds, std::function<Value(Args)> run) {
+  return on(
+      kinds,
+      {.kind = Body::Kind::native, .cost = 2, .native = std::make_unique<Native>(Native{std::move(run)})});
+}
+
+Library::Builder& Library::Builder::on(std::string_view kinds, Body body) {
+  auto definition = std::make_unique<Definition>(Definition{std::move(body), {{&function_.name}}});
+  for (kinds = trim(kinds); !kinds.empty();) {
+    const std::string_view name = kinds.substr(0, kinds.find(' '));
+    kinds = trim(kinds.substr(name.size()));
+    Atom& kind = runtime_.atom(name);
+    assert(kind.is_declared() && "declare a kind in a prelude before a built-in takes it");
+    if (definition->body.native && (is_plain_kind(kind) || name == "entity")) {
+      definition->body.native->no_atoms |= 1U << definition->arity;
+    }
+    definition->terms.push_back({&kind, 0, ++definition->arity});
+  }
+  runtime_.table.add(std::move(definition));
+  return *this;
+}
+
+Atom& atom_argument(const Value& argument, std::string_view built_in, std::string_view wanted) {
+  if (!argument.is_atom()) refuse("`{}` takes {}, not {}", built_in, wanted, describe(argument));
+  return *argument.as_atom();
+}
+
+std::string any_kinds(std::size_t count) {
+  std::string kinds;
+  while (count-- > 0) kinds += "any ";
+  return kinds;
+}
+
+}  // namespace ilk

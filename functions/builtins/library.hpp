@@ -1,0 +1,71 @@
+// Built-ins are definitions in the same table as any other. Each is added here with its help, which the
+// console's `help` and the manual's reference both print.
+//
+//   library.topic("Lists");
+//   library.add("len(xs)", "How many elements there are.").on("list", [](Args a) { return
+//   a[0].as_list().size(); });
+#pragma once
+
+#include "functions/table/table.hpp"
+
+namespace ilk {
+
+class Runtime;
+
+class Library {
+ public:
+  struct Help {
+    std::string topic;
+    std::string name;
+    std::string usage;
+    std::string text;
+    bool yields = false;
+  };
+
+  class Builder {
+   public:
+    Builder(Runtime& runtime, Function& function) : runtime_(runtime), function_(function) {}
+
+    // `kinds` is a pattern after its function, such as "list any". Each argument of a plain kind, or of
+    // `entity`, is sure to be such a value.
+    Builder& on(std::string_view kinds, std::function<Value(Args)> run);
+    Builder& on(std::string_view kinds, Body body);
+
+    [[nodiscard]] Function::Rules& rules() const { return function_.rules; }
+
+   private:
+    Runtime& runtime_;
+    Function& function_;
+  };
+
+  explicit Library(Runtime& runtime) : runtime_(runtime) {}
+
+  void topic(std::string_view title) { topic_ = title; }
+
+  // The name is the first word of `usage`. With no `on`, this is the help of something that a prelude
+  // defines.
+  Builder add(std::string_view usage, std::string_view text) { return describe(usage, text, false); }
+
+  // The same, for a name that yields to a world's own use of it (see Names). Any new built-in must.
+  Builder add_yielding(std::string_view usage, std::string_view text) { return describe(usage, text, true); }
+
+  // More definitions for one that has been added.
+  Builder extend(std::string_view name);
+
+  [[nodiscard]] const std::vector<Help>& help() const { return help_; }
+
+ private:
+  Builder describe(std::string_view usage, std::string_view text, bool yields);
+
+  Runtime& runtime_;
+  std::string topic_;
+  std::vector<Help> help_;
+};
+
+// An argument that must be an atom, or the name of the built-in is given in the refusal.
+[[nodiscard]] Atom& atom_argument(const Value& argument, std::string_view built_in, std::string_view wanted);
+
+// "any any any".
+[[nodiscard]] std::string any_kinds(std::size_t count);
+
+}  // namespace ilk

@@ -1,0 +1,193 @@
+#include <cstring>
+
+#include "functions/builtins/builtins.hpp"
+#include "functions/runtime.hpp"
+#include "functions/text/style.hpp"
+#include "functions/text/unicode.hpp"
+#include "functions/value/show.hpp"
+
+namespace ilk {
+namespace {
+
+constexpr std::size_t nowhere = std::string_view::npos;
+
+// In time linear in the text, whatever is sought, which std::string::find is not.
+std::size_t find_part(std::string_view text, std::string_view part) {
+  const void* found = memmem(text.data(), text.size(), part.data(), part.size());
+  return found == nullptr ? nowhere : static_cast<const char*>(found) - text.data();
+}
+
+// The argument's bytes, paid for as if each were looked at and copied.
+std::string_view read(Budget& budget, const Value& text) {
+  budget.allocate(text.as_string().size());
+  budget.spend(text.as_string().size() / 4);
+  return text.as_string();
+}
+
+Value piece(Budget& budget, std::string_view text) {
+  budget.allocate(sizeof(Text) + sizeof(Value) + text.size());
+  return text;
+}
+
+std::vector<Value> code_points(Budget& budget, std::string_view text) {
+  std::vector<Value> pieces;
+  while (!text.empty()) {
+    const std::size_t end = offset_of_code_point(text, 1);
+    pieces.push_back(piece(budget, text.substr(0, end)));
+    text.remove_prefix(end);
+  }
+  return pieces;
+}
+
+std::vector<Value> split_at(Budget& budget, std::string_view text, std::string_view separator) {
+  if (separator.empty()) return code_points(budget, text);
+  std::vector<Value> pieces;
+  for (std::size_t end = 0; (end = find_part(text, separator)) != nowhere;
+       text.remove_prefix(end + separator.size())) {
+    pieces.push_back(piece(budget, text.substr(0, end)));
+  }
+  pieces.push_back(piece(budget, text));
+  return pieces;
+}
+
+std::string joined(Runtime& runtime, const std::vector<Value>& items, std::string_view separator) {
+  std::string whole;
+  for (const Value& item : items) {
+    const Value text = runtime.text_of(item);
+    runtime.budget.allocate(text.as_string().size() + separator.size());
+    whole.append(&item == items.data() ? "" : separator).append(text.as_string());
+  }
+  return whole;
+}
+
+std::string repeated(Budget& budget, std::string_view text, std::int64_t times) {
+  std::string whole;
+  if (times <= 0 || text.empty()) return whole;
+  budget.allocate(static_cast<std::uint64_t>(times) > Limits::endless / text.size() ? ~std::uint64_t{0}
+                                                                                    : times * text.size());
+  whole.reserve(times * text.size());
+  while (times-- > 0) whole += text;
+  return whole;
+}
+
+std::string padding(Budget& budget, const Value& text, const Value& width) {
+  const auto has = static_cast<std::int64_t>(display_width(read(budget, text)));
+  return repeated(budget, " ", std::max(width.as_int(), has) - has);
+}
+
+Value source_of(Budget& budget, const Value& value) {
+  budget.allocate(value.weight());
+  budget.scan(value.weight() * 4);
+  return to_source(value);
+}
+
+void add_conversions(Runtime& runtime, Library& library, Budget& budget) {
+  library
+      .add("text(x)",
+           "What \"{x}\" inserts: the `name` of an entity or kind that has one, and otherwise its source.")
+      .on("text", [](Args a) { return a[0]; })
+      .on("any", [&, name = &runtime.function("name", 1)](Args a) {
+        if (!a[0].is_reference() || a[0].is_nil()) return source_of(budget, a[0]);
+        const Value called = runtime.vm.call_or_nil(*name, a);
+        return called.is_text() ? called : source_of(budget, a[0]);
+      });
+  library.add_yielding("source(x)", "The value as the console prints it.").on("any", [&](Args a) {
+    return source_of(budget, a[0]);
+  });
+  library.add("print(x)", "Writes text(x) to the console or the log, at once. It is never undone.")
+      .on("any", [&](Args a) {
+        constexpr std::size_t steps_a_line = 200;
+        budget.spend(steps_a_line);
+        runtime.print(read(budget, runtime.text_of(a[0])));
+        return Value();
+      });
+  const auto changed_by = [&](auto change) {
+    return [&budget, change](Args a) { return Value(change(read(budget, a[0]))); };
+  };
+  library.add("upper(text)", "In capitals.").on("text", changed_by(to_upper));
+  library.add("lower(text)", "In lower case.").on("text", changed_by(to_lower));
+  library.add_yielding("capitalize(text)", "With its first letter a capital.")
+      .on("text", changed_by(capitalize));
+  library.add_yielding("trim(text)", "Without the blanks at either end.").on("text", changed_by(trim));
+  library.add_yielding("plain(text)", "Without its styles.").on("text", changed_by(without_styles));
+}
+
+void add_cutting_and_joining(Runtime& runtime, Library& library, Budget& budget) {
+  library.add("join(xs), join(xs, between)", "The text of each element, with that text between them.")
+      .on("list", [&](Args a) { return joined(runtime, a[0].as_list().items(), ""); })
+      .on("list text", [&](Args a) { return joined(runtime, a[0].as_list().items(), a[1].as_string()); });
+  library.add("split(text), split(text, at)", "Its words; or the pieces between each `at`, empty ones too.")
+      .on("text text", [&](Args a) { return split_at(budget, a[0].as_string(), a[1].as_string()); })
+      .on("text", [&](Args a) {
+        std::vector<Value> words;
+        for (std::string_view rest = trim(read(budget, a[0])); !rest.empty();) {
+          const std::string_view word = rest.substr(0, rest.find_first_of(" \t\n"));
+          words.push_back(piece(budget, word));
+          rest = trim(rest.substr(word.size()));
+        }
+        return words;
+      });
+  library.add_yielding("replace(text, old, new)", "With `new` in place of each `old`.")
+      .on("text text text", [&](Args a) {
+        if (a[1].as_string().empty()) refuse("`replace` cannot look for an empty text");
+        return joined(runtime, split_at(budget, a[0].as_string(), a[1].as_string()), a[2].as_string());
+      });
+  library.add_yielding("repeat(text, times)", "That many copies, end to end.").on("text int", [&](Args a) {
+    return repeated(budget, a[0].as_string(), a[1].as_int());
+  });
+  library.add_yielding("pad_left(text, width)", "With spaces before it, to fill that many columns.")
+      .on("text int", [&](Args a) { return padding(budget, a[0], a[1]) + a[0].as_string(); });
+  library.add_yielding("pad_right(text, width)", "With spaces after it, to fill that many columns.")
+      .on("text int", [&](Args a) { return a[0].as_string() + padding(budget, a[0], a[1]); });
+}
+
+void add_searches(Library& library, Budget& budget) {
+  library.add_yielding("starts_with(text, part)", "Whether it does.").on("text text", [&](Args a) {
+    budget.scan(a[1].weight());
+    return a[0].as_string().starts_with(a[1].as_string());
+  });
+  library.add_yielding("ends_with(text, part)", "Whether it does.").on("text text", [&](Args a) {
+    budget.scan(a[1].weight());
+    return a[0].as_string().ends_with(a[1].as_string());
+  });
+
+  // These have their help with their definitions for lists.
+  library.extend("contains").on("text text", [&](Args a) {
+    budget.scan(a[0].weight());
+    return find_part(a[0].as_string(), a[1].as_string()) != nowhere;
+  });
+  library.extend("index_of").on("text text", [&](Args a) {
+    budget.scan(a[0].weight() * 2);
+    const std::string_view text = a[0].as_string();
+    const std::size_t offset = find_part(text, a[1].as_string());
+    return offset == nowhere ? Value() : Value(count_code_points(text.substr(0, offset)));
+  });
+  library.extend("reverse").on("text", [&](Args a) {
+    const std::vector<Value> letters = code_points(budget, without_styles(a[0].as_string()));
+    std::string reversed;
+    for (auto letter = letters.rbegin(); letter != letters.rend(); ++letter) reversed += letter->as_string();
+    return reversed;
+  });
+  const auto slice = [&](Args a) {
+    const std::string_view text = a[0].as_string();
+    auto [from, to] = slice_bounds(a, a[0].as_text().length());
+    if (a[0].as_text().length() != text.size()) {
+      budget.spend(to / 2);
+      from = from == 0 ? 0 : offset_of_code_point(text, from);
+      to = std::max(from, offset_of_code_point(text, to));
+    }
+    return piece(budget, text.substr(from, to - from));
+  };
+  library.extend("slice").on("text int", slice).on("text int int", slice);
+}
+
+}  // namespace
+
+void add_text_builtins(Runtime& runtime) {
+  runtime.library.topic("Texts");
+  add_conversions(runtime, runtime.library, runtime.budget);
+  add_cutting_and_joining(runtime, runtime.library, runtime.budget);
+  add_searches(runtime.library, runtime.budget);
+}
+
+}  // namespace ilk

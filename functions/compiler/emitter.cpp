@@ -1,0 +1,53 @@
+#include "functions/compiler/emitter.hpp"
+
+namespace ilk {
+namespace {
+
+// Steps are paid where code is entered, for all of it. Branches skip some, so three instructions make a step.
+std::int32_t steps_for(std::size_t instructions) { return static_cast<std::int32_t>(1 + instructions / 3); }
+
+}  // namespace
+
+Register Emitter::take_register() {
+  if (used_ == max_registers) throw TooManyRegisters{};
+  return Register{} + used_++;
+}
+
+Instruction& Emitter::emit(Op op, Location at, Register a, Register b, Register c) {
+  code_->locations.push_back(at);
+  Instruction& made = code_->instructions.emplace_back();
+  made.op = op;
+  made.a = static_cast<std::uint16_t>(a);
+  made.b = static_cast<std::uint16_t>(b);
+  made.c = static_cast<std::uint16_t>(c);
+  return made;
+}
+
+void Emitter::emit_load(Register destination, Value constant, Location at) {
+  emit(Op::load, at, destination).numbers.small = static_cast<std::int32_t>(code_->constants.size());
+  code_->constants.push_back(std::move(constant));
+}
+
+void Emitter::land(Label& label) {
+  for (const std::size_t jump : label.jumps)
+    at(jump).numbers.distance = static_cast<std::int32_t>(size() - jump);
+  label.jumps.clear();
+}
+
+void Emitter::aim_back(std::size_t start) {
+  const std::size_t length = size() - 1 - start;
+  at(size() - 1).numbers = {steps_for(length), -static_cast<std::int32_t>(length)};
+}
+
+Body Emitter::finish(std::vector<std::string> parameters, std::string_view source) {
+  code_->parameters = std::move(parameters);
+  code_->source = source;
+  code_->instructions.shrink_to_fit();
+  // Only now have the constants stopped moving.
+  for (Instruction& instruction : code_->instructions) {
+    if (instruction.op == Op::load) instruction.constant = &code_->constants[instruction.numbers.small];
+  }
+  return {Body::Kind::code, steps_for(size()), code_->instructions.data(), {}, std::move(code_)};
+}
+
+}  // namespace ilk

@@ -1,0 +1,103 @@
+#include "functions/compiler/name_uses.hpp"
+
+#include "functions/value/show.hpp"
+
+namespace ilk {
+namespace {
+
+// Each suggestion looks at every name. Past this many errors no one reads them anyway.
+constexpr std::size_t most_suggestions = 300;
+
+}  // namespace
+
+Atom* NameUses::find(const Name& name, Atom::Role least_role, std::string_view what,
+                     std::span<const std::string_view> locals) {
+  Atom* atom = names.find(name.text, package);
+  if (atom != nullptr && atom->role >= least_role) {
+    if (atom->id >= mentioned_.size()) mentioned_.resize(atom->id + 1);
+    mentioned_[atom->id] = true;
+    return atom;
+  }
+  if (atom != nullptr && atom->role == Atom::Role::function) {
+    diagnostics.error(name.at, "`{0}` is only a function; to use it as a kind, declare it: `atom {0}`",
+                      name.text);
+  } else {
+    const bool suggests = diagnostics.error_count() < most_suggestions;
+    diagnostics.error(name.at, "unknown {} `{}`{}", what, name.text,
+                      suggests ? names.hint(name.text, least_role, locals) : "");
+  }
+  return nullptr;
+}
+
+std::optional<Value> NameUses::reference(const Name& name, Atom::Role least_role,
+                                         std::span<const std::string_view> locals) {
+  if (!name.text.starts_with('#')) {
+    const Atom* atom = find(name, least_role, "name", locals);
+    return atom != nullptr ? std::optional<Value>(atom) : std::nullopt;
+  }
+  if (Value entity = names.value_of(name.text, package); !entity.is_nil()) return entity;
+  diagnostics.error(name.at, "there is no entity {}", name.text);
+  return std::nullopt;
+}
+
+std::optional<Value> NameUses::value(const Name& name, std::span<const std::string_view> locals) {
+  return reference(name, Atom::Role::key, locals);
+}
+
+std::optional<Value> NameUses::term(const Name& name) { return reference(name, Atom::Role::function); }
+
+Atom* NameUses::function(const Name& name) { return find(name, Atom::Role::function, "function"); }
+
+Atom* NameUses::declared(const Name& name) { return find(name, Atom::Role::kind, "name"); }
+
+void NameUses::note_call(Atom& function, Location at, std::vector<Value> constants) {
+  calls_.push_back({&function, at, std::move(constants)});
+}
+
+void NameUses::check_calls() {
+  for (const Call& call : calls_) check_call(call);
+}
+
+void NameUses::check_call(const Call& call) {
+  Atom& function = *call.function;
+  const std::size_t arity = call.constants.size();
+  Shapes& shapes = table.shapes();
+  const auto could_answer = [&](const auto& definition) {
+    return definition->arity == arity && std::ranges::all_of(definition->terms, [&](const Term& term) {
+             if (term.position == 0) return true;
+             const Value& constant = call.constants[term.position - 1];
+             return !constant.is_set() || is_a(shapes, constant, term.value());
+           });
+  };
+  Function::Arities arities;
+  for (const Atom* ancestor : shapes.of_atom(function).ancestry->order()) {
+    if (assigned_.contains({ancestor, arity})) return;
+    const Function* source = table.find(*ancestor);
+    if (source == nullptr) continue;
+    if (std::ranges::any_of(source->shared, could_answer) ||
+        std::ranges::any_of(source->personal, could_answer))
+      return;
+    for (const Definition* definition : source->definitions()) arities.set(definition->arity);
+  }
+  if (table.is_hook(function) && (arities.none() || arities.test(arity))) return;
+
+  if (arities.none()) {
+    diagnostics.error(call.at, "nothing defines `{}`, so no definition could answer this call",
+                      function.name);
+  } else if (arities.test(arity)) {
+    std::string kinds;
+    for (const Value& constant : call.constants) {
+      kinds.append(kinds.empty() ? "" : ", ").append(constant.is_set() ? kind_name(constant) : "…");
+    }
+    diagnostics.error(call.at, "no definition of `{}` could answer a call with ({})", function.name, kinds);
+  } else {
+    std::string counts;
+    for (std::size_t count = 0; count <= max_arity; ++count) {
+      if (arities.test(count)) counts += fmt::format("{}{}", counts.empty() ? "" : " or ", count);
+    }
+    diagnostics.error(call.at, "`{}` takes {} argument{}, so no definition could answer this call with {}",
+                      function.name, counts, counts == "1" ? "" : "s", arity);
+  }
+}
+
+}  // namespace ilk

@@ -1,0 +1,59 @@
+// Resolves the names in one package's code, reports those that mean nothing, and remembers how each was
+// used, for the checks that can be made only when everything has been defined.
+#pragma once
+
+#include <set>
+
+#include "functions/link/names.hpp"
+#include "functions/syntax/ast.hpp"
+#include "functions/syntax/diagnostics.hpp"
+#include "functions/table/table.hpp"
+
+namespace ilk {
+
+class NameUses {
+ public:
+  NameUses(Names& names, Table& table, Diagnostics& diagnostics)
+      : names(names), table(table), diagnostics(diagnostics) {}
+
+  // Each reports a failure, and gives nothing.
+  std::optional<Value> value(const Name& name, std::span<const std::string_view> locals = {});
+  std::optional<Value> term(const Name& name);
+  Atom* function(const Name& name);
+  Atom* declared(const Name& name);
+
+  // `constants` has each argument that is known already, and an unset value for the others.
+  void note_call(Atom& function, Location at, std::vector<Value> constants);
+  void note_assignment(const Atom& function, std::size_t arity) { assigned_.emplace(&function, arity); }
+
+  [[nodiscard]] bool is_mentioned(const Atom& atom) const {
+    return atom.id < mentioned_.size() && mentioned_[atom.id];
+  }
+
+  // Reports each call that no definition could ever answer.
+  void check_calls();
+
+  Names& names;
+  Table& table;
+  Diagnostics& diagnostics;
+  PackageId package = 0;
+
+ private:
+  struct Call {
+    Atom* function;
+    Location at;
+    std::vector<Value> constants;
+  };
+
+  Atom* find(const Name& name, Atom::Role least_role, std::string_view what,
+             std::span<const std::string_view> locals = {});
+  std::optional<Value> reference(const Name& name, Atom::Role least_role,
+                                 std::span<const std::string_view> locals = {});
+  void check_call(const Call& call);
+
+  std::vector<Call> calls_;
+  std::set<std::pair<const Atom*, std::size_t>> assigned_;
+  std::vector<bool> mentioned_;  // by atom id
+};
+
+}  // namespace ilk

@@ -1,0 +1,237 @@
+#include "functions/lifecycle.hpp"
+
+#include "functions/runtime.hpp"
+#include "functions/value/show.hpp"
+
+namespace ilk {
+namespace {
+
+constexpr std::size_t bytes_an_entity = 128;
+constexpr std::size_t steps_a_reshape = 10;
+
+// Runs something when the scope ends, however it does.
+template <class Action>
+struct Finally {
+  explicit Finally(Action action) : action(std::move(action)) {}
+  Finally(const Finally&) = delete;
+  Finally& operator=(const Finally&) = delete;
+  ~Finally() { action(); }
+
+  Action action;
+};
+
+bool is_silent(Dispatcher& hook, const Value& entity) {
+  return is_end(hook.chain({&entity, 1})) && !hook.is_irregular;
+}
+
+void require_kind(const Atom& kind) {
+  if (kind.is_aspect())
+    refuse("`{}` is an aspect, which is attached to an entity and is not its kind", kind.name);
+  if (kind.role != Atom::Role::kind || is_plain_kind(kind))
+    refuse("`{}` is not a kind that an entity can have", kind.name);
+}
+
+void require_aspect(const Atom& aspect) {
+  if (!aspect.is_aspect())
+    refuse("`{}` is not an aspect, and only aspects are attached and detached", aspect.name);
+}
+
+}  // namespace
+
+Lifecycle::Lifecycle(Runtime& runtime)
+    : runtime_(runtime),
+      attached_(runtime.function("attached", 1)),
+      detached_(runtime.function("detached", 1)),
+      created_(runtime.function("created", 1)),
+      destroyed_(runtime.function("destroyed", 1)) {
+  Columns& columns = runtime.state.columns;
+  const auto note_entities = [&runtime](std::span<Change> changes) {
+    for (const Change& change : changes) runtime.changes.note(change.entity());
+  };
+  made_ = runtime.journal.enrol({[&](Change& change) {
+                                   columns.leave(change.entity());
+                                   runtime.entities.release(change.entity(), change.entity().number);
+                                 },
+                                 note_entities});
+  reshaped_ = runtime.journal.enrol({[&](Change& change) {
+                                       columns.move(change.entity(), runtime.shapes[change.detail]);
+                                       columns.return_to_row(change.entity(), change.index);
+                                     },
+                                     note_entities});
+  discarded_ = runtime.journal.enrol({[&](Change& change) {
+                                        change.entity().number = change.old.as_int();
+                                        columns.enter(change.entity(), runtime.shapes[change.detail]);
+                                        columns.return_to_row(change.entity(), change.index);
+                                      },
+                                      [&runtime](std::span<Change> changes) {
+                                        for (const Change& change : changes) {
+                                          runtime.changes.note_destroyed(change.old.as_int());
+                                          runtime.table.disown(change.entity());
+                                          runtime.entities.release(change.entity(), change.old.as_int());
+                                        }
+                                      }});
+  dropped_ = runtime.journal.enrol(
+      {[](Change& change) { static_cast<Definition*>(change.subject)->is_dropped = false; }});
+}
+
+Entity& Lifecycle::make(Shape& shape, std::uint64_t number) {
+  Entity& entity = runtime_.entities.allocate(number);
+  runtime_.state.columns.enter(entity, shape);
+  runtime_.journal.record(made_, &entity);
+  return entity;
+}
+
+void Lifecycle::discard(Entity& entity) {
+  for (const auto& listener : on_discard) listener(entity);
+  runtime_.state.shed(entity, nullptr, 0);
+  runtime_.journal.record(discarded_, &entity, entity.number, entity.row, entity.shape);
+  runtime_.state.columns.leave(entity);
+  entity.number = Entity::no_number;
+  runtime_.vm.note_reshape();
+}
+
+void Lifecycle::drop(Definition& personal) {
+  personal.is_dropped = true;
+  runtime_.journal.record(dropped_, &personal);
+}
+
+void Lifecycle::shed(Entity& entity, const Shape& to) {
+  runtime_.state.shed(entity, to.ancestry, to.id);
+  for (const auto& [function, definition] : runtime_.table.personal(entity)) {
+    const Field* field = runtime_.table.field(*function);
+    if (field == nullptr || field->arity() != definition->arity || definition->is_dropped) continue;
+    if (!field->is_owner(*to.ancestry, definition->anchor()->position)) drop(*definition);
+  }
+}
+
+void Lifecycle::change_shape(Entity& entity, Shape& to) {
+  runtime_.journal.record(reshaped_, &entity, {}, entity.row, entity.shape);
+  runtime_.state.columns.move(entity, to);
+  runtime_.vm.note_reshape();
+}
+
+void Lifecycle::reshape(Entity& entity, Shape& to) {
+  if (to.id == entity.shape) return;
+  shed(entity, to);
+  change_shape(entity, to);
+}
+
+void Lifecycle::set_values(Entity& entity, const Value& values, bool is_new) {
+  if (!values.is_map()) return;
+  const Value self = &entity;
+  for (const auto& [key, value] : values.as_map()) {
+    if (!key.is_atom() || key.as_atom()->role < Atom::Role::function) {
+      refuse("{} names no field, so it cannot be given a value", describe(key));
+    }
+    Dispatcher& field = runtime_.table.dispatcher(*key.as_atom(), 1);
+    if (const auto& initialize = field.function.rules.initialize; is_new && initialize) {
+      initialize(entity, value);
+    } else {
+      runtime_.state.assign(field, {&self, 1}, value);
+    }
+  }
+}
+
+void Lifecycle::run_started(const Value& entity, const Ancestry* before) {
+  if (is_silent(attached_, entity)) return;
+  const Args arguments(&entity, 1);
+  Ranking earlier(runtime_.shapes, attached_.function.name, arguments);
+  if (before != nullptr) earlier.suppose(1, *before);
+  RankedDefinitions room;
+  std::vector<const Definition*> started;
+  for (Chain chain = runtime_.resolver.rank(attached_, arguments, room); !is_end(chain); ++chain) {
+    if (before == nullptr || !earlier.applies(**chain)) started.push_back(*chain);
+  }
+  if (started.empty()) return;
+  started.push_back(runtime_.table.end_of_chain());
+  runtime_.vm.call_chain(attached_, started.data(), arguments);
+}
+
+template <class Target>
+bool Lifecycle::run_stopping(Entity& entity, Target target) {
+  const Value self = &entity;
+  if (is_silent(detached_, self)) return true;
+  const Finally forget_those_run([this, outer = stopped_.size()] { stopped_.resize(outer); });
+  while (self.is_entity()) {
+    const Shape* to = target();
+    Ranking later(runtime_.shapes, detached_.function.name, {&self, 1});
+    if (to != nullptr) later.suppose(1, *to->ancestry);
+    const auto is_due = [&](const Definition* definition) {
+      runtime_.budget.spend(1 + stopped_.size());
+      return (to == nullptr || !later.applies(*definition)) &&
+             std::ranges::count(stopped_, std::pair<const Entity*, const Definition*>(&entity, definition)) ==
+                 0;
+    };
+    RankedDefinitions room;
+    Chain chain = runtime_.resolver.rank(detached_, {&self, 1}, room);
+    while (!is_end(chain) && !is_due(*chain)) ++chain;
+    if (is_end(chain)) return true;
+    stopped_.emplace_back(&entity, *chain);
+    const std::array alone{*chain, runtime_.table.end_of_chain()};
+    runtime_.vm.call_chain(detached_, alone.data(), {&self, 1});
+  }
+  return false;
+}
+
+void Lifecycle::begin_life(const Value& entity) {
+  if (entity.is_entity()) run_started(entity, nullptr);
+  if (entity.is_entity()) runtime_.vm.call(created_, {&entity, 1});
+}
+
+Value Lifecycle::create(Atom& kind, const Value& values) {
+  require_kind(kind);
+  runtime_.budget.allocate(bytes_an_entity);
+  Value entity = &make(runtime_.shapes.of_kind(kind));
+  set_values(*entity.as_entity(), values, true);
+  begin_life(entity);
+  return entity;
+}
+
+void Lifecycle::destroy(Entity& entity) {
+  if (entity.is_dying) return;
+  runtime_.budget.spend(steps_a_reshape);
+  entity.is_dying = true;
+  const Finally is_over([&] { entity.is_dying = false; });
+  const Value self = &entity;
+  runtime_.vm.call(destroyed_, {&self, 1});
+  run_stopping(entity, [] { return static_cast<const Shape*>(nullptr); });
+  for (const auto& listener : on_destroy) listener(entity);
+  discard(entity);
+}
+
+void Lifecycle::attach(Entity& entity, Atom& aspect, const Value& values) {
+  require_aspect(aspect);
+  runtime_.budget.spend(steps_a_reshape);
+  const Shape& from = runtime_.shapes[entity.shape];
+  Shape& to = runtime_.shapes.with(from, aspect);
+  if (&to != &from) change_shape(entity, to);
+  set_values(entity, values, false);
+  if (&to != &from) run_started(&entity, from.ancestry);
+}
+
+void Lifecycle::detach(Entity& entity, Atom& aspect) {
+  require_aspect(aspect);
+  runtime_.budget.spend(steps_a_reshape);
+  const auto target = [&] { return &runtime_.shapes.without(runtime_.shapes[entity.shape], aspect); };
+  if (target()->ancestry->contains(&aspect)) {
+    refuse(
+        "cannot detach `{0}` from {1}, which has it through its kind; to make it removable, leave it off the "
+        "kind and attach it in `created`",
+        aspect.name, brief(&entity));
+  }
+  if (run_stopping(entity, target)) reshape(entity, *target());
+}
+
+void Lifecycle::become(Entity& entity, Atom& kind) {
+  require_kind(kind);
+  runtime_.budget.spend(steps_a_reshape * 4);
+  const auto target = [&] {
+    return &runtime_.shapes.of_entity({&kind}, runtime_.shapes[entity.shape].attached);
+  };
+  if (!run_stopping(entity, target)) return;
+  const Ancestry* before = runtime_.shapes[entity.shape].ancestry;
+  reshape(entity, *target());
+  run_started(&entity, before);
+}
+
+}  // namespace ilk

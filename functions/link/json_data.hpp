@@ -1,0 +1,16 @@
+// What JSON data means once its field is known: a string is a name where the type is an atom other than
+// a kind of plain value, and a text anywhere else.
+#pragma once
+
+#include "functions/syntax/ast.hpp"
+#include "functions/table/field.hpp"
+
+namespace ilk {
+
+// Turns those strings into names, which point into the values that they replace.
+void read_names(Expr& data, const Type& type);
+
+// The ilk source that says the same.
+[[nodiscard]] std::string source_of_data(const Expr& data);
+
+}  // namespace ilk

@@ -1,0 +1,78 @@
+#include "functions/link/names.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "atoms/suggest.hpp"
+
+namespace ilk {
+
+Names::Names(Hierarchy& hierarchy, Entities& entities) : hierarchy_(hierarchy), entities_(entities) {
+  packages_.push_back({"built-in"});
+}
+
+PackageId Names::add_package(std::string name, const std::vector<PackageId>& direct_uses) {
+  std::vector<PackageId> uses = direct_uses;
+  for (const PackageId used : direct_uses) std::ranges::copy(packages_[used].uses, std::back_inserter(uses));
+  std::ranges::sort(uses);
+  uses.erase(std::unique(uses.begin(), uses.end()), uses.end());
+  packages_.push_back({std::move(name), std::move(uses)});
+  return top();
+}
+
+Atom& Names::add_yielding(std::string_view name) {
+  if (const auto found = yielding_.find(name); found != yielding_.end()) return *found->second;
+  Atom& atom = hierarchy_.add_unlisted(name);
+  yielding_.emplace(atom.name, &atom);
+  return atom;
+}
+
+Atom* Names::find(std::string_view name, PackageId from) const {
+  Atom* listed = hierarchy_.find(name);
+  const auto yielding = yielding_.find(name);
+  if (yielding == yielding_.end()) return listed;
+  const auto claims = [&](PackageId package) { return owns(package, *listed); };
+  const bool is_claimed =
+      listed != nullptr && (claims(from) || std::ranges::any_of(packages_[from].uses, claims));
+  return is_claimed ? listed : yielding->second;
+}
+
+Value Names::value_of(std::string_view name, PackageId from) const {
+  if (!name.starts_with('#')) return find(name, from);
+  std::uint64_t number = 0;
+  const bool is_number = std::from_chars(name.begin() + 1, name.end(), number).ptr == name.end();
+  return is_number ? entities_.find(number) : nullptr;
+}
+
+std::string Names::hint(std::string_view name, Atom::Role least_role,
+                        std::span<const std::string_view> others) const {
+  NearName near(name);
+  for (const std::string_view other : others) near.consider(other);
+  for (const Atom& atom : hierarchy_.atoms()) {
+    if (atom.role >= least_role) near.consider(atom.name);
+  }
+  return near.hint();
+}
+
+bool Names::owns(PackageId package, const Atom& atom) const {
+  const auto& owned = packages_[package].owns;
+  return atom.id < owned.size() && owned[atom.id];
+}
+
+void Names::set_owns(PackageId package, const Atom& atom, bool owned) {
+  auto& flags = packages_[package].owns;
+  if (atom.id >= flags.size()) flags.resize(atom.id + 1);
+  flags[atom.id] = owned;
+}
+
+void Names::set_origin(const Atom& atom, Origin origin) {
+  if (atom.id >= origins_.size()) origins_.resize(atom.id + 1);
+  origins_[atom.id] = origin;
+}
+
+void Names::sort_in_file_order(std::vector<Atom*>& atoms) const {
+  std::ranges::sort(atoms, {},
+                    [this](const Atom* atom) { return std::pair(origin(*atom).package, origin(*atom).at); });
+}
+
+}  // namespace ilk

@@ -1,0 +1,69 @@
+// What a name means to a package, and who declared it where.
+//
+// There is one namespace, with one exception: most built-ins yield. Each of those is an unlisted atom,
+// which its name means only to packages that see no other use of it. So a world may call a verb `repeat`
+// while the packages beneath it go on repeating texts, and a new built-in breaks no world.
+#pragma once
+
+#include <unordered_map>
+
+#include "atoms/entities.hpp"
+#include "functions/table/definition.hpp"
+
+namespace ilk {
+
+struct Package {
+  std::string name;
+  std::vector<PackageId> uses;  // at any depth
+  std::vector<bool> owns;       // by atom id: it declares the name, or defines a function of it
+};
+
+class Names {
+ public:
+  struct Origin {
+    PackageId package = 0;
+    Location at = 0;
+  };
+
+  static constexpr PackageId built_in = 0;
+
+  Names(Hierarchy& hierarchy, Entities& entities);
+
+  // In rising rank.
+  PackageId add_package(std::string name, const std::vector<PackageId>& direct_uses);
+  [[nodiscard]] const std::vector<Package>& packages() const { return packages_; }
+
+  // The package of the world's own files and of the console, which sees all the others.
+  [[nodiscard]] PackageId top() const { return packages_.size() - 1; }
+
+  Atom& add_yielding(std::string_view name);
+
+  [[nodiscard]] Atom* find(std::string_view name, PackageId from) const;
+
+  // An atom or an entity, by its name or as "#17"; nil if there is none.
+  [[nodiscard]] Value value_of(std::string_view name, PackageId from) const;
+
+  // "; did you mean `x`?" among the atoms that have at least this role, and the other names given.
+  [[nodiscard]] std::string hint(std::string_view name, Atom::Role least_role,
+                                 std::span<const std::string_view> others = {}) const;
+
+  [[nodiscard]] bool owns(PackageId package, const Atom& atom) const;
+  void set_owns(PackageId package, const Atom& atom, bool owned);
+
+  [[nodiscard]] Origin origin(const Atom& atom) const {
+    return atom.id < origins_.size() ? origins_[atom.id] : Origin{};
+  }
+  void set_origin(const Atom& atom, Origin origin);
+
+  // Packages first, and within each the order of its files and lines.
+  void sort_in_file_order(std::vector<Atom*>& atoms) const;
+
+ private:
+  Hierarchy& hierarchy_;
+  Entities& entities_;
+  std::vector<Package> packages_;
+  std::unordered_map<std::string_view, Atom*> yielding_;
+  std::vector<Origin> origins_;  // by atom id
+};
+
+}  // namespace ilk

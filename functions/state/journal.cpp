@@ -1,0 +1,70 @@
+#include "functions/state/journal.hpp"
+
+#include <cstdlib>
+#include <memory>
+
+namespace ilk {
+namespace {
+
+// Room that is kept between transactions; whatever a long one needed beyond it is given back.
+constexpr std::size_t resting_capacity = 16'384;
+
+}  // namespace
+
+Journal::Journal(Budget& budget) : budget_(budget) {
+  closure_ = enrol({[this](Change&) {
+                      closures_.back()();
+                      closures_.pop_back();
+                    },
+                    [this](std::span<Change>) { closures_.clear(); }});
+  reserve(resting_capacity);
+}
+
+Journal::~Journal() {
+  std::destroy(begin_, end_);
+  std::free(begin_);
+}
+
+Journal::Kind Journal::enrol(Handler handler) {
+  handlers_.push_back(std::move(handler));
+  return static_cast<Kind>(handlers_.size() - 1);
+}
+
+void Journal::on_undo(std::function<void()> undo) {
+  closures_.push_back(std::move(undo));
+  record(closure_, nullptr);
+}
+
+void Journal::undo_to(Mark mark) {
+  for (; size() > mark; std::destroy_at(--end_)) handlers_[end_[-1].kind].undo(end_[-1]);
+}
+
+void Journal::commit() {
+  for (Change* run = begin_; run != end_;) {
+    Change* after = run + 1;
+    while (after != end_ && after->kind == run->kind) ++after;
+    if (const auto& commit = handlers_[run->kind].commit) commit({run, after});
+    std::destroy(run, after);
+    run = after;
+  }
+  end_ = begin_;
+  ++stamp_;
+  if (limit_ != begin_ + resting_capacity) reserve(resting_capacity);
+}
+
+void Journal::grow() {
+  const std::size_t more = size() / 2;
+  budget_.note_allocation(more * sizeof(Change));
+  reserve(size() + more);
+}
+
+void Journal::reserve(std::size_t capacity) {
+  const std::size_t count = size();
+  void* moved = std::realloc(static_cast<void*>(begin_), capacity * sizeof(Change));
+  if (moved == nullptr) throw std::bad_alloc();
+  begin_ = static_cast<Change*>(moved);
+  end_ = begin_ + count;
+  limit_ = begin_ + capacity;
+}
+
+}  // namespace ilk

@@ -1,0 +1,208 @@
+#include "functions/state/state.hpp"
+
+#include "atoms/error.hpp"
+#include "functions/value/show.hpp"
+
+namespace ilk {
+namespace {
+
+constexpr std::size_t bytes_a_tuple = 200;
+
+std::size_t size_of(const Value& container) {
+  if (container.is_text()) return container.as_string().size();
+  return container.is_list() ? container.as_list().size() : container.as_map().size();
+}
+
+void truncate(Value& container, std::size_t size) {
+  if (container.is_text()) return container.own_text().truncate(size);
+  if (container.is_list()) return container.own_list().truncate(size);
+  container.own_map().truncate(size);
+}
+
+std::string owner_text(const Field& field, std::size_t position) {
+  std::string text;
+  for (const Term& term : field.declaration->terms) {
+    if (term.position == position) text += (text.empty() ? "" : "&") + term.atom()->name;
+  }
+  return text;
+}
+
+}  // namespace
+
+State::State(Table& table, Journal& journal, Budget& budget, Changes& changes, Atom& word)
+    : columns(table.shapes()),
+      table_(table),
+      journal_(journal),
+      budget_(budget),
+      changes_(changes),
+      word_(word) {
+  const auto enrol = [this](auto undo) {
+    return journal_.enrol({[this, undo](Change& change) { undo(slot_of(change), change); },
+                           [this](std::span<Change> changes) { note_committed(changes); }});
+  };
+  replaced_ = enrol([](Value& slot, Change& change) { slot = std::move(change.old); });
+  extended_ = enrol([](Value& slot, Change& change) { truncate(slot, change.index); });
+  element_replaced_ = enrol([](Value& slot, Change& change) {
+    slot.is_list() ? slot.own_list().exchange(change.index, std::move(change.old))
+                   : slot.own_map().exchange(change.index, std::move(change.old));
+  });
+}
+
+Value& State::slot_of(const Change& change) {
+  if (change.detail == 0) return static_cast<StoredTuple*>(change.subject)->value;
+  return columns.make(*table_.by_id(change.detail).dispatchers[1], change.entity());
+}
+
+void State::note_committed(std::span<Change> changes) {
+  for (const Change& change : changes) {
+    const auto* tuple = change.detail == 0 ? static_cast<StoredTuple*>(change.subject) : nullptr;
+    const Function& function = tuple != nullptr ? *tuple->function : table_.by_id(change.detail);
+    if (function.field && function.field->is_transient) continue;
+    if (tuple == nullptr) {
+      changes_.note(change.entity());
+    } else if (const Value* anchor = tuple->anchor()) {
+      changes_.note(*anchor->as_entity());
+    } else {
+      changes_.note_tuple(function.name, tuple->arguments);
+    }
+  }
+}
+
+void State::check_assignable(Dispatcher& dispatcher, Args arguments) {
+  const Function& function = dispatcher.function;
+  const auto cannot = [&](const std::string& why) {
+    refuse("cannot assign {}: {}", call_text(function.name, arguments), why);
+  };
+  dispatcher.prepare();
+  if (!function.rules.instead_of_assigning.empty()) cannot(function.rules.instead_of_assigning);
+  if (dispatcher.is_hook || function.name.id == 0) cannot("it is run, and holds no value");
+  for (const Value& argument : arguments) {
+    if (!argument.is_atom() && !argument.is_entity())
+      cannot(describe(argument) + " is not an entity or an atom");
+  }
+  if (const auto& field = function.field) {
+    if (field->arity() != arguments.size()) cannot("the field is " + field->declaration->pattern_text());
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      if (field->is_owner(ancestry_of(table_.shapes(), arguments[i]), i + 1)) continue;
+      const std::string owner = owner_text(*field, i + 1);
+      cannot(fmt::format("the field `{}` {} {}, which {} is not", function.name.name,
+                         i == 0 ? "belongs to" : "takes", owner, brief(arguments[i])));
+    }
+  }
+  if (!may_assign_kinds && !arguments.empty() && arguments[0].is_atom() &&
+      !is_a(table_.shapes(), arguments[0], &word_)) {
+    cannot(brief(arguments[0]) + " is a kind, not an entity, and only the console may change a kind");
+  }
+}
+
+State::Slot State::make_slot(Dispatcher& dispatcher, Args arguments) {
+  if (is_column(arguments)) {
+    Entity& entity = *arguments[0].as_entity();
+    return {&columns.make(dispatcher, entity), &entity, dispatcher.function.name.id};
+  }
+  StoredTuple& tuple = tuples.make(dispatcher.function, arguments);
+  if (!tuple.value.is_set()) budget_.allocate(bytes_a_tuple);
+  return {&tuple.value, &tuple, 0};
+}
+
+void State::assign(Dispatcher& dispatcher, Args arguments, Value value) {
+  check_assignable(dispatcher, arguments);
+  budget_.spend(2);
+  if (const auto& field = dispatcher.function.field) {
+    if (field->type.list_depth > 0) budget_.scan(value.weight());
+    field->admit(table_.shapes(), value);
+  }
+  if (dispatcher.function.rules.check_value) dispatcher.function.rules.check_value(value);
+  table_.note_stored(dispatcher.function, arguments);
+  overwrite(make_slot(dispatcher, arguments), std::move(value));
+}
+
+void State::clear(Slot slot) {
+  if (!slot.value->is_set()) return;
+  journal_.record(replaced_, slot.subject, std::move(*slot.value), 0, slot.function);
+  *slot.value = Value::unset();
+  if (slot.function == 0) tuples.doubt(*static_cast<StoredTuple*>(slot.subject));
+}
+
+void State::unset(Dispatcher& dispatcher, Args arguments) {
+  if (find(dispatcher, arguments) == nullptr) return;
+  check_assignable(dispatcher, arguments);
+  clear(make_slot(dispatcher, arguments));
+}
+
+void State::record_part(Slot slot, Args path, const Value& operand) {
+  const Value& container = *slot.value;
+  const auto record_element = [&](std::size_t place, const Value& element) {
+    journal_.record(element_replaced_, slot.subject, element, place, slot.function);
+  };
+  const auto record_key = [&](const Value& key) {
+    const auto place = container.as_map().position_of(key);
+    if (place) record_element(*place, container.as_map().entry(*place).value);
+  };
+  journal_.record(extended_, slot.subject, {}, size_of(container), slot.function);
+  if (container.is_list() && !path.empty()) {
+    const std::size_t place = place_of_index(path.front(), container.as_list().size());
+    record_element(place, container.as_list()[place]);
+  } else if (container.is_map() && !path.empty()) {
+    record_key(path.front());
+  } else if (container.is_map() && operand.is_map()) {
+    for (const auto& entry : operand.as_map()) record_key(entry.key);
+  }
+}
+
+bool State::update(Dispatcher& dispatcher, Args arguments, Args path, Operator op, const Value& operand) {
+  const Value* stored = find(dispatcher, arguments);
+  const bool is_plain_column =
+      is_column(arguments) && Columns::find(dispatcher, *arguments[0].as_entity()) != nullptr;
+  if (!is_plain_column) check_assignable(dispatcher, arguments);
+  if (stored == nullptr || !stored->is_counted()) return false;
+
+  // Only what is put in needs its type checked, unless the change is below the outermost list.
+  Value admitted = operand;
+  if (const auto& field = dispatcher.function.field; field && field->type.list_depth > 0) {
+    if (!path.empty() && (path.size() > 1 || op != Operator::none)) return false;
+    if (!(path.empty() ? field->type : field->type.element()).admit(table_.shapes(), admitted)) return false;
+  }
+  const Slot slot = make_slot(dispatcher, arguments);
+  if (!slot.value->has_stamp(journal_.stamp())) record_part(slot, path, admitted);
+  ilk::update(budget_, *slot.value, path, op, admitted);
+  return true;
+}
+
+void State::shed(Entity& entity, const Ancestry* ancestry, ShapeId shape) {
+  for (const Columns::Column& column : columns.of(entity.shape)) {
+    const Function& function = column.dispatcher->function;
+    if (ancestry != nullptr) {
+      const bool is_known_owner = column.dispatcher->entry(shape).column != nullptr;
+      if (is_known_owner || !function.field || function.field->is_owner(*ancestry)) continue;
+    }
+    clear({column.cells + entity.row, &entity, function.name.id});
+  }
+  const auto naming = tuples.naming(entity);
+  budget_.spend(naming.size());
+  for (StoredTuple* tuple : naming) {
+    bool stays = ancestry != nullptr;
+    for (std::size_t i = 0; stays && tuple->function->field && i < tuple->arguments.size(); ++i) {
+      stays =
+          tuple->arguments[i].as_referent() != &entity || tuple->function->field->is_owner(*ancestry, i + 1);
+    }
+    if (!stays) clear({&tuple->value, tuple, 0});
+  }
+}
+
+void State::each_value(const Entity& entity, const Visitor& visit) const {
+  const Value self = &entity;
+  for (const Columns::Column& column : columns.of(entity.shape)) {
+    const Value& value = column.cells[entity.row];
+    if (value.is_set()) visit(column.dispatcher->function, {&self, 1}, value);
+  }
+  const auto naming = tuples.naming(entity);
+  for (std::size_t place = 0; place < naming.size(); ++place) {
+    const StoredTuple& tuple = *naming[place];
+    const bool is_anchored_here = tuple.anchor()->as_referent() == &entity &&
+                                  tuple.places[tuple.anchor() - tuple.arguments.data()] == place;
+    if (is_anchored_here && tuple.value.is_set()) visit(*tuple.function, tuple.arguments, tuple.value);
+  }
+}
+
+}  // namespace ilk

@@ -1,0 +1,91 @@
+// All the state that there is: `f(x, y) = v`, checked against f's field, and journaled.
+#pragma once
+
+#include "functions/state/changes.hpp"
+#include "functions/state/columns.hpp"
+#include "functions/state/journal.hpp"
+#include "functions/state/tuples.hpp"
+#include "functions/value/operators.hpp"
+
+namespace ilk {
+
+class State {
+ public:
+  State(Table& table, Journal& journal, Budget& budget, Changes& changes, Atom& word);
+
+  // The value stored for exactly this tuple, if there is one.
+  [[nodiscard]] const Value* find(const Dispatcher& dispatcher, Args arguments) const {
+    if (is_column(arguments)) {
+      const Value* cell = Columns::find(dispatcher, *arguments[0].as_entity());
+      return cell != nullptr && cell->is_set() ? cell : nullptr;
+    }
+    const StoredTuple* tuple = tuples.find(dispatcher.function, arguments);
+    return tuple != nullptr && tuple->value.is_set() ? &tuple->value : nullptr;
+  }
+
+  void assign(Dispatcher& dispatcher, Args arguments, Value value);
+  void unset(Dispatcher& dispatcher, Args arguments);
+
+  // f(arguments)[path…] OP= operand, without a copy, and journaling only the part that changes.
+  // Gives false, having done nothing, if no value is stored.
+  bool update(Dispatcher& dispatcher, Args arguments, Args path, Operator op, const Value& operand);
+
+  // The whole cost of assigning to an entity's field, once the checks are known to pass.
+  [[gnu::always_inline]] void overwrite(Value& cell, Entity& entity, const Dispatcher& dispatcher,
+                                        Value value) {
+    overwrite({&cell, &entity, dispatcher.function.name.id}, std::move(value));
+  }
+
+  // Takes away the values that an entity could not be given if it had that ancestry; with none, all of them.
+  void shed(Entity& entity, const Ancestry* ancestry, ShapeId shape);
+
+  // Refuses a tuple that cannot be assigned, saying why.
+  void check_assignable(Dispatcher& dispatcher, Args arguments);
+
+  // For each value stored on an entity, or in a tuple that it anchors: (function, arguments, value).
+  using Visitor = std::function<void(const Function&, Args, const Value&)>;
+  void each_value(const Entity& entity, const Visitor& visit) const;
+
+  // Only the console may assign to a tuple that starts with a kind.
+  bool may_assign_kinds = false;
+
+  Columns columns;
+  Tuples tuples;
+
+ private:
+  // For a tuple, `subject` is the StoredTuple and `function` is zero, which is `any`'s id.
+  struct Slot {
+    Value* value;
+    void* subject;
+    std::uint32_t function;
+  };
+
+  [[nodiscard]] static bool is_column(Args arguments) {
+    return arguments.size() == 1 && arguments[0].is_entity();
+  }
+
+  [[gnu::always_inline]] void overwrite(Slot slot, Value value) {
+    value.set_stamp(journal_.stamp());
+    if (!slot.value->has_stamp(journal_.stamp())) {
+      journal_.record(replaced_, slot.subject, std::move(*slot.value), 0, slot.function);
+    }
+    *slot.value = std::move(value);
+  }
+
+  Slot make_slot(Dispatcher& dispatcher, Args arguments);
+  Value& slot_of(const Change& change);
+  void clear(Slot slot);
+  void record_part(Slot slot, Args path, const Value& operand);
+  void note_committed(std::span<Change> changes);
+
+  Table& table_;
+  Journal& journal_;
+  Budget& budget_;
+  Changes& changes_;
+  Atom& word_;
+  Journal::Kind replaced_;
+  Journal::Kind extended_;          // index: the size before
+  Journal::Kind element_replaced_;  // index: which
+};
+
+}  // namespace ilk

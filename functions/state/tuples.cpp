@@ -1,0 +1,99 @@
+#include "functions/state/tuples.hpp"
+
+#include <utility>
+
+namespace ilk {
+namespace {
+
+// Destroyed or not: a tuple is still found by what it named.
+bool names_entity(const Value& argument) { return argument.tag() == Tag::entity; }
+
+}  // namespace
+
+const Value* StoredTuple::anchor() const {
+  const auto found = std::ranges::find_if(arguments, names_entity);
+  return found == arguments.end() ? nullptr : &*found;
+}
+
+std::size_t Tuples::KeyTraits::operator()(const Key& key) const {
+  std::size_t hash = key.function->name.id;
+  for (const Value& argument : key.arguments) {
+    hash = mix_hash(hash << 20U | hash >> 44U,
+                    argument.is_atom() ? ~std::uint64_t{argument.as_atom()->id} : argument.number());
+  }
+  return hash;
+}
+
+bool Tuples::KeyTraits::operator()(const Key& a, const Key& b) const {
+  return a.function == b.function &&
+         std::ranges::equal(a.arguments, b.arguments, [](const Value& x, const Value& y) {
+           return x.as_referent() == y.as_referent() && x.number() == y.number();
+         });
+}
+
+StoredTuple* Tuples::find(const Function& function, Args arguments) const {
+  if (!function.stores.test(arguments.size()) || !std::ranges::all_of(arguments, &Value::is_reference))
+    return nullptr;
+  const auto found = tuples_.find(Key(function, arguments));
+  return found == tuples_.end() ? nullptr : found->get();
+}
+
+StoredTuple& Tuples::make(Function& function, Args arguments) {
+  if (StoredTuple* found = find(function, arguments)) return *found;
+  auto made = std::make_unique<StoredTuple>(StoredTuple{&function, {arguments.begin(), arguments.end()}});
+  StoredTuple& tuple = **tuples_.insert(std::move(made)).first;
+  tuple.places.resize(arguments.size());
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    if (names_entity(arguments[i])) {
+      const std::uint32_t index = arguments[i].as_entity()->index;
+      if (index >= by_entity_.size()) by_entity_.resize(index + 1);
+      tuple.places[i] = by_entity_[index].size();
+      by_entity_[index].push_back(&tuple);
+    } else {
+      const std::uint32_t id = arguments[i].as_atom()->id;
+      if (id >= is_key_.size()) is_key_.resize(id + 1);
+      is_key_[id] = true;
+    }
+  }
+  doubt(tuple);
+  return tuple;
+}
+
+std::vector<StoredTuple*> Tuples::all() const {
+  std::vector<StoredTuple*> found;
+  for (const auto& tuple : tuples_) {
+    if (tuple->value.is_set()) found.push_back(tuple.get());
+  }
+  return found;
+}
+
+void Tuples::doubt(StoredTuple& tuple) {
+  if (!std::exchange(tuple.is_doubtful, true)) doubtful_.push_back(&tuple);
+}
+
+void Tuples::unlist(const StoredTuple& tuple, std::size_t position) {
+  const Referent* entity = tuple.arguments[position].as_referent();
+  auto& list = by_entity_[tuple.arguments[position].as_entity()->index];
+  const std::uint32_t place = tuple.places[position];
+  StoredTuple& moved = *(list[place] = list.back());
+  list.pop_back();
+  for (std::size_t i = 0; i < moved.arguments.size(); ++i) {
+    if (moved.arguments[i].as_referent() == entity && moved.places[i] == list.size()) moved.places[i] = place;
+  }
+  if (list.empty()) list.shrink_to_fit();
+}
+
+void Tuples::settle() {
+  // Newest first, so that after an undo each entity's list is as it was.
+  for (; !doubtful_.empty(); doubtful_.pop_back()) {
+    StoredTuple& tuple = *doubtful_.back();
+    tuple.is_doubtful = false;
+    if (tuple.value.is_set()) continue;
+    for (std::size_t i = tuple.arguments.size(); i-- > 0;) {
+      if (names_entity(tuple.arguments[i])) unlist(tuple, i);
+    }
+    tuples_.erase(tuples_.find(Key(*tuple.function, tuple.arguments)));
+  }
+}
+
+}  // namespace ilk

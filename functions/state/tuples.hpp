@@ -1,0 +1,67 @@
+// The stored values that are not `f(entity)`: `start()`, `exit(hall, north)`, `words(take)`.
+//
+//   (f, x, y) -> value
+//   entity    -> [tuple]     all that name it, so that they can go when it does
+//
+// A tuple stays at one address, unset if need be, until the transaction ends: the journal points at it.
+#pragma once
+
+#include <unordered_set>
+
+#include "functions/table/table.hpp"
+
+namespace ilk {
+
+struct StoredTuple {
+  Function* function;
+  std::vector<Value> arguments;
+  Value value = Value::unset();
+  std::vector<std::uint32_t> places;  // for each entity among the arguments, where its list has this tuple
+  bool is_doubtful = false;
+
+  // The entity that it is saved with: the first among its arguments.
+  [[nodiscard]] const Value* anchor() const;
+};
+
+class Tuples {
+ public:
+  [[nodiscard]] StoredTuple* find(const Function& function, Args arguments) const;
+  StoredTuple& make(Function& function, Args arguments);
+
+  // Some may be unset.
+  [[nodiscard]] std::span<StoredTuple* const> naming(const Entity& entity) const {
+    if (entity.index >= by_entity_.size()) return {};
+    return by_entity_[entity.index];
+  }
+  [[nodiscard]] std::vector<StoredTuple*> all() const;
+
+  // Whether a tuple has ever had this atom for an argument.
+  [[nodiscard]] bool is_key(const Atom& atom) const { return atom.id < is_key_.size() && is_key_[atom.id]; }
+
+  // Marks a tuple to be erased by `settle` if it is unset by then.
+  void doubt(StoredTuple& tuple);
+  void settle();
+
+ private:
+  struct Key {
+    Key(const Function& function, Args arguments) : function(&function), arguments(arguments) {}
+    Key(const std::unique_ptr<StoredTuple>& tuple) : function(tuple->function), arguments(tuple->arguments) {}
+
+    const Function* function;
+    Args arguments;
+  };
+  struct KeyTraits {
+    using is_transparent = void;
+    std::size_t operator()(const Key& key) const;
+    bool operator()(const Key& a, const Key& b) const;
+  };
+
+  void unlist(const StoredTuple& tuple, std::size_t position);
+
+  std::unordered_set<std::unique_ptr<StoredTuple>, KeyTraits, KeyTraits> tuples_;
+  std::vector<std::vector<StoredTuple*>> by_entity_;
+  std::vector<bool> is_key_;
+  std::vector<StoredTuple*> doubtful_;
+};
+
+}  // namespace ilk

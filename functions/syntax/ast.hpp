@@ -1,0 +1,122 @@
+// What a file says, whether it was written in ilk or in JSON. Names are in lower case and not yet resolved,
+// and they point into their Source.
+#pragma once
+
+#include <optional>
+
+#include "functions/syntax/sources.hpp"
+#include "functions/value/operators.hpp"
+
+namespace ilk {
+
+struct Name {
+  std::string_view text;
+  Location at = 0;
+};
+
+struct Expr {
+  enum class Kind : std::uint8_t {
+    invalid,        // has been reported
+    literal,        // value
+    name,           // name
+    key,            // name: a bare key of a map
+    text,           // items, each inserted in turn
+    list,           // items
+    map,            // items: key, value, key, value…
+    comprehension,  // [items[1] for name in items[0] if items[2]]
+    call,           // name(items…)
+    call_value,     // items[0](the other items)
+    dot,            // items[0].name(the other items)
+    index,          // items[0][items[1]]
+    negate,
+    arithmetic,  // items[0] op items[1]
+    range,
+    equal,
+    less,
+    at_most,
+    greater,
+    at_least,
+    is,
+    logical_not,
+    logical_and,
+    logical_or,
+    conditional,  // items: condition, block, condition, block…, and perhaps one more block
+    block,
+    let,       // let name = items[0]
+    assign,    // items[0] op= items[1]
+    for_loop,  // for name in items[0] do items[1] end
+    while_loop,
+    break_loop,
+    continue_loop,
+    return_value,
+    fail,
+    attempt,  // try
+  };
+
+  Kind kind = Kind::invalid;
+  Operator op = Operator::none;
+  bool assigns = false;  // whether there is an assignment anywhere within
+  std::uint16_t height = 1;
+  Location at = 0;
+  std::string_view name;
+  Value value;
+  std::vector<Expr> items;
+};
+
+struct Pattern {
+  struct Part {
+    Name name;
+    std::uint8_t position = 0;
+  };
+
+  std::vector<Part> terms;  // by position
+  std::vector<Part> parameters;
+  Location at = 0;
+
+  [[nodiscard]] const Name& function() const { return terms.front().name; }
+  [[nodiscard]] std::size_t arity() const { return terms.back().position; }
+};
+
+struct AtomDeclaration {
+  enum class Form : std::uint8_t { atom, aspect, entity, extend };
+
+  Form form = Form::atom;
+  Name name;
+  std::vector<Name> parents;
+  std::vector<Name> before;
+  std::vector<Name> after;
+};
+
+struct DefinitionDeclaration {
+  Pattern pattern;
+  Expr body;
+  std::string_view source;  // of the body
+  bool is_with_line = false;
+
+  // The body is JSON: its texts may be names, and its maps further positions, as the field decides. Code
+  // within it is a block whose `name` is its source.
+  bool is_data = false;
+};
+
+struct TypeDeclaration {
+  Name name;
+  std::uint32_t list_depth = 0;
+};
+
+struct FieldDeclaration {
+  DefinitionDeclaration definition;  // the owner, and the default
+  std::optional<TypeDeclaration> type;
+  bool is_transient = false;
+};
+
+// All the declarations of one package.
+struct Module {
+  std::vector<Name> uses;
+  std::vector<AtomDeclaration> atoms;
+  std::vector<FieldDeclaration> fields;
+  std::deque<DefinitionDeclaration> definitions;
+  std::vector<Pattern> forgets;
+  std::vector<Name> keys;  // bare keys of maps, which need no declaration
+};
+
+}  // namespace ilk

@@ -1,0 +1,40 @@
+// Gathers what is wrong with a world, so that one run reports all of it, in file order.
+#pragma once
+
+#include <fmt/core.h>
+
+#include "functions/syntax/sources.hpp"
+
+namespace ilk {
+
+class Diagnostics {
+ public:
+  struct Item {
+    Location at = 0;
+    std::string message;
+    bool is_warning = false;
+    Location see_also = 0;  // the other place, as of a name declared twice
+  };
+
+  template <class... Parts>
+  void error(Location at, fmt::format_string<Parts...> message, Parts&&... parts) {
+    add({at, fmt::format(message, std::forward<Parts>(parts)...)});
+  }
+  void add(Item item);
+
+  [[nodiscard]] std::size_t error_count() const { return error_count_; }
+  [[nodiscard]] bool has_errors() const { return error_count_ > 0; }
+  [[nodiscard]] const std::vector<Item>& items() const { return items_; }
+
+  // `FILE:LINE:COLUMN: error: …`, then the line with a caret under the place, for each error or each warning.
+  [[nodiscard]] std::string errors(const Sources& sources) const { return render(sources, false); }
+  [[nodiscard]] std::string warnings(const Sources& sources) const { return render(sources, true); }
+
+ private:
+  [[nodiscard]] std::string render(const Sources& sources, bool warnings) const;
+
+  std::vector<Item> items_;
+  std::size_t error_count_ = 0;
+};
+
+}  // namespace ilk

@@ -1,0 +1,221 @@
+#include "functions/syntax/lexer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "functions/text/style.hpp"
+#include "functions/text/unicode.hpp"
+
+namespace ilk {
+namespace {
+
+constexpr std::array<std::string_view, 21> keywords{
+    "and", "break", "continue", "do",  "elif", "else",   "end",  "fail", "false", "for",  "if",
+    "is",  "let",   "nil",      "not", "or",   "return", "then", "true", "try",   "while"};
+constexpr std::array<std::string_view, 9> long_symbols{"==", "!=", "<=", ">=", "+=", "-=", "*=", "/=", ".."};
+constexpr std::string_view short_symbols = "+-*/%<>=()[]{},.:;&";
+
+bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
+bool is_blank(char byte) { return byte == ' ' || byte == '\t' || byte == '\r'; }
+
+// The bytes at the front of `text` that are letters, digits and `_`.
+std::size_t word_length(std::string_view text) {
+  std::string_view rest = text;
+  while (!rest.empty()) {
+    std::string_view after = rest;
+    if (rest.front() != '_' && !is_letter_or_digit(take_code_point(after))) break;
+    rest = rest.front() == '_' ? rest.substr(1) : after;
+  }
+  return text.size() - rest.size();
+}
+
+class Lexer {
+ public:
+  Lexer(std::string_view code, Source& source) : code_(code), source_(source) {}
+
+  std::vector<Token> run() && {
+    while (skip_blanks(), at_ < code_.size()) read_token();
+    if (!open_texts_.empty()) {
+      start_ = open_texts_.front();
+      emit(Token::Kind::unclosed_text,
+           "this text has a `{` that is never closed; write \\{ for the character");
+    }
+    start_ = at_;
+    emit(Token::Kind::end, {});
+    return std::move(tokens_);
+  }
+
+ private:
+  [[nodiscard]] char peek(std::size_t ahead = 0) const {
+    return at_ + ahead < code_.size() ? code_[at_ + ahead] : '\0';
+  }
+  [[nodiscard]] std::string_view spelling() const { return code_.substr(start_, at_ - start_); }
+
+  void emit(Token::Kind kind, std::string_view text) {
+    tokens_.push_back(
+        {kind, follows_space_, static_cast<std::uint32_t>(start_), static_cast<std::uint32_t>(at_), text});
+  }
+  void emit_error(std::size_t offset, std::string message) {
+    const std::size_t token_start = std::exchange(start_, offset);
+    emit(Token::Kind::error, source_.keep(std::move(message)));
+    start_ = token_start;
+  }
+
+  void skip_blanks() {
+    const std::size_t before = at_;
+    while (is_blank(peek())) ++at_;
+    if (peek() == '/' && peek(1) == '/') at_ = std::min(code_.find('\n', at_), code_.size());
+    follows_space_ = at_ != before;
+  }
+
+  void read_token() {
+    start_ = at_;
+    const std::string_view rest = code_.substr(at_);
+    if (peek() == '\n') {
+      ++at_;
+      emit(Token::Kind::newline, {});
+    } else if (peek() == '"') {
+      ++at_;
+      read_text(start_);
+    } else if (peek() == '}' && !open_texts_.empty()) {
+      ++at_;
+      emit(Token::Kind::symbol, "}");
+      const std::size_t quote = open_texts_.back();
+      open_texts_.pop_back();
+      start_ = at_;
+      read_text(quote);
+    } else if (is_digit(peek())) {
+      read_number();
+    } else if (word_length(rest.substr(0, 4)) > 0 || (peek() == '#' && is_digit(peek(1)))) {
+      read_word();
+    } else if (const bool is_long = std::ranges::count(long_symbols, rest.substr(0, 2)) > 0;
+               is_long || short_symbols.find(peek()) != std::string_view::npos) {
+      at_ += is_long ? 2 : 1;
+      emit(Token::Kind::symbol, spelling());
+    } else {
+      read_stray_character();
+    }
+  }
+
+  void read_word() {
+    if (peek() == '#') ++at_;
+    at_ += word_length(code_.substr(at_));
+    std::string_view word = spelling();
+    const bool may_have_capitals =
+        std::ranges::any_of(word, [](char c) { return (c >= 'A' && c <= 'Z') || (c & 0x80) != 0; });
+    if (may_have_capitals) word = source_.keep(to_lower(word));
+    emit(std::ranges::binary_search(keywords, word) ? Token::Kind::keyword : Token::Kind::name, word);
+  }
+
+  void skip_digits() {
+    while (is_digit(peek())) ++at_;
+  }
+
+  void read_number() {
+    skip_digits();
+    const std::size_t whole_end = at_;
+    if (peek() == '.' && is_digit(peek(1))) {
+      ++at_;
+      skip_digits();
+    }
+    const std::size_t sign = peek(1) == '+' || peek(1) == '-' ? 1 : 0;
+    if ((peek() == 'e' || peek() == 'E') && is_digit(peek(1 + sign))) {
+      at_ += 1 + sign;
+      skip_digits();
+    }
+    if (word_length(code_.substr(at_, 4)) > 0) {
+      at_ = start_;
+      return read_word();
+    }
+    emit(at_ == whole_end ? Token::Kind::integer : Token::Kind::real, spelling());
+  }
+
+  void read_stray_character() {
+    std::string_view rest = code_.substr(at_);
+    const char32_t point = take_code_point(rest);
+    at_ = code_.size() - rest.size();
+    const bool is_quote = point == '\'' || (point >= U'‘' && point <= U'”');
+    const std::string shown = is_control(point) || point == 0xA0
+                                  ? fmt::format("U+{:04X}", std::uint32_t{point})
+                                  : fmt::format("`{}`", spelling());
+    std::string_view advice = is_quote ? "; a text goes between straight double quotes" : "";
+    if (point == '#') advice = "; a comment starts with //";
+    if (point == '!') advice = "; write `not`";
+    emit_error(start_, fmt::format("unexpected character {}{}", shown, advice));
+  }
+
+  // Up to the closing quote or the next insertion.
+  void read_text(std::size_t quote) {
+    const std::size_t first = at_;
+    std::string text;
+    while (at_ < code_.size() && peek() != '"' && peek() != '{') read_text_character(text);
+    if (at_ == code_.size()) {
+      start_ = open_texts_.empty() ? quote : open_texts_.front();
+      const bool is_nested = !std::exchange(open_texts_, {}).empty();
+      return emit(Token::Kind::unclosed_text,
+                  is_nested ? "this text has a `{` that is never closed; write \\{ for the character"
+                            : "this text has no closing quote");
+    }
+    const std::string_view written = code_.substr(first, at_ - first);
+    const bool continues = code_[at_++] == '{';
+    if (continues) open_texts_.push_back(quote);
+    emit(continues ? Token::Kind::text_start : Token::Kind::text,
+         text == written ? written : source_.keep(std::move(text)));
+  }
+
+  void read_text_character(std::string& text) {
+    if (peek() == '\\') return read_escape(text);
+    if (peek() == '\n' || (peek() == '\r' && peek(1) == '\n')) {
+      for (at_ = code_.find('\n', at_) + 1; peek() == ' ' || peek() == '\t';) ++at_;
+      text += ' ';
+      return;
+    }
+    std::string_view rest = code_.substr(at_);
+    if (const auto tag = peek() == '<' ? leading_tag(rest.substr(1)) : std::nullopt) {
+      append_style(text, *tag);
+      at_ = code_.find('>', at_) + 1;
+      return;
+    }
+    const char32_t point = take_code_point(rest);
+    if (is_control(point) && point != '\t') {
+      emit_error(at_, fmt::format("a text cannot hold the control character U+{:04X}", std::uint32_t{point}));
+    }
+    append_code_point(text, point);
+    at_ = code_.size() - rest.size();
+  }
+
+  void read_escape(std::string& text) {
+    const char escaped = peek(1);
+    if (std::string_view("{}<\"\\n").find(escaped) == std::string_view::npos) {
+      if (at_ + 1 < code_.size()) emit_error(at_, R"(unknown escape; a text has \{ \< \" \\ and \n)");
+      ++at_;
+      return;
+    }
+    text += escaped == 'n' ? '\n' : escaped;
+    at_ += 2;
+  }
+
+  std::string_view code_;
+  Source& source_;
+  std::size_t at_ = 0;
+  std::size_t start_ = 0;
+  bool follows_space_ = false;
+  std::vector<std::size_t> open_texts_;  // where each text began whose insertion is being read
+  std::vector<Token> tokens_;
+};
+
+}  // namespace
+
+std::vector<Token> tokenize(std::string_view code, Source& source) { return Lexer(code, source).run(); }
+
+bool is_name(std::string_view text) {
+  if (text.empty() || word_length(text) != text.size()) return false;
+  if (!is_digit(text.front())) return !std::ranges::binary_search(keywords, text);
+  Source scratch;
+  return tokenize(text, scratch).front().kind == Token::Kind::name;
+}
+
+}  // namespace ilk

@@ -1,0 +1,41 @@
+// Cuts ilk source into tokens. A text with insertions, "a{x}b", comes as text_start("a"), the tokens of x,
+// the symbol }, and text("b").
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "functions/syntax/sources.hpp"
+
+namespace ilk {
+
+struct Token {
+  enum class Kind : std::uint8_t {
+    name,
+    keyword,
+    symbol,
+    integer,
+    real,
+    text,
+    text_start,
+    newline,
+    end,
+    error,
+    unclosed_text
+  };
+
+  Kind kind = Kind::end;
+  bool follows_space = false;
+  std::uint32_t offset = 0;
+  std::uint32_t end_offset = 0;
+  std::string_view
+      text;  // a word in lower case, a text with its escapes and styles read, or an error's message
+};
+
+// The last token is `end`. What differs from its spelling is kept by `source`.
+[[nodiscard]] std::vector<Token> tokenize(std::string_view code, Source& source);
+
+// Whether a text is one name as it stands: letters, digits and `_`, and no keyword or number.
+[[nodiscard]] bool is_name(std::string_view text);
+
+}  // namespace ilk

@@ -1,0 +1,231 @@
+#include "functions/syntax/parser.hpp"
+
+#include <array>
+
+#include "atoms/suggest.hpp"
+#include "functions/table/definition.hpp"
+#include "functions/text/unicode.hpp"
+
+namespace ilk {
+namespace {
+
+// The first four are in the order of AtomDeclaration::Form.
+constexpr std::array<std::string_view, 8> openers{"atom", "aspect", "entity",    "extend",
+                                                  "use",  "field",  "transient", "forget"};
+
+bool opens_pattern(const Token& token) {
+  return TokenStream::spells(token, "<") || TokenStream::spells(token, "{");
+}
+
+}  // namespace
+
+Parser::Parser(const Fragment& fragment, const Sources& sources, Module& module)
+    : tokens_(fragment, sources), expressions_(tokens_, module.keys), module_(module) {}
+
+void Parser::file(Diagnostics& diagnostics) {
+  for (tokens_.skip_separators(); !tokens_.sees(Token::Kind::end); tokens_.skip_separators()) {
+    const Token* first = &tokens_.peek();
+    try {
+      declaration();
+    } catch (SyntaxError& error) {
+      diagnostics.add(std::move(error.item));
+      tokens_.skip_to_margin([&] { return &tokens_.peek() != first && starts_declaration(); });
+    }
+  }
+}
+
+bool Parser::starts_declaration() {
+  tokens_.skip_separators();
+  if (opens_pattern(tokens_.peek())) return true;
+  if (tokens_.sees("field") || tokens_.sees("forget")) return opens_pattern(tokens_.peek_after(1));
+  return tokens_.sees(Token::Kind::name) && std::ranges::count(openers, tokens_.peek().text) > 0 &&
+         tokens_.peek_after(1).kind == Token::Kind::name;
+}
+
+void Parser::declarations() {
+  for (tokens_.skip_separators(); !tokens_.sees(Token::Kind::end); tokens_.skip_separators()) declaration();
+}
+
+void Parser::expect_end() {
+  if (!tokens_.sees(Token::Kind::end)) tokens_.expected("nothing more");
+}
+
+Expr Parser::statements() {
+  Expr block = expressions_.block();
+  expect_end();
+  return block;
+}
+
+Pattern Parser::lone_pattern() {
+  Pattern made = pattern();
+  expect_end();
+  return made;
+}
+
+Pattern Parser::lone_with_pattern(const Name& self) {
+  Pattern made = with_pattern(self);
+  expect_end();
+  return made;
+}
+
+TypeDeclaration Parser::lone_type() {
+  const TypeDeclaration made = type();
+  expect_end();
+  return made;
+}
+
+void Parser::declaration() {
+  const auto* opener = std::ranges::find_if(openers, [&](auto word) { return tokens_.accept(word); });
+  if (opener == openers.end()) {
+    if (!opens_pattern(tokens_.peek())) {
+      NearName near(tokens_.sees(Token::Kind::name) ? tokens_.peek().text : "");
+      for (const std::string_view word : openers) near.consider(word);
+      tokens_.expected(near.best().empty() ? "a declaration or a definition"
+                                           : fmt::format("a declaration, such as `{}`", near.best()));
+    }
+    // Added before its body is read, so that a mistake there does not make every call of it one too.
+    DefinitionDeclaration& definition = module_.definitions.emplace_back(DefinitionDeclaration{pattern()});
+    tokens_.expect(":", "after the pattern");
+    body(definition);
+  } else if (opener < openers.begin() + 4) {
+    atoms(static_cast<AtomDeclaration::Form>(opener - openers.begin()));
+  } else if (*opener == "use") {
+    std::ranges::copy(names("a package's name"), std::back_inserter(module_.uses));
+  } else if (*opener == "forget") {
+    module_.forgets.push_back(pattern());
+  } else {
+    if (*opener == "transient") tokens_.expect("field", "after `transient`");
+    field(*opener == "transient");
+  }
+  if (!tokens_.sees_separator() && !tokens_.sees(Token::Kind::end)) tokens_.expected("the end of the line");
+}
+
+std::vector<Name> Parser::names(std::string_view what) {
+  std::vector<Name> found{tokens_.expect_name(what)};
+  while (tokens_.accept(",")) {
+    tokens_.skip_newlines();
+    found.push_back(tokens_.expect_name(what));
+  }
+  return found;
+}
+
+void Parser::atoms(AtomDeclaration::Form form) {
+  const std::vector<Name> declared = names("a name");
+  const std::size_t first = module_.atoms.size();
+  for (const Name& name : declared) module_.atoms.push_back({form, name});
+  const auto clause = [&](std::string_view word, std::vector<Name> AtomDeclaration::* list) {
+    if (!tokens_.accept(word)) return false;
+    const std::vector<Name> linked = names(fmt::format("a name after `{}`", word));
+    for (auto& atom : std::span(module_.atoms).subspan(first))
+      std::ranges::copy(linked, std::back_inserter(atom.*list));
+    return true;
+  };
+  while (clause("is", &AtomDeclaration::parents) || clause("before", &AtomDeclaration::before) ||
+         clause("after", &AtomDeclaration::after)) {
+  }
+  if (tokens_.sees("with")) with_block(tokens_.take(), declared);
+}
+
+void Parser::with_block(const Token& opening, std::span<const Name> owners) {
+  for (tokens_.skip_separators(); tokens_.sees(Token::Kind::name); tokens_.skip_separators()) {
+    // A declaration at the margin means that the `end` is missing, unless it reads as a line of the block.
+    if (!tokens_.peek().follows_space && starts_declaration() &&
+        !TokenStream::spells(tokens_.peek_after(2), ":"))
+      break;
+    DefinitionDeclaration line{.pattern = with_pattern(owners.front()), .is_with_line = true};
+    tokens_.expect(":",
+                   line.pattern.parameters.size() > 1 ? "and a space before the body" : "before the body");
+    body(line);
+    if (!tokens_.sees_separator() && !tokens_.sees("end") && !tokens_.sees(Token::Kind::end)) {
+      tokens_.expected("the end of the line");
+    }
+    for (const Name& owner : owners) {
+      const auto self = std::ranges::find(line.pattern.terms, 1, &Pattern::Part::position);
+      self->name = owner;
+      &owner == &owners.back() ? module_.definitions.push_back(std::move(line))
+                               : module_.definitions.push_back(line);
+    }
+  }
+  tokens_.expect_closing("end", opening);
+}
+
+void Parser::field(bool is_transient) {
+  FieldDeclaration& field = module_.fields.emplace_back(FieldDeclaration{{pattern()}, {}, is_transient});
+  field.definition.body = {.kind = Expr::Kind::literal, .at = field.definition.pattern.at};
+  if (tokens_.accept(":")) field.type = type();
+  if (tokens_.accept("=")) body(field.definition);
+}
+
+TypeDeclaration Parser::type() {
+  TypeDeclaration made;
+  while (made.list_depth < max_value_depth && tokens_.accept("[")) ++made.list_depth;
+  made.name = tokens_.expect_name("a type");
+  for (std::uint32_t i = 0; i < made.list_depth; ++i) tokens_.expect("]", "to close the list type");
+  return made;
+}
+
+void Parser::body(DefinitionDeclaration& definition) {
+  tokens_.skip_newlines();
+  const Token& first = tokens_.peek();
+  definition.body = expressions_.statement();
+  definition.source = tokens_.source_since(first);
+}
+
+Pattern Parser::pattern() {
+  if (!opens_pattern(tokens_.peek())) tokens_.expected("a pattern, such as <name thing>");
+  const Token& opening = tokens_.take();
+  Pattern made{.at = tokens_.locate(opening)};
+  std::size_t index = 0;
+  do {
+    position(made, index++);
+  } while (tokens_.sees(Token::Kind::name) || tokens_.sees(Token::Kind::keyword));
+  tokens_.expect_closing(opening.text == "<" ? ">" : "}", opening);
+  return made;
+}
+
+Pattern Parser::with_pattern(const Name& self) {
+  Pattern made{.at = tokens_.here()};
+  position(made, 0);
+  made.terms.push_back({self, 1});
+  made.parameters.push_back({{"self", self.at}, 1});
+  for (std::size_t index = 2; tokens_.sees(Token::Kind::name); ++index) position(made, index);
+  return made;
+}
+
+void Parser::position(Pattern& pattern, std::size_t index) {
+  if (index > max_arity) {
+    TokenStream::reject(tokens_.here(), fmt::format("a pattern passes the limit of {} arguments", max_arity));
+  }
+  const auto add = [&](std::vector<Pattern::Part>& parts, std::string_view what) {
+    parts.push_back({tokens_.expect_name(what), static_cast<std::uint8_t>(index)});
+  };
+  const Token& colon = tokens_.peek_after(1);
+  const Token& after = tokens_.peek_after(2);
+  if (TokenStream::spells(colon, ":") && !colon.follows_space && after.kind == Token::Kind::name &&
+      !after.follows_space) {
+    add(pattern.parameters, "a parameter's name");
+    tokens_.take();
+  }
+  std::size_t count = 0;
+  do {
+    if (++count > max_conjunction) {
+      TokenStream::reject(tokens_.here(),
+                          fmt::format("`&` joins more than the limit of {} atoms", max_conjunction));
+    }
+    add(pattern.terms, "an atom");
+  } while (tokens_.accept("&"));
+}
+
+bool check_encoding(const Source& source, Diagnostics& diagnostics) {
+  const std::size_t bad = std::min(find_bad_utf8(source.text), source.text.find('\0'));
+  if (bad == std::string::npos) return true;
+  diagnostics.error(source.start + bad, "this is not UTF-8 text (the byte 0x{:02X}); save the file as UTF-8",
+                    static_cast<unsigned char>(source.text[bad]));
+  return false;
+}
+
+void parse_file(Source& source, const Sources& sources, Module& module, Diagnostics& diagnostics) {
+  if (check_encoding(source, diagnostics)) Parser(Fragment::whole(source), sources, module).file(diagnostics);
+}
+
+}  // namespace ilk

@@ -1,0 +1,47 @@
+// Declarations: a whole file, a console entry, or the pieces of ilk that stand in a JSON file.
+#pragma once
+
+#include "functions/syntax/expression_parser.hpp"
+
+namespace ilk {
+
+class Parser {
+ public:
+  Parser(const Fragment& fragment, const Sources& sources, Module& module);
+
+  // Reports each mistake and goes on with the next declaration.
+  void file(Diagnostics& diagnostics);
+
+  // The rest throw a SyntaxError, and each reads the whole of its fragment.
+  [[nodiscard]] bool starts_declaration();
+  void declarations();
+  Expr statements();
+  Pattern lone_pattern();
+  Pattern lone_with_pattern(const Name& self);
+  TypeDeclaration lone_type();
+
+ private:
+  void declaration();
+  void atoms(AtomDeclaration::Form form);
+  void with_block(const Token& opening, std::span<const Name> owners);
+  void field(bool is_transient);
+  void body(DefinitionDeclaration& definition);
+  TypeDeclaration type();
+  std::vector<Name> names(std::string_view what);
+  Pattern pattern();
+  Pattern with_pattern(const Name& self);
+  void position(Pattern& pattern, std::size_t index);
+  void expect_end();
+
+  TokenStream tokens_;
+  ExpressionParser expressions_;
+  Module& module_;
+};
+
+// Adds a file of ilk to a module. Like every reader of a file, it first calls `check_encoding`.
+void parse_file(Source& source, const Sources& sources, Module& module, Diagnostics& diagnostics);
+
+// Reports a file that is not UTF-8, and gives false.
+bool check_encoding(const Source& source, Diagnostics& diagnostics);
+
+}  // namespace ilk

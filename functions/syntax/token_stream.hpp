@@ -1,0 +1,77 @@
+// The parsers' view of the tokens: looking ahead, expecting, and saying what was wrong.
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "functions/syntax/ast.hpp"
+#include "functions/syntax/diagnostics.hpp"
+#include "functions/syntax/lexer.hpp"
+
+namespace ilk {
+
+// Source code, which is a whole file or a string within a JSON one.
+struct Fragment {
+  Source& source;
+  std::string_view code;
+
+  // Where each byte of the code, and its end, stands in the file. With one entry, they follow on from it.
+  std::span<const Location> origins;
+
+  static Fragment whole(Source& source) { return {source, source.text, {&source.start, 1}}; }
+};
+
+struct SyntaxError {
+  Diagnostics::Item item;
+  bool is_unfinished = false;  // more lines might put it right
+};
+
+class TokenStream {
+ public:
+  TokenStream(const Fragment& fragment, const Sources& sources);
+
+  [[nodiscard]] const Token& peek();
+  [[nodiscard]] const Token& peek_after(std::size_t count);
+  const Token& take();
+
+  // For symbols and words.
+  [[nodiscard]] bool sees(std::string_view spelling) { return spells(peek(), spelling); }
+  [[nodiscard]] bool sees(Token::Kind kind) { return peek().kind == kind; }
+  bool accept(std::string_view spelling);
+  void expect(std::string_view spelling, std::string_view purpose = "");
+  void expect_closing(std::string_view spelling, const Token& opening);
+  Name expect_name(std::string_view what);
+  [[nodiscard]] static bool spells(const Token& token, std::string_view spelling) {
+    return token.kind <= Token::Kind::symbol && token.text == spelling;
+  }
+
+  void skip_newlines();
+  void skip_separators();
+  [[nodiscard]] bool sees_separator() { return sees(Token::Kind::newline) || sees(";"); }
+
+  // After an error: on to the next line that starts at the margin and satisfies the test.
+  void skip_to_margin(const std::function<bool()>& starts_here);
+
+  [[nodiscard]] Location locate(const Token& token) const;
+  [[nodiscard]] Location here() { return locate(peek()); }
+
+  // The code from a token to the last one taken.
+  [[nodiscard]] std::string_view source_since(const Token& first) const;
+
+  [[noreturn]] void expected(std::string_view what);
+  [[noreturn]] static void reject(Location at, std::string message) {
+    throw SyntaxError{{at, std::move(message)}};
+  }
+
+  // Directly inside brackets a line end means nothing; in a block within them it ends a statement again.
+  bool ignores_newlines = false;
+
+ private:
+  Fragment fragment_;
+  const Sources& sources_;
+  std::vector<Token> tokens_;
+  std::size_t next_ = 0;
+  std::uint32_t last_end_ = 0;
+};
+
+}  // namespace ilk

@@ -1,0 +1,37 @@
+// A field is a function with one owner and, if it likes, a type.
+#pragma once
+
+#include "functions/table/ranking.hpp"
+
+namespace ilk {
+
+// `int`, `room`, `[item]`; with no atom, anything. Nil fits every type.
+struct Type {
+  Atom* atom = nullptr;
+  std::uint32_t list_depth = 0;
+
+  // Whether the value fits, once an int given for a real has become one.
+  [[nodiscard]] bool admit(Shapes& shapes, Value& value) const;
+
+  // A bit for each tag whose every value fits as it is.
+  [[nodiscard]] std::uint32_t sure_tags(Shapes& shapes) const;
+
+  [[nodiscard]] Type element() const { return list_depth == 0 ? Type{} : Type{atom, list_depth - 1}; }
+  [[nodiscard]] std::string text() const;
+};
+
+struct Field {
+  const Definition* declaration = nullptr;  // its pattern names the owner, and its body is the default
+  Type type;
+  bool is_transient = false;
+
+  [[nodiscard]] std::size_t arity() const { return declaration->arity; }
+
+  // Whether something with this ancestry is what the field asks for at a position.
+  [[nodiscard]] bool is_owner(const Ancestry& ancestry, std::size_t position = 1) const;
+
+  // Refuses a value of another type, naming the field.
+  void admit(Shapes& shapes, Value& value) const;
+};
+
+}  // namespace ilk

@@ -1,0 +1,79 @@
+#include "functions/table/ranking.hpp"
+
+#include <algorithm>
+
+namespace ilk {
+
+// One position's terms by ascending place, and after them `absent`, so that running out first loses.
+struct Ranking::Places {
+  struct Placed {
+    std::uint32_t place;
+    const Term* term;
+  };
+  std::array<Placed, max_conjunction + 1> sorted;
+};
+
+Ranking::Ranking(Shapes& shapes, Atom& function, Args arguments) : arguments_(arguments) {
+  assert(arguments.size() <= max_arity && "a dispatcher is refused for a longer call");
+  ancestries_[0] = shapes.of_atom(function).ancestry;
+  for (std::size_t i = 0; i < arguments.size(); ++i) ancestries_[i + 1] = &ancestry_of(shapes, arguments[i]);
+}
+
+std::uint32_t Ranking::place_of(const Term& term) const {
+  if (term.is_entity()) {
+    const Value& argument = arguments_[term.position - 1];
+    return argument.is_entity() && argument.number() == term.number ? 0 : Ancestry::absent;
+  }
+  const std::uint32_t place = ancestries_[term.position]->place_of(term.atom());
+  return place == Ancestry::absent ? place : place + 1;
+}
+
+bool Ranking::applies(const Definition& definition) const {
+  return definition.arity == arguments_.size() && !definition.is_dropped &&
+         std::ranges::all_of(definition.terms,
+                             [&](const Term& term) { return place_of(term) != Ancestry::absent; });
+}
+
+Ranking::Places Ranking::take_places(std::span<const Term>& terms) const {
+  Places places;
+  std::size_t count = 0;
+  for (const std::size_t position = terms.front().position;
+       !terms.empty() && terms.front().position == position; terms = terms.subspan(1)) {
+    if (terms.front().is_guard) continue;
+    const Places::Placed placed{place_of(terms.front()), &terms.front()};
+    std::size_t at = count++;
+    for (; at > 0 && places.sorted[at - 1].place > placed.place; --at)
+      places.sorted[at] = places.sorted[at - 1];
+    places.sorted[at] = placed;
+  }
+  places.sorted[count] = {Ancestry::absent, nullptr};
+  return places;
+}
+
+Ranking::Verdict Ranking::judge(const Definition& first, const Definition& second) const {
+  using Reason = Verdict::Reason;
+  if (first.is_default != second.is_default) return {second.is_default, Reason::field_default};
+  std::span<const Term> first_terms = first.terms;
+  std::span<const Term> second_terms = second.terms;
+  for (std::size_t position = 0; !first_terms.empty(); ++position) {
+    const Places mine = take_places(first_terms);
+    const Places theirs = take_places(second_terms);
+    for (std::size_t i = 0; mine.sorted[i].term != nullptr || theirs.sorted[i].term != nullptr; ++i) {
+      if (mine.sorted[i].place == theirs.sorted[i].place) continue;
+      const bool first_wins = mine.sorted[i].place < theirs.sorted[i].place;
+      const Term* winner = (first_wins ? mine : theirs).sorted[i].term;
+      const Term* loser = (first_wins ? theirs : mine).sorted[i].term;
+      return {first_wins, loser == nullptr ? Reason::conjunction : Reason::position, position, winner, loser};
+    }
+  }
+  if (first.is_stored != second.is_stored) return {first.is_stored, Reason::stored};
+  if (first.package != second.package) return {first.package > second.package, Reason::package};
+  return {first.sequence < second.sequence, Reason::file_order};
+}
+
+void Ranking::sort(std::vector<const Definition*>& definitions) const {
+  std::ranges::sort(definitions,
+                    [&](const Definition* a, const Definition* b) { return judge(*a, *b).first_wins; });
+}
+
+}  // namespace ilk

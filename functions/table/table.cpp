@@ -1,0 +1,147 @@
+#include "functions/table/table.hpp"
+
+#include "atoms/error.hpp"
+
+namespace ilk {
+namespace {
+
+constexpr std::size_t max_chain_cells = std::size_t{1} << 22U;
+
+}  // namespace
+
+std::vector<const Definition*> Function::definitions() const {
+  std::vector<const Definition*> all;
+  for (const auto* group : {&shared, &personal}) {
+    for (const auto& definition : *group) all.push_back(definition.get());
+  }
+  std::ranges::sort(all, {}, &Definition::sequence);
+  return all;
+}
+
+Table::Table(Shapes& shapes, Atom& hook) : shapes_(shapes), hook_(hook) {
+  end_of_chain_.body.kind = Body::Kind::none;
+}
+
+Function& Table::function(Atom& name) {
+  if (name.id >= functions_.size()) functions_.resize(name.id + 1);
+  auto& function = functions_[name.id];
+  if (!function) function = std::make_unique<Function>(Function{name});
+  return *function;
+}
+
+const Field* Table::field(const Atom& name) const {
+  const Function* function = find(name);
+  return function != nullptr && function->field ? &*function->field : nullptr;
+}
+
+std::vector<Function*> Table::functions() const {
+  std::vector<Function*> all;
+  for (const auto& function : functions_) {
+    if (function) all.push_back(function.get());
+  }
+  return all;
+}
+
+Dispatcher& Table::dispatcher(Atom& name, std::size_t arity) {
+  if (arity > max_arity) refuse("a call of `{}` passes the limit of {} arguments", name.name, max_arity);
+  Function& owner = function(name);
+  if (arity >= owner.dispatchers.size()) owner.dispatchers.resize(arity + 1);
+  auto& dispatcher = owner.dispatchers[arity];
+  if (!dispatcher) dispatcher = std::make_unique<Dispatcher>(*this, owner, arity);
+  return *dispatcher;
+}
+
+bool Table::is_hook(Atom& name) const { return shapes_.of_atom(name).ancestry->contains(&hook_); }
+
+std::vector<const Definition*> Table::reachable(Atom& name) const {
+  const Ancestry& ancestry = *shapes_.of_atom(name).ancestry;
+  const auto can_hold = [&](const Term& term) {
+    return term.position == 0 ? ancestry.contains(term.atom()) : !term.value().is_nil();
+  };
+  std::vector<const Definition*> found;
+  for (const Atom* ancestor : std::span(ancestry.order()).first(ancestry.order().size() - 1)) {
+    const Function* source = find(*ancestor);
+    if (source == nullptr) continue;
+    for (const Definition* definition : source->definitions()) {
+      if (!definition->is_dropped && std::ranges::all_of(definition->terms, can_hold))
+        found.push_back(definition);
+    }
+  }
+  return found;
+}
+
+Definition& Table::add(std::unique_ptr<Definition> definition) {
+  Definition& added = *definition;
+  Function& owner = function(added.function());
+  if (added.sequence == 0) added.sequence = next_sequence_++;
+  ++version_;
+  const Term* anchor = added.anchor();
+  (anchor != nullptr ? owner.personal : owner.shared).push_back(std::move(definition));
+  if (anchor != nullptr) {
+    const std::uint32_t index = anchor->value().as_entity()->index;
+    if (index >= personal_.size()) personal_.resize(index + 1);
+    personal_[index].push_back({&owner.name, &added});
+    if (owner.has_personal.test(added.arity)) return added;
+    owner.has_personal.set(added.arity);
+  }
+  invalidate(owner, added.arity);
+  return added;
+}
+
+std::unique_ptr<Definition> Table::remove(const Definition& definition) {
+  Function& owner = function(definition.function());
+  const Term* anchor = definition.anchor();
+  auto& group = anchor != nullptr ? owner.personal : owner.shared;
+  const auto found = std::ranges::find(group, &definition, &std::unique_ptr<Definition>::get);
+  std::unique_ptr<Definition> removed = std::move(*found);
+  group.erase(found);
+  ++version_;
+  if (anchor != nullptr) {
+    std::erase_if(personal_[anchor->value().as_entity()->index],
+                  [&](const Personal& listed) { return listed.definition == &definition; });
+  } else {
+    invalidate(owner, definition.arity);
+  }
+  return removed;
+}
+
+void Table::disown(const Entity& entity) {
+  if (entity.index < personal_.size()) personal_[entity.index] = std::vector<Personal>();
+}
+
+void Table::note_stored(Function& function, Args arguments) {
+  const std::size_t arity = arguments.size();
+  const bool by_atom = std::ranges::any_of(arguments, &Value::is_atom);
+  if (function.stores.test(arity) && (!by_atom || function.stores_by_atom.test(arity))) return;
+  function.stores.set(arity);
+  if (by_atom) function.stores_by_atom.set(arity);
+  invalidate(function, arity);
+}
+
+void Table::invalidate(const Function& function, std::size_t arity) {
+  const auto invalidate_one = [arity](const Function* below) {
+    if (below != nullptr && arity < below->dispatchers.size() && below->dispatchers[arity]) {
+      below->dispatchers[arity]->invalidate();
+    }
+  };
+  invalidate_one(&function);
+  if (function.name.name == "any") std::ranges::for_each(functions(), invalidate_one);
+  if (function.name.children.empty()) return;
+  for (const Atom* below : Hierarchy::descendants(function.name)) invalidate_one(find(*below));
+}
+
+void Table::invalidate_all() {
+  ++version_;
+  chain_cells_ = 0;
+  for (const Function* function : functions()) {
+    for (const auto& dispatcher : function->dispatchers) {
+      if (dispatcher) dispatcher->free_chains();
+    }
+  }
+}
+
+void Table::trim() {
+  if (chain_cells_ > max_chain_cells) invalidate_all();
+}
+
+}  // namespace ilk

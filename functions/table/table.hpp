@@ -1,0 +1,107 @@
+// The table of functions: every definition of a world, and the dispatchers that cache their ranking.
+//
+//   atom   -> Function            its definitions, its field if it is one, a dispatcher for each arity
+//   entity -> [definition]        those whose pattern names it first
+#pragma once
+
+#include <bitset>
+#include <optional>
+
+#include "functions/table/dispatcher.hpp"
+#include "functions/table/field.hpp"
+
+namespace ilk {
+
+struct Function {
+  using Arities = std::bitset<max_arity + 1>;
+
+  Atom& name;
+  std::optional<Field> field;
+  std::vector<std::unique_ptr<Definition>> shared;  // each in the order of defining
+  std::vector<std::unique_ptr<Definition>> personal;
+  std::vector<std::unique_ptr<Dispatcher>> dispatchers;  // by arity
+
+  // Once set these stay set: they only say where dispatch need not look.
+  Arities has_personal;
+  Arities stores;          // a value has been assigned
+  Arities stores_by_atom;  // for a tuple with an atom in it
+
+  // For the few built-ins that are not like other functions.
+  struct Rules {
+    std::string instead_of_assigning;  // if set, why it cannot be assigned
+    std::function<void(Entity&, const Value&)>
+        initialize;                                 // gives a new entity its first value, as of `location`
+    std::function<void(const Value&)> check_value;  // refuses a bad constant or assigned value
+    bool is_sealed = false;                         // no world may define or forget it
+  };
+  Rules rules;
+
+  [[nodiscard]] std::vector<const Definition*> definitions() const;
+};
+
+class Table {
+ public:
+  struct Personal {
+    const Atom* function;
+    Definition* definition;
+  };
+
+  Table(Shapes& shapes, Atom& hook);
+
+  [[nodiscard]] Shapes& shapes() const { return shapes_; }
+  [[nodiscard]] const Definition* end_of_chain() const { return &end_of_chain_; }
+
+  [[nodiscard]] Function* find(const Atom& name) const {
+    return name.id < functions_.size() ? functions_[name.id].get() : nullptr;
+  }
+  [[nodiscard]] Function& by_id(std::uint32_t atom_id) const { return *functions_[atom_id]; }
+  [[nodiscard]] const Field* field(const Atom& name) const;
+  Function& function(Atom& name);
+  [[nodiscard]] std::vector<Function*> functions() const;
+
+  // The reference is good for as long as the table lasts, so callers keep it.
+  Dispatcher& dispatcher(Atom& name, std::size_t arity);
+
+  [[nodiscard]] bool is_hook(Atom& name) const;
+
+  // The definitions of a function and of its ancestors, but for `any`'s, that can still apply.
+  [[nodiscard]] std::vector<const Definition*> reachable(Atom& name) const;
+
+  [[nodiscard]] std::span<const Personal> personal(const Entity& entity) const {
+    if (entity.index >= personal_.size()) return {};
+    return personal_[entity.index];
+  }
+
+  // None of these may happen while code is running.
+  Definition& add(std::unique_ptr<Definition> definition);
+  std::unique_ptr<Definition> remove(const Definition& definition);
+
+  // Before an entity's record is used again.
+  void disown(const Entity& entity);
+
+  void note_stored(Function& function, Args arguments);
+
+  // Of the function and those below it.
+  void invalidate(const Function& function, std::size_t arity);
+  void invalidate_all();
+
+  // Frees the chains that no table leads to any more, if they have piled up. No code may be running.
+  void note_chain(std::size_t length) { chain_cells_ += length; }
+  void trim();
+
+  // Changes with every definition and every link, so that others may cache what they read here.
+  [[nodiscard]] std::uint64_t version() const { return version_; }
+  void touch() { ++version_; }
+
+ private:
+  Shapes& shapes_;
+  Atom& hook_;
+  Definition end_of_chain_;
+  std::vector<std::unique_ptr<Function>> functions_;  // by atom id
+  std::vector<std::vector<Personal>> personal_;       // by entity index
+  std::uint32_t next_sequence_ = 1;
+  std::uint64_t version_ = 1;
+  std::size_t chain_cells_ = 0;
+};
+
+}  // namespace ilk

@@ -1,0 +1,73 @@
+// What one transaction may still spend. Code pays steps at each call and loop turn, by its length;
+// built-ins pay for the work that they do.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+
+#include "functions/value/value.hpp"
+
+namespace ilk {
+
+// Deep enough for any honest recursion, and a runaway one stops before players notice.
+constexpr int max_call_depth = 1'000;
+
+// Lists and maps within one another. Comparing, printing and saving recurse this far.
+constexpr std::uint32_t max_value_depth = 100;
+
+struct Limits {
+  std::int64_t steps = 10'000'000;
+  std::int64_t bytes = std::int64_t{64} << 20U;
+
+  // Far beyond any machine, yet sums of these cannot overflow.
+  static constexpr std::int64_t endless = std::int64_t{1} << 56U;
+  static constexpr Limits none() { return {endless, endless}; }
+};
+
+class Budget {
+ public:
+  Limits limits;
+
+  void refill() { left_ = limits; }
+  [[nodiscard]] Limits left() const { return left_; }
+  void restore(Limits left) { left_ = left; }
+
+  [[nodiscard]] bool try_spend(std::int64_t steps) { return (left_.steps -= steps) >= 0; }
+  void spend(std::uint64_t steps) {
+    if (!try_spend(static_cast<std::int64_t>(steps))) [[unlikely]] {
+      exhausted();
+    }
+  }
+
+  // For reading or comparing this many bytes.
+  void scan(std::uint64_t bytes) { spend(bytes / bytes_a_step); }
+
+  // Call before allocating, so that too much is never made.
+  void allocate(std::uint64_t bytes) {
+    note_allocation(bytes);
+    spend(allocation_steps + bytes / bytes_a_step);
+  }
+
+  // For the middle of a change, which must not be interrupted: the next step fails instead.
+  void note_allocation(std::uint64_t bytes) {
+    if (bytes > Limits::endless || (left_.bytes -= static_cast<std::int64_t>(bytes)) < 0) left_ = {-1, -1};
+  }
+
+  // Refuses a value that is too deep or too heavy.
+  void admit(const Value& value) const {
+    if (value.is_counted()) admit_counted(value);
+  }
+
+  [[noreturn]] void exhausted() const;
+
+ private:
+  static constexpr std::uint64_t bytes_a_step = 16;
+  static constexpr std::uint64_t allocation_steps = 4;
+
+  void admit_counted(const Value& value) const;
+  [[noreturn]] void out_of_memory() const;
+
+  Limits left_;
+};
+
+}  // namespace ilk

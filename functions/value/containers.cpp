@@ -1,0 +1,93 @@
+#include "functions/value/containers.hpp"
+
+#include "functions/text/unicode.hpp"
+
+namespace ilk {
+
+std::size_t Text::length() const {
+  if (length_ == uncounted) length_ = count_code_points(bytes_);
+  return length_;
+}
+
+void Text::append(std::string_view more) {
+  if (length_ != uncounted) length_ += count_code_points(more);
+  bytes_ += more;
+}
+
+void Text::truncate(std::size_t size) {
+  bytes_.resize(size);
+  length_ = uncounted;
+}
+
+List::List(std::vector<Value> items) : items_(std::move(items)) {
+  for (const Value& item : items_) weigh_in(item);
+}
+
+void List::truncate(std::size_t size) {
+  for (; items_.size() > size; items_.pop_back()) weigh_out(items_.back());
+}
+
+std::optional<std::size_t> Map::position_of(const Value& key) const {
+  if (key.tag() == Tag::entity && key.is_nil()) return position_of(Value());
+  // A key that has been destroyed still hashes as the entity that it was, so nil must not find it.
+  const auto matches = [&](const Value& mine) {
+    return mine == key && (mine.tag() == Tag::nil || !key.is_nil());
+  };
+  if (buckets_.empty()) {
+    for (std::size_t position = 0; position < entries_.size(); ++position) {
+      if (matches(entries_[position].key)) return position;
+    }
+    return std::nullopt;
+  }
+  for (std::size_t bucket = key.hash();; ++bucket) {
+    const std::uint32_t found = buckets_[bucket & (buckets_.size() - 1)];
+    if (found == 0) return std::nullopt;
+    if (matches(entries_[found - 1].key)) return found - 1;
+  }
+}
+
+const Value* Map::find(const Value& key) const {
+  const auto position = position_of(key);
+  return position ? &entries_[*position].value : nullptr;
+}
+
+void Map::set(const Value& key, Value value) {
+  if (const auto position = position_of(key)) {
+    exchange(*position, std::move(value));
+    return;
+  }
+  weigh_in(key);
+  weigh_in(value);
+  entries_.push_back({key.is_nil() ? Value() : key, std::move(value)});
+  if (entries_.size() * 2 > buckets_.size()) {
+    reindex();
+  } else {
+    index(entries_.size() - 1);
+  }
+}
+
+void Map::truncate(std::size_t size) {
+  for (; entries_.size() > size; entries_.pop_back()) {
+    weigh_out(entries_.back().key);
+    weigh_out(entries_.back().value);
+    if (buckets_.empty()) continue;
+    // The newest entry was indexed last, so no other was pushed past its bucket.
+    std::size_t bucket = entries_.back().key.hash();
+    while (buckets_[bucket & (buckets_.size() - 1)] != entries_.size()) ++bucket;
+    buckets_[bucket & (buckets_.size() - 1)] = 0;
+  }
+}
+
+void Map::index(std::size_t position) {
+  std::size_t bucket = entries_[position].key.hash();
+  while (buckets_[bucket & (buckets_.size() - 1)] != 0) ++bucket;
+  buckets_[bucket & (buckets_.size() - 1)] = position + 1;
+}
+
+void Map::reindex() {
+  if (entries_.size() <= most_unindexed) return;
+  buckets_.assign(std::bit_ceil(entries_.size() * 3), 0);
+  for (std::size_t position = 0; position < entries_.size(); ++position) index(position);
+}
+
+}  // namespace ilk

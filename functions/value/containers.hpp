@@ -1,0 +1,118 @@
+// Texts, lists and maps. Each knows its weight and depth, so that a limit can refuse a monstrous value
+// when it is made, and nothing that walks one later (==, printing, saving) can stall or overflow the stack.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+
+#include "functions/value/value.hpp"
+
+namespace ilk {
+
+class Text : public Counted {
+ public:
+  explicit Text(std::string bytes) : bytes_(std::move(bytes)) {}
+
+  [[nodiscard]] const std::string& bytes() const { return bytes_; }
+
+  // In code points, styles aside. When it equals the count of bytes, an index is an offset.
+  [[nodiscard]] std::size_t length() const;
+
+  void append(std::string_view more);
+  void truncate(std::size_t size);
+
+ private:
+  static constexpr std::uint32_t uncounted = ~0U;
+
+  mutable std::uint32_t length_ = uncounted;
+  std::string bytes_;
+};
+
+class Nested : public Counted {
+ public:
+  [[nodiscard]] std::uint64_t weight() const { return weight_; }
+
+  // Never less than the true depth, but taking an element out does not lower it.
+  [[nodiscard]] std::uint32_t depth() const { return depth_; }
+
+ protected:
+  void weigh_in(const Value& value) {
+    if (value.is_counted()) depth_ = std::max(depth_, value.depth() + 1);
+    weight_ += value.is_counted() ? value.weight() : sizeof(Value);
+  }
+  void weigh_out(const Value& value) { weight_ -= value.is_counted() ? value.weight() : sizeof(Value); }
+
+  Value exchange(Value& element, Value next) {
+    weigh_out(element);
+    weigh_in(next);
+    std::swap(element, next);
+    return next;
+  }
+
+ private:
+  std::uint32_t depth_ = 1;
+  std::uint64_t weight_ = sizeof(Value);
+};
+
+class List : public Nested {
+ public:
+  explicit List(std::vector<Value> items);
+
+  [[nodiscard]] const std::vector<Value>& items() const { return items_; }
+  [[nodiscard]] std::size_t size() const { return items_.size(); }
+  [[nodiscard]] const Value& operator[](std::size_t index) const { return items_[index]; }
+  [[nodiscard]] auto begin() const { return items_.begin(); }
+  [[nodiscard]] auto end() const { return items_.end(); }
+
+  void push(Value item) {
+    weigh_in(item);
+    items_.push_back(std::move(item));
+  }
+  Value exchange(std::size_t index, Value item) { return Nested::exchange(items_[index], std::move(item)); }
+  void truncate(std::size_t size);
+
+ private:
+  std::vector<Value> items_;
+};
+
+// Keys keep the order in which they first came.
+class Map : public Nested {
+ public:
+  struct Entry {
+    Value key;
+    Value value;
+  };
+
+  [[nodiscard]] std::size_t size() const { return entries_.size(); }
+  [[nodiscard]] const Entry& entry(std::size_t position) const { return entries_[position]; }
+  [[nodiscard]] auto begin() const { return entries_.begin(); }
+  [[nodiscard]] auto end() const { return entries_.end(); }
+
+  [[nodiscard]] std::optional<std::size_t> position_of(const Value& key) const;
+  [[nodiscard]] const Value* find(const Value& key) const;
+
+  void set(const Value& key, Value value);
+  Value exchange(std::size_t position, Value value) {
+    return Nested::exchange(entries_[position].value, std::move(value));
+  }
+  void truncate(std::size_t size);
+
+ private:
+  static constexpr std::size_t most_unindexed = 8;
+
+  void index(std::size_t position);
+  void reindex();
+
+  std::vector<Entry> entries_;
+  std::vector<std::uint32_t> buckets_;  // a position plus one, or zero; empty while the map is small
+};
+
+inline const std::string& Value::as_string() const { return as_text().bytes(); }
+
+// A list of anything that makes a Value.
+template <class Range>
+[[nodiscard]] Value list_of(const Range& range) {
+  return std::vector<Value>(range.begin(), range.end());
+}
+
+}  // namespace ilk

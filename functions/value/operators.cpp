@@ -1,0 +1,209 @@
+#include "functions/value/operators.hpp"
+
+#include <cmath>
+
+#include "atoms/error.hpp"
+#include "functions/text/unicode.hpp"
+#include "functions/value/show.hpp"
+
+namespace ilk {
+namespace {
+
+char symbol_of(Operator op) { return std::string_view("=+-*/%").at(static_cast<std::size_t>(op)); }
+
+std::int64_t on_ints(Operator op, std::int64_t a, std::int64_t b) {
+  std::int64_t result = 0;
+  bool overflows = false;
+  switch (op) {
+    case Operator::add: overflows = __builtin_add_overflow(a, b, &result); break;
+    case Operator::subtract: overflows = __builtin_sub_overflow(a, b, &result); break;
+    case Operator::multiply: overflows = __builtin_mul_overflow(a, b, &result); break;
+    default:
+      if (b == -1) {  // the one divisor that the processor can trap on
+        overflows = op == Operator::divide && __builtin_sub_overflow(0, a, &result);
+        break;
+      }
+      const bool was_rounded_up = a % b != 0 && (a < 0) != (b < 0);
+      result = op == Operator::divide ? a / b - (was_rounded_up ? 1 : 0) : a % b + (was_rounded_up ? b : 0);
+  }
+  if (overflows) refuse("integer overflow in {} {} {}", a, symbol_of(op), b);
+  return result;
+}
+
+double on_reals(Operator op, double a, double b) {
+  switch (op) {
+    case Operator::add: return a + b;
+    case Operator::subtract: return a - b;
+    case Operator::multiply: return a * b;
+    case Operator::divide: return a / b;
+    default: const double rest = std::fmod(a, b); return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
+  }
+}
+
+// The bytes that a copy of the outermost level takes.
+std::size_t own_size(const Value& value) {
+  if (value.is_text()) return value.as_string().size();
+  return value.is_list() ? value.as_list().size() * sizeof(Value)
+                         : value.as_map().size() * sizeof(Map::Entry);
+}
+
+void pay_for_copy(Budget& budget, const Value& container) {
+  if (container.is_shared()) budget.allocate(own_size(container));
+}
+
+// `more` is taken by value, so that joining something to itself sees it as shared.
+void join_onto(Budget& budget, Value& target,
+               const Value more) {  // NOLINT(performance-unnecessary-value-param)
+  pay_for_copy(budget, target);
+  budget.allocate(own_size(more));
+  if (target.is_text()) {
+    target.own_text().append(more.as_string());
+  } else if (target.is_list()) {
+    List& list = target.own_list();
+    for (const Value& item : more.as_list()) list.push(item);
+  } else {
+    Map& map = target.own_map();
+    for (const auto& [key, value] : more.as_map()) {
+      budget.scan(key.weight());
+      map.set(key, value);
+    }
+  }
+  budget.admit(target);
+}
+
+[[noreturn]] void refuse_index(const Value& container) {
+  refuse("cannot index {}: only lists, maps and texts have elements", describe(container));
+}
+
+// Takes the element out while it changes, so that it has one holder and needs no copy.
+template <class Container>
+void update_element(Budget& budget, Container& container, std::size_t place, Args rest, Operator op,
+                    const Value& operand) {
+  Value element = container.exchange(place, Value());
+  try {
+    update(budget, element, rest, op, operand);
+  } catch (const Error&) {
+    container.exchange(place, std::move(element));
+    throw;
+  }
+  container.exchange(place, std::move(element));
+}
+
+}  // namespace
+
+double finite(double real) {
+  if (!std::isfinite(real)) refuse("real overflow: the result is too large, or is no number");
+  return real;
+}
+
+void operate(Budget& budget, Operator op, Value& target, const Value& operand) {
+  if (op == Operator::none) {
+    target = operand;
+  } else if (target.is_number() && operand.is_number()) {
+    if (op >= Operator::divide && operand.as_real() == 0) refuse("division by zero");
+    target = target.is_int() && operand.is_int()
+                 ? Value(on_ints(op, target.as_int(), operand.as_int()))
+                 : Value(finite(on_reals(op, target.as_real(), operand.as_real())));
+  } else if (op == Operator::add && target.is_counted() && target.tag() == operand.tag()) {
+    join_onto(budget, target, operand);
+  } else {
+    refuse("`{}` cannot take {} and {}", symbol_of(op), describe(target), describe(operand));
+  }
+}
+
+Value negate(const Value& value) {
+  if (!value.is_number()) refuse("`-` cannot take {}", describe(value));
+  return value.is_int() ? Value(on_ints(Operator::subtract, 0, value.as_int())) : Value(-value.as_real());
+}
+
+bool equal(Budget& budget, const Value& a, const Value& b) {
+  if (a.is_counted() && b.is_counted()) budget.scan(std::min(a.weight(), b.weight()));
+  return a == b;
+}
+
+int compare(Budget& budget, const Value& a, const Value& b) {
+  if (a.is_int() && b.is_int())
+    return a.as_int() < b.as_int() ? -1 : static_cast<int>(a.as_int() > b.as_int());
+  if (a.is_number() && b.is_number()) {
+    const auto exact = [](const Value& n) {
+      return n.is_int() ? static_cast<long double>(n.as_int()) : n.as_real();
+    };
+    return exact(a) < exact(b) ? -1 : static_cast<int>(exact(a) > exact(b));
+  }
+  if (a.is_text() && b.is_text()) {
+    budget.scan(std::min(a.weight(), b.weight()));
+    return a.as_string().compare(b.as_string());
+  }
+  if (!a.is_list() || !b.is_list()) refuse("cannot put {} and {} in order", describe(a), describe(b));
+  for (std::size_t i = 0; i < std::min(a.as_list().size(), b.as_list().size()); ++i) {
+    budget.spend(1);
+    if (const int order = compare(budget, a.as_list()[i], b.as_list()[i]); order != 0) return order;
+  }
+  return compare(budget, a.as_list().size(), b.as_list().size());
+}
+
+std::size_t place_of_index(const Value& key, std::size_t length) {
+  if (!key.is_int()) refuse("an index must be an int, not {}", describe(key));
+  const std::size_t place = key.as_int() + (key.as_int() < 0 ? length : 0);
+  if (place >= length) refuse("the index {} is out of range: the length is {}", key.as_int(), length);
+  return place;
+}
+
+Value index(Budget& budget, const Value& container, const Value& key) {
+  if (container.is_list()) return container.as_list()[place_of_index(key, container.as_list().size())];
+  if (container.is_map()) {
+    budget.scan(key.weight());
+    const Value* found = container.as_map().find(key);
+    return found != nullptr ? *found : Value();
+  }
+  if (!container.is_text()) refuse_index(container);
+  std::string_view text = container.as_string();
+  const std::size_t length = container.as_text().length();
+  std::size_t offset = place_of_index(key, length);
+  if (length != text.size()) {
+    budget.spend(offset / 2);
+    offset = offset_of_code_point(text, offset);
+  }
+  budget.allocate(1);
+  text.remove_prefix(offset);
+  std::string letter;
+  append_code_point(letter, take_code_point(text));
+  return letter;
+}
+
+void update(Budget& budget, Value& root, Args path, Operator op, const Value& operand) {
+  if (path.empty()) return operate(budget, op, root, operand);
+  if (root.is_text()) refuse("a text cannot be changed by index; build another with `slice` and `+`");
+  if (!root.is_counted()) refuse_index(root);
+  pay_for_copy(budget, root);
+  if (root.is_list()) {
+    const std::size_t place = place_of_index(path.front(), root.as_list().size());
+    update_element(budget, root.own_list(), place, path.subspan(1), op, operand);
+  } else if (budget.scan(path.front().weight()); const auto place = root.as_map().position_of(path.front())) {
+    update_element(budget, root.own_map(), *place, path.subspan(1), op, operand);
+  } else {
+    Value element;
+    update(budget, element, path.subspan(1), op, operand);
+    budget.allocate(sizeof(Map::Entry));
+    root.own_map().set(path.front(), std::move(element));
+  }
+  budget.admit(root);
+}
+
+void require_range(const Value& first, const Value& last) {
+  if (!first.is_int() || !last.is_int())
+    refuse("`..` takes two ints, not {} and {}", describe(first), describe(last));
+}
+
+Value make_range(Budget& budget, const Value& first, const Value& last) {
+  require_range(first, last);
+  std::vector<Value> items;
+  if (first.as_int() > last.as_int()) return items;
+  const std::uint64_t span = static_cast<std::uint64_t>(last.as_int()) - first.as_int();
+  budget.allocate((std::min<std::uint64_t>(span, Limits::endless) + 1) * sizeof(Value));
+  items.reserve(span + 1);
+  for (std::uint64_t i = 0; i <= span; ++i) items.emplace_back(first.as_int() + i);
+  return items;
+}
+
+}  // namespace ilk

@@ -1,0 +1,36 @@
+// What the operators mean. The VM does the commonest cases, on ints, in line and comes here for the rest.
+#pragma once
+
+#include "functions/value/budget.hpp"
+#include "functions/value/containers.hpp"
+
+namespace ilk {
+
+// `none` is a plain assignment, where an operator is asked for.
+enum class Operator : std::uint8_t { none, add, subtract, multiply, divide, modulo };
+
+// target = target OP operand, without a copy when nothing else holds the target.
+void operate(Budget& budget, Operator op, Value& target, const Value& operand);
+
+[[nodiscard]] Value negate(const Value& value);
+
+// Refuses a real that is infinite or no number.
+[[nodiscard]] double finite(double real);
+
+[[nodiscard]] bool equal(Budget& budget, const Value& a, const Value& b);
+
+// Negative, zero or positive. Numbers, texts and lists have an order.
+[[nodiscard]] int compare(Budget& budget, const Value& a, const Value& b);
+
+[[nodiscard]] Value index(Budget& budget, const Value& container, const Value& key);
+
+// The place that an index means in a list or text of this length.
+[[nodiscard]] std::size_t place_of_index(const Value& key, std::size_t length);
+
+// root[path[0]][path[1]]… OP= operand.
+void update(Budget& budget, Value& root, Args path, Operator op, const Value& operand);
+
+[[nodiscard]] Value make_range(Budget& budget, const Value& first, const Value& last);
+void require_range(const Value& first, const Value& last);
+
+}  // namespace ilk

@@ -1,0 +1,130 @@
+#include "functions/value/show.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <utility>
+
+#include "functions/text/style.hpp"
+#include "functions/text/unicode.hpp"
+#include "functions/value/containers.hpp"
+
+namespace ilk {
+namespace {
+
+constexpr std::size_t brief_length = 60;
+
+class SourceWriter {
+ public:
+  SourceWriter(const std::function<std::string(const Entity&)>& name_of, std::size_t enough)
+      : name_of_(name_of), enough_(enough) {}
+
+  std::string finish(const Value& value) && {
+    write(value);
+    return std::move(out_);
+  }
+
+ private:
+  void write(const Value& value) {
+    switch (value.kind()) {
+      case Tag::no: out_ += "false"; break;
+      case Tag::yes: out_ += "true"; break;
+      case Tag::integer: out_ += std::to_string(value.as_int()); break;
+      case Tag::real: write_real(value.as_real()); break;
+      case Tag::atom: out_ += value.as_atom()->name; break;
+      case Tag::entity: write_entity(*value.as_entity()); break;
+      case Tag::text: write_text(value.as_string()); break;
+      case Tag::list: write_all(value.as_list(), "", [&](const Value& item) { write(item); }); break;
+      case Tag::map:
+        write_all(value.as_map(), ":", [&](const Map::Entry& entry) { write_entry(entry); });
+        break;
+      default: out_ += "nil";
+    }
+  }
+
+  void write_real(double real) {
+    const std::string digits = fmt::format("{}", real);
+    out_ += digits;
+    if (digits.find_first_of(".e") == std::string::npos) out_ += ".0";
+  }
+
+  void write_entity(const Entity& entity) {
+    if (name_of_) {
+      out_ += name_of_(entity);
+    } else {
+      out_ += entity.name != nullptr ? entity.name->name : fmt::format("#{}", entity.number);
+    }
+  }
+
+  void write_text(std::string_view text) {
+    out_ += '"';
+    while (!text.empty() && out_.size() < enough_) {
+      if (text.front() == style_lead) {
+        if (const auto style = take_style(text)) out_ += fmt::format("<{}>", tag_of_style(*style));
+        continue;
+      }
+      const char byte = text.front();
+      text.remove_prefix(1);
+      const bool is_special = byte == '"' || byte == '\\' || byte == '{' || byte == '\n';
+      if (is_special || (byte == '<' && leading_tag(text))) out_ += '\\';
+      out_ += byte == '\n' ? 'n' : byte;
+    }
+    out_ += '"';
+  }
+
+  void write_entry(const Map::Entry& entry) {
+    const bool is_bare = entry.key.is_atom() || entry.key.is_text() || entry.key.is_number();
+    out_ += is_bare ? "" : "(";
+    write(entry.key);
+    out_ += is_bare ? ": " : "): ";
+    write(entry.value);
+  }
+
+  void write_all(const auto& parts, std::string_view when_empty, auto write_part) {
+    out_ += '[';
+    std::string_view separator;
+    for (const auto& part : parts) {
+      if (out_.size() >= enough_) break;
+      out_ += std::exchange(separator, ", ");
+      write_part(part);
+    }
+    out_.append(separator.empty() ? when_empty : "") += ']';
+  }
+
+  const std::function<std::string(const Entity&)>& name_of_;
+  std::size_t enough_;
+  std::string out_;
+};
+
+}  // namespace
+
+std::string to_source(const Value& value, const std::function<std::string(const Entity&)>& name_of) {
+  return SourceWriter(name_of, std::string::npos).finish(value);
+}
+
+std::string brief(const Value& value) {
+  constexpr std::size_t most_bytes_a_point = 4;
+  const std::string source = SourceWriter({}, (brief_length + 2) * most_bytes_a_point).finish(value);
+  const std::size_t cut = offset_of_code_point(source, brief_length);
+  return cut == source.size() ? source : source.substr(0, cut) + "…";
+}
+
+std::string_view kind_name(const Value& value) {
+  static constexpr std::array<std::string_view, 11> names{"nil",  "nil",    "bool", "bool", "int", "real",
+                                                          "atom", "entity", "text", "list", "map"};
+  return names.at(static_cast<std::size_t>(value.kind()));
+}
+
+std::string describe(const Value& value) {
+  if (value.is_nil() || value.is_reference()) return brief(value);
+  return fmt::format("the {} {}", kind_name(value), brief(value));
+}
+
+std::string call_text(const Atom& function, Args arguments) {
+  std::string text = function.name + "(";
+  for (const Value& argument : arguments)
+    text.append(text.ends_with('(') ? "" : ", ").append(brief(argument));
+  return text + ")";
+}
+
+}  // namespace ilk

@@ -1,0 +1,187 @@
+// A Value is sixteen bytes: a tag with a number, and a payload.
+//
+//   header:  number:56  tag:8     an entity's number; or, in a stored slot, the Journal's stamp
+//   payload: an int, a real, an atom, an entity, or a counted pointer to a text, list or map
+//
+// Values are immutable to ilk code. A text, list or map that nothing else holds may be changed in place,
+// since no one can tell. A reference to a destroyed entity keeps its tag, but its kind() is nil.
+#pragma once
+
+#include <bit>
+#include <cassert>
+#include <concepts>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "atoms/atom.hpp"
+
+namespace ilk {
+
+// A plain value's tag is also the id of its shape. `unset` marks an empty slot, and code never sees it.
+enum class Tag : std::uint8_t { unset, nil, no, yes, integer, real, atom, entity, text, list, map };
+
+struct Counted {
+  Counted() = default;
+  Counted(const Counted& /*other*/) {}
+  Counted& operator=(const Counted&) = delete;
+
+  std::uint32_t holders = 1;
+};
+
+class Text;
+class List;
+class Map;
+
+class Value {
+ public:
+  constexpr Value() = default;
+  Value(std::same_as<bool> auto truth) : Value(truth ? Tag::yes : Tag::no, 0) {}
+  template <std::integral Integer>
+    requires(!std::same_as<Integer, bool>)
+  Value(Integer integer) : Value(Tag::integer, static_cast<std::uint64_t>(integer)) {}
+  Value(double real) : Value(Tag::real, std::bit_cast<std::uint64_t>(real)) {}
+  Value(const Entity* entity) {
+    if (entity != nullptr && entity->is_alive()) *this = reference(entity, entity->number);
+  }
+  // The name of an entity gives that entity.
+  Value(const Atom* atom) {
+    if (atom == nullptr) return;
+    *this =
+        atom->role == Atom::Role::entity ? reference(atom->entity, atom->entity_number) : reference(atom, 0);
+  }
+  Value(std::string text);
+  Value(std::string_view text) : Value(std::string(text)) {}
+  Value(const char* text) : Value(std::string(text)) {}
+  Value(std::vector<Value> items);
+  Value(Map map);
+
+  static Value unset() { return {Tag::unset, 0}; }
+  static Value reference(const Referent* to, std::uint64_t number) {
+    Value value(number == 0 ? Tag::atom : Tag::entity, std::bit_cast<std::uint64_t>(to));
+    value.header_ |= number << 8U;
+    return value;
+  }
+
+  Value(const Value& other) : header_(other.header_), payload_(other.payload_) { retain(); }
+  Value(Value&& other) noexcept : header_(other.header_), payload_(other.payload_) {
+    other.header_ = nil_header;
+  }
+  Value& operator=(const Value& other) {  // NOLINT(bugprone-unhandled-self-assignment): it retains first
+    other.retain();
+    replace(other.header_, other.payload_);
+    return *this;
+  }
+  Value& operator=(Value&& other) noexcept {
+    const std::uint64_t header = other.header_;
+    other.header_ = nil_header;
+    replace(header, other.payload_);
+    return *this;
+  }
+  [[gnu::always_inline]] ~Value() {
+    if (is_counted()) release(header_, payload_);
+  }
+
+  [[nodiscard]] Tag tag() const { return static_cast<Tag>(header_); }
+  [[nodiscard]] Tag kind() const { return tag() == Tag::entity && !is_current() ? Tag::nil : tag(); }
+
+  [[nodiscard]] bool is_set() const { return tag() != Tag::unset; }
+  [[nodiscard]] bool is_nil() const { return kind() == Tag::nil; }
+  [[nodiscard]] bool is_true() const { return kind() > Tag::no; }
+  [[nodiscard]] bool is_int() const { return tag() == Tag::integer; }
+  [[nodiscard]] bool is_real() const { return tag() == Tag::real; }
+  [[nodiscard]] bool is_number() const { return is_int() || is_real(); }
+  [[nodiscard]] bool is_atom() const { return tag() == Tag::atom; }
+  [[nodiscard]] bool is_entity() const { return tag() == Tag::entity && is_current(); }
+  [[nodiscard]] bool is_text() const { return tag() == Tag::text; }
+  [[nodiscard]] bool is_list() const { return tag() == Tag::list; }
+  [[nodiscard]] bool is_map() const { return tag() == Tag::map; }
+  [[nodiscard]] bool is_reference() const { return (header_ & 0xFEU) == static_cast<unsigned>(Tag::atom); }
+  [[nodiscard]] bool is_counted() const { return (header_ & static_cast<unsigned>(Tag::text)) != 0; }
+  [[nodiscard]] bool is_shared() const { return is_counted() && pointer<Counted>()->holders > 1; }
+
+  [[nodiscard]] std::int64_t as_int() const { return static_cast<std::int64_t>(payload_); }
+  [[nodiscard]] double as_real() const {
+    return is_int() ? static_cast<double>(as_int()) : std::bit_cast<double>(payload_);
+  }
+  [[nodiscard]] Referent* as_referent() const { return pointer<Referent>(); }
+  [[nodiscard]] Atom* as_atom() const { return static_cast<Atom*>(as_referent()); }
+  [[nodiscard]] Entity* as_entity() const { return static_cast<Entity*>(as_referent()); }
+  [[nodiscard]] const std::string& as_string() const;
+  [[nodiscard]] const Text& as_text() const { return *pointer<Text>(); }
+  [[nodiscard]] const List& as_list() const { return *pointer<List>(); }
+  [[nodiscard]] const Map& as_map() const { return *pointer<Map>(); }
+
+  // Each first makes a copy if anything else holds this one.
+  Text& own_text();
+  List& own_list();
+  Map& own_map();
+
+  // The entity's number, even after it is destroyed; zero for an atom.
+  [[nodiscard]] std::uint64_t number() const { return header_ >> 8U; }
+
+  // Zero for an atom that has not been given its shape yet.
+  [[nodiscard]] ShapeId shape() const {
+    if (!is_reference()) return static_cast<ShapeId>(tag());
+    return is_current() ? as_referent()->shape : static_cast<ShapeId>(Tag::nil);
+  }
+
+  // A stamp says that this slot is in the journal already. References have no room for one.
+  [[nodiscard]] bool has_stamp(std::uint64_t stamp) const { return number() == stamp && !is_reference(); }
+  void set_stamp(std::uint64_t stamp) {
+    if (!is_reference()) header_ = stamp << 8U | static_cast<unsigned>(tag());
+  }
+
+  // Roughly the bytes that it would take to write out, with shared parts counted each time.
+  [[nodiscard]] std::uint64_t weight() const;
+  [[nodiscard]] std::uint32_t depth() const;
+  [[nodiscard]] std::size_t hash() const;
+
+  friend bool operator==(const Value& a, const Value& b);
+
+ private:
+  static constexpr auto nil_header = static_cast<std::uint64_t>(Tag::nil);
+
+  Value(Tag tag, std::uint64_t payload) : header_(static_cast<std::uint64_t>(tag)), payload_(payload) {}
+
+  template <class Target>
+  [[nodiscard]] Target* pointer() const {
+    return std::bit_cast<Target*>(payload_);
+  }
+  template <class Target>
+  Target& own();
+
+  [[nodiscard]] bool is_current() const { return as_referent()->number == number(); }
+
+  [[gnu::always_inline]] void retain() const {
+    if (is_counted()) ++pointer<Counted>()->holders;
+  }
+  [[gnu::always_inline]] void replace(std::uint64_t header, std::uint64_t payload) {
+    if (is_counted()) [[unlikely]] {
+      release(header_, payload_);
+    }
+    header_ = header;
+    payload_ = payload;
+  }
+  static void release(std::uint64_t header, std::uint64_t payload) noexcept;
+
+  std::uint64_t header_ = nil_header;
+  std::uint64_t payload_ = 0;
+};
+
+static_assert(sizeof(Value) == 16, "the VM copies values on every instruction");
+
+using Args = std::span<const Value>;
+
+struct ValueHash {
+  std::size_t operator()(const Value& value) const { return value.hash(); }
+};
+
+[[nodiscard]] inline std::size_t mix_hash(std::size_t seed, std::size_t next) {
+  const std::size_t mixed = (seed ^ next) * 0x9E3779B97F4A7C15U;
+  return mixed ^ mixed >> 29U;
+}
+
+}  // namespace ilk

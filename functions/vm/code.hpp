@@ -1,0 +1,116 @@
+// Register bytecode. A call's arguments are its first registers, and are never assigned, so `next()` and
+// a hook's later definitions find them as they came. Below, A, B and C are the registers that a, b and c
+// name.
+#pragma once
+
+#include "functions/syntax/sources.hpp"
+#include "functions/value/value.hpp"
+
+namespace ilk {
+
+class Dispatcher;
+class SystemRun;
+
+// Parameters, locals and temporaries in one body. Long lists and texts are built in pieces, and need few.
+constexpr int max_registers = 500;
+
+// clang-format off
+#define ILK_OPCODES(X) \
+  X(move)            /* A = B */ \
+  X(take)            /* A = B, which is a temporary and is emptied */ \
+  X(load)            /* A = constant */ \
+  X(load_actor) \
+  X(load_failure) \
+  X(load_function)   /* A = the function that was called */ \
+  X(add)             /* A = B + C; for all arithmetic, `small` is the first free register */ \
+  X(subtract) \
+  X(multiply) \
+  X(divide)          /* also %, by `flag` */ \
+  X(add_int)         /* A = B + small; `flag` is the operator as written */ \
+  X(negate) \
+  X(jump) \
+  X(jump_if)         /* each test jumps when its outcome is `flag` */ \
+  X(jump_if_nil) \
+  X(jump_if_is) \
+  X(jump_if_equal) \
+  X(jump_if_less) \
+  X(jump_if_at_most) \
+  X(jump_if_equal_int)   /* against `small` */ \
+  X(jump_if_less_int) \
+  X(jump_if_at_most_int) \
+  X(loop)            /* pays `small` steps and jumps back; so do the two `next`s, while there is more */ \
+  X(range_start)     /* A counts up to A+1, in B; jumps past an empty range */ \
+  X(range_next) \
+  X(each_start)      /* A+1 is the place in A, and B the element; jumps to the `each_next` */ \
+  X(each_next) \
+  X(make_list)       /* A = the c values from B; with `flag`, they are added to A */ \
+  X(make_map) \
+  X(make_text) \
+  X(make_range) \
+  X(push)            /* A += [B] */ \
+  X(index)           /* A = B[C] */ \
+  X(update)          /* A[the c keys from B] flag= the value after them */ \
+  X(call1)           /* A = f(B), with room from C; for all calls, `flag` gives nil when none applies */ \
+  X(call2)           /* A = f(B, B+1) */ \
+  X(call) \
+  X(call_value)      /* A = B(the c values after B) */ \
+  X(apply)           /* A = B(the elements of B+1), with room from C */ \
+  X(next)            /* with the c values from B, or without `flag` the same arguments again */ \
+  X(assign1)         /* f(B) = A */ \
+  X(assign)          /* f(B…) = A */ \
+  X(assign_value)    /* B(the c values after B) = A */ \
+  X(bump)            /* f(B) flag= A. These three work on a stored value in place and skip c instructions, */ \
+  X(bump_int)        /* f(B) += a     which otherwise read, change and assign it, and begin by writing to */ \
+  X(update_stored)   /* f(B…)[a keys] flag= the value after them          the first free register */ \
+  X(return_value) \
+  X(return_nil) \
+  X(fail) \
+  X(try_begin)       /* a failure sets A to false and jumps */ \
+  X(try_end) \
+  X(visit)           /* calls a system on its next tuple, or halts */ \
+  X(halt)
+// clang-format on
+
+enum class Op : std::uint8_t {
+#define ILK_ENUMERATOR(name) name,
+  ILK_OPCODES(ILK_ENUMERATOR)
+#undef ILK_ENUMERATOR
+};
+
+// A register is named by its offset in bytes, which saves a shift on every use.
+enum class Register : std::uint16_t {};
+
+constexpr Register operator+(Register first, std::size_t later) {
+  return static_cast<Register>(static_cast<std::size_t>(first) + later * sizeof(Value));
+}
+
+struct Instruction {
+  struct Numbers {
+    std::int32_t small;
+    std::int32_t distance;  // of a jump, in instructions
+  };
+
+  Op op = Op::halt;
+  std::uint8_t flag = 0;
+  std::uint16_t a = 0;
+  std::uint16_t b = 0;
+  std::uint16_t c = 0;
+  union {
+    Numbers numbers{};
+    const Value* constant;
+    Dispatcher* dispatcher;
+    SystemRun* system;
+  };
+};
+
+static_assert(sizeof(Instruction) == 16);
+
+struct Code {
+  std::vector<Instruction> instructions;
+  std::vector<Location> locations;  // one for each instruction
+  std::vector<Value> constants;
+  std::vector<std::string> parameters;  // by position, the function's first; empty where there is no name
+  std::string source;                   // the body as it was written
+};
+
+}  // namespace ilk

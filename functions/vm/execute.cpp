@@ -1,0 +1,392 @@
+// The loop. Each instruction ends by jumping straight to the next one's label, which gives the processor a
+// branch to learn for each, and it must all be one function for that. Only what is common and cannot be
+// refused is done here; the rest goes to slow_paths.cpp, with `frame->pc` saved first for its trace.
+#include "functions/value/show.hpp"
+#include "functions/vm/system_run.hpp"
+#include "functions/vm/vm.hpp"
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define REGISTER(offset) (*reinterpret_cast<Value*>(reinterpret_cast<char*>(base) + (offset)))
+#define A REGISTER(pc->a)
+#define B REGISTER(pc->b)
+#define C REGISTER(pc->c)
+#define LIKELY(condition) __builtin_expect(static_cast<bool>(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
+#define RUN() goto* labels[static_cast<std::size_t>(pc->op)]
+#define SKIP(distance) \
+  do {                 \
+    pc += (distance);  \
+    RUN();             \
+  } while (false)
+#define NEXT() SKIP(1)
+#define JUMP_IF(outcome)                                          \
+  do {                                                            \
+    if ((outcome) == (pc->flag != 0)) SKIP(pc->numbers.distance); \
+    NEXT();                                                       \
+  } while (false)
+#define SLOWLY(expression) (frame->pc = pc, (expression))
+#define SPEND(steps) \
+  if (UNLIKELY(!budget.try_spend(steps))) SLOWLY(budget.exhausted())
+#define LOOP()                  \
+  do {                          \
+    SPEND(pc->numbers.small);   \
+    SKIP(pc->numbers.distance); \
+  } while (false)
+#define ARITHMETIC(overflows, op)                                                          \
+  do {                                                                                     \
+    std::int64_t result = 0;                                                               \
+    if (LIKELY(B.is_int() && C.is_int() && !overflows(B.as_int(), C.as_int(), &result))) { \
+      A = result;                                                                          \
+    } else {                                                                               \
+      SLOWLY(arithmetic(op, C));                                                           \
+    }                                                                                      \
+    NEXT();                                                                                \
+  } while (false)
+#define COMPARE(relation, right)                                                              \
+  do {                                                                                        \
+    if (LIKELY(A.is_int() && (right).is_int())) JUMP_IF(A.as_int() relation(right).as_int()); \
+    const int order = SLOWLY(compare(budget, A, right));                                      \
+    JUMP_IF(order relation 0);                                                                \
+  } while (false)
+// Starts the code of the first definition in `chain`.
+#define ENTER()                                         \
+  do {                                                  \
+    frame->pc = pc;                                     \
+    if (UNLIKELY(frame == last_frame_)) refuse_depth(); \
+    SPEND((*chain)->body.cost);                         \
+    frame_ = ++frame;                                   \
+    frame->base = base = window;                        \
+    frame->chain = chain;                               \
+    frame->dispatcher = dispatcher;                     \
+    frame->reshapes = reshapes_;                        \
+    pc = (*chain)->body.entry;                          \
+    RUN();                                              \
+  } while (false)
+#define LEAVE()       \
+  frame_ = --frame;   \
+  base = frame->base; \
+  pc = frame->pc
+// NOLINTEND(bugprone-macro-parentheses)
+
+namespace ilk {
+
+bool Vm::execute() {
+#define LABEL_ADDRESS(name) &&op_##name,
+  static const std::array<void*, static_cast<std::size_t>(Op::halt) + 1> labels{ILK_OPCODES(LABEL_ADDRESS)};
+#undef LABEL_ADDRESS
+
+  Budget& budget = budget_;
+  Frame* frame = frame_;
+  Value* base = frame->base;
+  const Instruction* pc = frame->pc;
+
+  // A call that is being made: of what, with the arguments where, and by which definitions.
+  Dispatcher* dispatcher = nullptr;
+  Value* window = nullptr;
+  Chain chain = nullptr;
+  RUN();
+
+op_move:
+  put(A, B);
+  NEXT();
+op_take:
+  put(A, std::move(B));
+  NEXT();
+op_load:
+  put(A, *pc->constant);
+  NEXT();
+op_load_actor:
+  put(A, actor);
+  NEXT();
+op_load_failure:
+  put(A, failure);
+  NEXT();
+op_load_function:
+  A = Value::reference(&frame->dispatcher->function.name, 0);
+  NEXT();
+
+op_add:
+  ARITHMETIC(__builtin_add_overflow, Operator::add);
+op_subtract:
+  ARITHMETIC(__builtin_sub_overflow, Operator::subtract);
+op_multiply:
+  ARITHMETIC(__builtin_mul_overflow, Operator::multiply);
+op_divide:
+  if (LIKELY(B.is_int() && C.is_int() && B.as_int() >= 0 && C.as_int() > 0)) {
+    A = static_cast<Operator>(pc->flag) == Operator::divide ? B.as_int() / C.as_int()
+                                                            : B.as_int() % C.as_int();
+  } else {
+    SLOWLY(arithmetic(static_cast<Operator>(pc->flag), C));
+  }
+  NEXT();
+op_add_int:
+  if (std::int64_t sum = 0;
+      LIKELY(B.is_int() && !__builtin_add_overflow(B.as_int(), pc->numbers.small, &sum))) {
+    A = sum;
+  } else {
+    const auto op = static_cast<Operator>(pc->flag);
+    SLOWLY(arithmetic(op, op == Operator::add ? pc->numbers.small : -pc->numbers.small));
+  }
+  NEXT();
+op_negate:
+  A = SLOWLY(negate(B));
+  NEXT();
+
+op_jump:
+  SKIP(pc->numbers.distance);
+op_jump_if:
+  JUMP_IF(A.is_true());
+op_jump_if_nil:
+  JUMP_IF(A.is_nil());
+op_jump_if_is:
+  if (LIKELY(A.is_entity() && B.is_atom()))
+    JUMP_IF(table_.shapes()[A.as_entity()->shape].ancestry->contains(B.as_atom()));
+  JUMP_IF(SLOWLY(is(A, B)));
+op_jump_if_equal:
+  if (A.is_int() && B.is_int()) JUMP_IF(A.as_int() == B.as_int());
+  JUMP_IF(SLOWLY(equal(budget, A, B)));
+op_jump_if_less:
+  COMPARE(<, B);
+op_jump_if_at_most:
+  COMPARE(<=, B);
+op_jump_if_equal_int:
+  JUMP_IF(A.is_int() ? A.as_int() == pc->numbers.small : A.is_real() && A.as_real() == pc->numbers.small);
+op_jump_if_less_int:
+  COMPARE(<, Value(pc->numbers.small));
+op_jump_if_at_most_int:
+  COMPARE(<=, Value(pc->numbers.small));
+
+op_loop:
+  LOOP();
+op_range_start:
+  SLOWLY(require_range(A, (&A)[1]));
+  if (A.as_int() > (&A)[1].as_int()) SKIP(pc->numbers.distance);
+  B = A.as_int();
+  NEXT();
+op_range_next: {
+  Value& counter = A;
+  if (UNLIKELY(counter.as_int() == (&counter)[1].as_int())) NEXT();
+  const std::int64_t count = counter.as_int() + 1;
+  counter = count;
+  B = count;
+  LOOP();
+}
+op_each_start:
+  SLOWLY(start_each());
+  SKIP(pc->numbers.distance);
+op_each_next:
+  if (LIKELY(A.is_list())) {
+    const std::size_t place = (&A)[1].as_int();
+    if (place == A.as_list().size()) NEXT();
+    (&A)[1] = place + 1;
+    put(B, A.as_list()[place]);
+  } else if (!SLOWLY(next_of_each())) {
+    NEXT();
+  }
+  LOOP();
+
+op_make_list:
+op_make_map:
+op_make_text:
+  SLOWLY(build());
+  NEXT();
+op_make_range:
+  put(A, SLOWLY(make_range(budget, B, C)));
+  NEXT();
+op_push:
+op_update:
+  SLOWLY(update_local());
+  NEXT();
+op_index:
+  if (LIKELY(B.is_list() && C.is_int() && static_cast<std::size_t>(C.as_int()) < B.as_list().size())) {
+    put(A, B.as_list()[C.as_int()]);
+  } else {
+    put(A, SLOWLY(index(budget, B, C)));
+  }
+  NEXT();
+
+op_call1: {
+  dispatcher = pc->dispatcher;
+  const Value& argument = B;
+  const Dispatcher::Entry entry = dispatcher->entry(argument.shape());
+  if (entry.column != nullptr) {
+    if (const Value& cell = entry.column[argument.as_entity()->row]; cell.is_set()) {
+      put(A, cell);
+      NEXT();
+    }
+  }
+  chain = entry.chain;
+  window = &C;
+  const bool is_cached = chain != nullptr && !dispatcher->is_irregular;
+  if (LIKELY(is_cached) && (*chain)->body.kind == Body::Kind::constant && !dispatcher->is_hook) {
+    put(A, (*chain)->body.constant);
+    NEXT();
+  }
+  if (window != &argument) put(*window, argument);
+  if (UNLIKELY(!is_cached)) goto resolve;
+  if (LIKELY((*chain)->body.kind == Body::Kind::code)) ENTER();
+  goto invoke;
+}
+op_call2:
+  dispatcher = pc->dispatcher;
+  window = &B;
+  chain = dispatcher->cached(window, 2);
+  if (UNLIKELY(chain == nullptr || dispatcher->is_irregular)) goto resolve;
+  if ((*chain)->body.kind == Body::Kind::code) ENTER();
+  goto invoke;
+op_call:
+  dispatcher = pc->dispatcher;
+  window = &B;
+  chain = dispatcher->cached(window, dispatcher->arity);
+  if (UNLIKELY(chain == nullptr || dispatcher->is_irregular)) goto resolve;
+  goto invoke;
+op_call_value:
+  dispatcher = SLOWLY(&table_.dispatcher(callee(B), pc->c));
+  window = &B + 1;
+  goto resolve;
+op_apply:
+  dispatcher = SLOWLY(&spread_arguments());
+  window = &C;
+  goto resolve;
+op_next:
+  chain = SLOWLY(next_chain());
+  if (is_end(chain)) {
+    A = Value();
+    NEXT();
+  }
+  dispatcher = frame->dispatcher;
+  window = &B;
+  goto invoke;
+
+resolve: {
+  const auto answer = SLOWLY(resolver_.resolve(*dispatcher, {window, dispatcher->arity}, room_for_call()));
+  if (answer.value != nullptr) {
+    put(A, *answer.value);
+    NEXT();
+  }
+  chain = answer.chain;
+}
+invoke:
+  if (UNLIKELY(dispatcher->is_hook)) {
+    while ((*chain)->body.kind == Body::Kind::constant) ++chain;
+  }
+  if ((*chain)->body.kind == Body::Kind::constant) {
+    put(A, (*chain)->body.constant);
+    NEXT();
+  }
+  if ((*chain)->body.kind == Body::Kind::code) ENTER();
+  if ((*chain)->body.kind == Body::Kind::native) {
+    SLOWLY(call_native(**chain, window, dispatcher->arity));
+    NEXT();
+  }
+  if (pc->flag == 0 && !dispatcher->is_hook) SLOWLY(refuse_call(*dispatcher, {window, dispatcher->arity}));
+  A = Value();
+  NEXT();
+
+op_return_value:
+  if (UNLIKELY(frame->dispatcher->is_hook)) goto next_of_hook;
+  {
+    Value result = std::move(A);
+    release_from(base);
+    LEAVE();
+    put(A, std::move(result));
+  }
+  NEXT();
+op_return_nil:
+  if (!frame->dispatcher->is_hook) goto leave_with_nil;
+next_of_hook:
+  chain = frame->chain + 1;
+  if (is_end(chain)) goto leave_with_nil;
+  if (UNLIKELY(frame->reshapes != reshapes_ || (*chain)->body.kind != Body::Kind::code)) {
+    chain = next_in_hook();
+    if (is_end(chain)) goto leave_with_nil;
+  }
+  SPEND((*chain)->body.cost);
+  frame->chain = chain;
+  pc = (*chain)->body.entry;
+  RUN();
+leave_with_nil:
+  release_from(base);
+  LEAVE();
+  A = Value();
+  NEXT();
+
+op_assign1:
+  // A column is there only where the checks on the entity have passed before.
+  if (Value* column = pc->dispatcher->entry(B.shape()).column; LIKELY(
+          column != nullptr && (pc->dispatcher->accepted_tags >> static_cast<unsigned>(A.tag()) & 1U) != 0)) {
+    state_.overwrite(column[B.as_entity()->row], *B.as_entity(), *pc->dispatcher, A);
+    NEXT();
+  }
+op_assign:
+  SLOWLY(state_.assign(*pc->dispatcher, {&B, pc->dispatcher->arity}, A));
+  NEXT();
+op_assign_value:
+  SLOWLY(state_.assign(table_.dispatcher(callee(B), pc->c), {&B + 1, pc->c}, A));
+  NEXT();
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define BUMP(amount, is_usable)                                                             \
+  if (Value* column = pc->dispatcher->entry(B.shape()).column; LIKELY(column != nullptr)) { \
+    Entity& entity = *B.as_entity();                                                        \
+    Value& cell = column[entity.row];                                                       \
+    std::int64_t sum = 0;                                                                   \
+    const bool subtracts = static_cast<Operator>(pc->flag) == Operator::subtract;           \
+    if (LIKELY(cell.is_int() && (is_usable) &&                                              \
+               !(subtracts ? __builtin_sub_overflow(cell.as_int(), amount, &sum)            \
+                           : __builtin_add_overflow(cell.as_int(), amount, &sum)))) {       \
+      state_.overwrite(cell, entity, *pc->dispatcher, sum);                                 \
+      SKIP(pc->c);                                                                          \
+    }                                                                                       \
+    if (!cell.is_counted()) NEXT();                                                         \
+  }
+op_bump_int:
+  BUMP(static_cast<std::int16_t>(pc->a), true)
+  goto op_update_stored;
+op_bump:
+  BUMP(A.as_int(), A.is_int())
+op_update_stored:
+  if (SLOWLY(update_stored())) SKIP(pc->c);
+  NEXT();
+
+op_fail:
+  failure = A;
+  return false;
+op_try_begin:
+  try_blocks_.push_back({frame, pc, journal_.begin()});
+  NEXT();
+op_try_end:
+  try_blocks_.pop_back();
+  NEXT();
+
+op_visit: {
+  SystemRun& run = *pc->system;
+  if (run.isolates_calls) {
+    run.steps_to_go -= budget.limits.steps - budget.left().steps + 1;
+    if (UNLIKELY(run.steps_to_go < 0)) return true;
+    budget.refill();
+    run.mark = journal_.begin();
+  } else {
+    SPEND(1);
+  }
+  window = base + 1;
+  dispatcher = run.next(window);
+  if (UNLIKELY(dispatcher == nullptr)) return true;
+  --pc;  // as if from the instruction before, so that the call returns here
+  if (UNLIKELY(dispatcher->arity != 1)) goto resolve;
+  chain = dispatcher->entry(window->as_entity()->shape).chain;
+  if (UNLIKELY(chain == nullptr || dispatcher->is_irregular || dispatcher->function.stores.test(1)))
+    goto resolve;
+  if (LIKELY((*chain)->body.kind == Body::Kind::code)) ENTER();
+  goto invoke;
+}
+op_halt:
+  return true;
+}
+
+}  // namespace ilk
+
+#undef REGISTER
+#undef A
+#undef B
+#undef C

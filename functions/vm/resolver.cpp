@@ -1,0 +1,110 @@
+#include "functions/vm/resolver.hpp"
+
+namespace ilk {
+
+bool Resolver::may_have_extras(const Dispatcher& dispatcher, Args arguments) const {
+  if (dispatcher.has_inexact_values) return true;
+  return dispatcher.has_personal_definitions && std::ranges::any_of(arguments, [&](const Value& argument) {
+           return argument.is_entity() && !table_.personal(*argument.as_entity()).empty();
+         });
+}
+
+Resolver::Answer Resolver::resolve(Dispatcher& dispatcher, Args arguments, RankedDefinitions& room) {
+  if (const Value* exact = state_.find(dispatcher, arguments)) return {exact};
+  const Chain shared = dispatcher.chain(arguments);
+  if (!may_have_extras(dispatcher, arguments)) return {nullptr, shared};
+
+  const Ranking ranking(table_.shapes(), dispatcher.function.name, arguments);
+  room.chain.clear();
+  room.stand_ins.clear();
+  if (dispatcher.has_personal_definitions) add_personal(ranking, arguments, room);
+  if (dispatcher.has_inexact_values) add_stored(ranking, arguments, room);
+  if (room.chain.empty()) return {nullptr, shared};
+
+  // The usual case, an entity's own `name` from a file, needs no chain at all.
+  const Definition& extra = *room.chain.front();
+  if (room.chain.size() == 1 && extra.body.kind == Body::Kind::constant && !dispatcher.is_hook &&
+      (is_end(shared) || ranking.judge(extra, **shared).first_wins)) {
+    return {&extra.body.constant};
+  }
+  return {nullptr, merge(ranking, shared, room)};
+}
+
+Chain Resolver::rank(Dispatcher& dispatcher, Args arguments, RankedDefinitions& room) {
+  const Chain shared = dispatcher.chain(arguments);
+  if (!dispatcher.is_irregular && !dispatcher.function.stores.test(arguments.size())) return shared;
+  const Ranking ranking(table_.shapes(), dispatcher.function.name, arguments);
+  room.chain.clear();
+  room.stand_ins.clear();
+  add_personal(ranking, arguments, room);
+  add_stored(ranking, arguments, room);
+  return room.chain.empty() ? shared : merge(ranking, shared, room);
+}
+
+bool Resolver::applies(Dispatcher& dispatcher, Args arguments) {
+  if (!is_end(dispatcher.chain(arguments))) return true;
+  RankedDefinitions room;
+  const Answer answer = resolve(dispatcher, arguments, room);
+  return answer.value != nullptr || !is_end(answer.chain);
+}
+
+void Resolver::add_personal(const Ranking& ranking, Args arguments, RankedDefinitions& room) {
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    if (!arguments[i].is_entity()) continue;
+    const auto personal = table_.personal(*arguments[i].as_entity());
+    budget_.spend(personal.size() / 2);
+    for (const auto& [function, definition] : personal) {
+      if (ranking.ancestry(0).contains(function) && definition->anchor()->position == i + 1 &&
+          ranking.applies(*definition)) {
+        room.chain.push_back(definition);
+      }
+    }
+  }
+}
+
+void Resolver::add_stored(const Ranking& ranking, Args arguments, RankedDefinitions& room) {
+  std::array<Value, max_arity> key;
+  std::ranges::copy(arguments, key.begin());
+  for (const Atom* ancestor : ranking.ancestry(0).order()) {
+    const Function* function = table_.find(*ancestor);
+    if (function != nullptr && function->stores.test(arguments.size())) {
+      add_stored_from(*function, ranking, std::span(key).first(arguments.size()), 0, room);
+    }
+  }
+}
+
+// Tries, at each position from this one on, the argument itself and each ancestor that any tuple names.
+void Resolver::add_stored_from(const Function& function, const Ranking& ranking, std::span<Value> key,
+                               std::size_t position, RankedDefinitions& room) {
+  if (position < key.size()) {
+    const Value argument = key[position];
+    if (argument.is_entity()) add_stored_from(function, ranking, key, position + 1, room);
+    for (const Atom* ancestor : ranking.ancestry(position + 1).order()) {
+      if (!state_.tuples.is_key(*ancestor)) continue;
+      key[position] = Value::reference(ancestor, 0);
+      add_stored_from(function, ranking, key, position + 1, room);
+    }
+    key[position] = argument;
+    return;
+  }
+  budget_.spend(2);
+  const Value* value = state_.find(*function.dispatchers[key.size()], key);
+  if (value == nullptr) return;
+  Definition& stand_in = *room.stand_ins.emplace_back(std::make_unique<Definition>());
+  stand_in.body.constant = *value;
+  stand_in.arity = key.size();
+  stand_in.is_stored = true;
+  stand_in.terms.push_back({&function.name});
+  for (std::size_t i = 0; i < key.size(); ++i) stand_in.terms.push_back(Term::of(key[i], i + 1));
+  room.chain.push_back(&stand_in);
+}
+
+Chain Resolver::merge(const Ranking& ranking, Chain shared, RankedDefinitions& room) {
+  for (; !is_end(shared); ++shared) room.chain.push_back(*shared);
+  budget_.spend(room.chain.size() * 4);
+  ranking.sort(room.chain);
+  room.chain.push_back(*shared);
+  return room.chain.data();
+}
+
+}  // namespace ilk

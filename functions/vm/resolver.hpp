@@ -1,0 +1,45 @@
+// The whole answer to a call: the dispatcher's cached chain, with the stored values and the personal
+// definitions of these particular arguments ranked into it. The VM comes here when its caches cannot say.
+#pragma once
+
+#include "functions/state/state.hpp"
+
+namespace ilk {
+
+// Room for a chain that was put together for one call, and is good for as long as this is left alone.
+struct RankedDefinitions {
+  std::vector<const Definition*> chain;
+  std::vector<std::unique_ptr<Definition>> stand_ins;
+};
+
+class Resolver {
+ public:
+  // A value if that is all that the call can give, and otherwise a chain.
+  struct Answer {
+    const Value* value = nullptr;
+    Chain chain = nullptr;
+  };
+
+  Resolver(Table& table, State& state, Budget& budget) : table_(table), state_(state), budget_(budget) {}
+
+  Answer resolve(Dispatcher& dispatcher, Args arguments, RankedDefinitions& room);
+
+  // Everything that applies, best first.
+  Chain rank(Dispatcher& dispatcher, Args arguments, RankedDefinitions& room);
+
+  [[nodiscard]] bool applies(Dispatcher& dispatcher, Args arguments);
+
+ private:
+  [[nodiscard]] bool may_have_extras(const Dispatcher& dispatcher, Args arguments) const;
+  void add_personal(const Ranking& ranking, Args arguments, RankedDefinitions& room);
+  void add_stored(const Ranking& ranking, Args arguments, RankedDefinitions& room);
+  void add_stored_from(const Function& function, const Ranking& ranking, std::span<Value> key,
+                       std::size_t position, RankedDefinitions& room);
+  Chain merge(const Ranking& ranking, Chain shared, RankedDefinitions& room);
+
+  Table& table_;
+  State& state_;
+  Budget& budget_;
+};
+
+}  // namespace ilk

@@ -1,0 +1,171 @@
+// What the loop leaves out of line: everything that allocates, may be refused, or is rare.
+#include "functions/text/unicode.hpp"
+#include "functions/value/show.hpp"
+#include "functions/vm/vm.hpp"
+
+namespace ilk {
+
+void Vm::arithmetic(Operator op, const Value& right) {
+  const Instruction& at = *frame_->pc;
+  Value& destination = reg(at.a);
+  Value& left = reg(at.b);
+  if (&destination != &left) {
+    Value result = left;
+    operate(budget_, op, result, right);
+    return put(destination, std::move(result));
+  }
+  // A temporary that is done with may be all that keeps the value from changing in place.
+  if (left.is_shared() && at.op != Op::add_int) release_from(&reg(at.numbers.small));
+  operate(budget_, op, left, right);
+}
+
+void Vm::build() {
+  const Instruction& at = *frame_->pc;
+  const std::span<Value> parts(&reg(at.b), at.c);
+  Value built;
+  if (at.op == Op::make_list) {
+    budget_.allocate(sizeof(List) + parts.size_bytes());
+    built = std::vector<Value>(std::make_move_iterator(parts.begin()), std::make_move_iterator(parts.end()));
+  } else if (at.op == Op::make_map) {
+    budget_.allocate(sizeof(Map) + parts.size_bytes());
+    Map map;
+    for (std::size_t i = 0; i < parts.size(); i += 2) {
+      budget_.scan(parts[i].weight());
+      map.set(parts[i], std::move(parts[i + 1]));
+    }
+    built = std::move(map);
+  } else {
+    std::size_t size = 0;
+    for (Value& part : parts) {
+      if (!part.is_text()) refuse("`text` must give a text, not {}", describe(part));
+      size += part.as_string().size();
+    }
+    budget_.allocate(sizeof(Text) + size);
+    std::string text;
+    text.reserve(size);
+    for (const Value& part : parts) text += part.as_string();
+    built = std::move(text);
+  }
+  budget_.admit(built);
+  release_from(parts.data());
+  if (at.flag != 0) return operate(budget_, Operator::add, reg(at.a), built);
+  put(reg(at.a), std::move(built));
+}
+
+void Vm::update_local() {
+  const Instruction& at = *frame_->pc;
+  Value& root = reg(at.a);
+  if (root.is_shared()) release_from(&reg(at.numbers.small));
+  if (at.op == Op::update) {
+    const Args path(&reg(at.b), at.c);
+    const Value operand = std::move(*(&reg(at.b) + at.c));
+    update(budget_, root, path, static_cast<Operator>(at.flag), operand);
+    highest_counted_ = std::max(highest_counted_, &root);
+  } else if (root.is_list() && !root.is_shared() && &root != &reg(at.b)) {
+    budget_.allocate(sizeof(Value));
+    root.own_list().push(reg(at.b));
+    budget_.admit(root);
+  } else {
+    operate(budget_, Operator::add, root, std::vector{reg(at.b)});
+  }
+}
+
+bool Vm::update_stored() {
+  const Instruction& at = *frame_->pc;
+  Dispatcher& dispatcher = *at.dispatcher;
+  const auto op = static_cast<Operator>(at.flag);
+  const Args arguments(&reg(at.b), dispatcher.arity);
+  release_from(&reg((&at)[1].a));
+  if (at.op == Op::bump_int)
+    return state_.update(dispatcher, arguments, {}, op, static_cast<std::int16_t>(at.a));
+  if (at.op == Op::bump) return state_.update(dispatcher, arguments, {}, op, reg(at.a));
+  const Args path(arguments.data() + arguments.size(), at.a);
+  return state_.update(dispatcher, arguments, path, op, *(path.data() + path.size()));
+}
+
+void Vm::start_each() {
+  Value& sequence = reg(frame_->pc->a);
+  if (!sequence.is_counted()) {
+    refuse("`for` goes over a list, a map, a text or a range, not {}", describe(sequence));
+  }
+  (&sequence)[1] = 0;
+}
+
+bool Vm::next_of_each() {
+  const Value& sequence = reg(frame_->pc->a);
+  Value& place = *(&reg(frame_->pc->a) + 1);
+  std::size_t at = place.as_int();
+  if (sequence.is_map()) {
+    if (at == sequence.as_map().size()) return false;
+    put(reg(frame_->pc->b), sequence.as_map().entry(at).key);
+    place = at + 1;
+    return true;
+  }
+  std::string_view rest = std::string_view(sequence.as_string()).substr(at);
+  rest.remove_prefix(offset_of_code_point(rest, 0));
+  if (rest.empty()) return false;
+  budget_.allocate(1);
+  std::string letter;
+  append_code_point(letter, take_code_point(rest));
+  put(reg(frame_->pc->b), std::move(letter));
+  place = sequence.as_string().size() - rest.size();
+  return true;
+}
+
+bool Vm::is(const Value& value, const Value& kind) {
+  if (kind.is_nil()) return false;
+  if (!kind.is_reference()) refuse("after `is` comes a kind, an aspect or an entity, not {}", describe(kind));
+  return is_a(table_.shapes(), value, kind);
+}
+
+Dispatcher& Vm::spread_arguments() {
+  const Instruction& at = *frame_->pc;
+  const Value& list = (&reg(at.b))[1];
+  if (!list.is_list()) refuse("`apply` takes a list of arguments, not {}", describe(list));
+  const List& arguments = list.as_list();
+  Dispatcher& dispatcher = table_.dispatcher(callee(reg(at.b)), arguments.size());
+  for (std::size_t i = 0; i < arguments.size(); ++i) put((&reg(at.c))[i], arguments[i]);
+  return dispatcher;
+}
+
+Chain Vm::next_chain() {
+  const Instruction& at = *frame_->pc;
+  const Dispatcher& dispatcher = *frame_->dispatcher;
+  Value* arguments = &reg(at.b);
+  Chain next = frame_->chain + 1;
+  if (dispatcher.is_hook)
+    refuse("`{}` is a hook, which runs every definition and has no next()", dispatcher.function.name.name);
+  if (at.flag == 0) {
+    for (std::size_t i = 0; i < dispatcher.arity; ++i) put(arguments[i], frame_->base[i]);
+  } else if (const Args given(arguments, at.c);
+             !is_end(next) && !Ranking(table_.shapes(), dispatcher.function.name, given).applies(**next)) {
+    refuse("the arguments of next() must fit {}, and {} does not", (*next)->pattern_text(),
+           call_text(dispatcher.function.name, given));
+  }
+  return next;
+}
+
+Chain Vm::next_in_hook() {
+  const Dispatcher& hook = *frame_->dispatcher;
+  const Ranking ranking(table_.shapes(), hook.function.name, {frame_->base, hook.arity});
+  Chain next = frame_->chain + 1;
+  while (!is_end(next) && ((*next)->body.kind != Body::Kind::code || !ranking.applies(**next))) ++next;
+  return next;
+}
+
+Value Vm::run_native(const Definition& definition, Args arguments) {
+  if (!definition.body.native->accepts(arguments)) {
+    refuse("{} needs a value where it was given a kind", call_text(definition.function(), arguments));
+  }
+  return definition.body.native->run(arguments);
+}
+
+void Vm::call_native(const Definition& definition, Value* arguments, std::size_t count) {
+  budget_.spend(definition.body.cost);
+  top_ = arguments + count;
+  Value result = run_native(definition, {arguments, count});
+  release_from(arguments);
+  put(reg(frame_->pc->a), std::move(result));
+}
+
+}  // namespace ilk

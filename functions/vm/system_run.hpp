@@ -1,0 +1,68 @@
+// One run of a system: the entities, or tuples of them, that its definitions applied to when it began.
+// They are taken shape by shape, so the cost follows the matches and memory is read in order. A run can be
+// left and taken up again, which lets the clock answer players in the middle of a long one.
+#pragma once
+
+#include "atoms/entities.hpp"
+#include "functions/state/journal.hpp"
+#include "functions/table/table.hpp"
+
+namespace ilk {
+
+class SystemRun {
+ public:
+  SystemRun(Table& table, const Entities& entities, Budget& budget, Atom& function);
+
+  [[nodiscard]] Atom& function() const { return function_; }
+  [[nodiscard]] bool is_finished() const { return is_finished_; }
+
+  // Puts the next tuple's entities, if none has been destroyed, at `arguments`, and gives its dispatcher.
+  [[gnu::always_inline]] Dispatcher* next(Value* arguments) {
+    while (single_ != singles_end_) {
+      __builtin_prefetch(single_[lookahead]);
+      const Entity* entity = *single_++;
+      if (entity->number >= first_new_number_) continue;  // destroyed, or made in a destroyed one's record
+      arguments[0] = Value::reference(entity, entity->number);
+      return dispatcher_;
+    }
+    return next_tuple(arguments);
+  }
+
+  // When set, each call has a budget of its own and can be undone alone, from `mark`; and the VM halts
+  // once `steps_to_go` have been spent in all.
+  bool isolates_calls = false;
+  Journal::Mark mark = 0;
+  std::int64_t steps_to_go = 0;
+
+ private:
+  static constexpr std::size_t lookahead = 12;
+
+  // Entities that dispatch alike: a shape's members, or one entity that has definitions of its own.
+  struct Group {
+    std::size_t first;
+    std::size_t size;
+  };
+  // Every tuple with one entity from each group.
+  struct Product {
+    Dispatcher* dispatcher;
+    std::vector<Group> groups;
+  };
+  class Planner;
+
+  Dispatcher* next_tuple(Value* arguments);
+
+  Entity* const* single_ = nullptr;  // the rest of a product of one position
+  Entity* const* singles_end_ = nullptr;
+  Dispatcher* dispatcher_ = nullptr;
+  std::uint64_t first_new_number_;
+
+  Atom& function_;
+  Budget& budget_;
+  std::vector<Entity*> entities_;
+  std::vector<Product> products_;
+  std::size_t product_ = 0;
+  std::array<std::size_t, max_arity> odometer_{};
+  bool is_finished_ = false;
+};
+
+}  // namespace ilk

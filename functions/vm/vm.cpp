@@ -1,0 +1,191 @@
+// Entering the machine from C++, and leaving it by a failure or an error.
+#include "functions/vm/vm.hpp"
+
+#include <cstdlib>
+
+#include "functions/value/show.hpp"
+#include "functions/vm/system_run.hpp"
+
+namespace ilk {
+namespace {
+
+// Below the deepest call stand an unused frame, the one for C++, and a console entry's own.
+constexpr std::size_t frame_count = max_call_depth + 3;
+
+// No frame can need more than this, so the loop checks the depth and never the stack.
+constexpr std::size_t register_count = frame_count * (max_registers + 2 * max_arity);
+
+// Of a long trace, this many calls are shown from each end.
+constexpr std::size_t trace_reach = 8;
+
+// A call returns to the instruction after the one that made it, having written to that one's A.
+constexpr std::array<Instruction, 2> return_to_cpp{{{Op::call}, {Op::halt}}};
+
+}  // namespace
+
+// A frame that stands for C++, with one register for the result and the arguments after it.
+class Vm::Entry {
+ public:
+  Entry(Vm& vm, const Instruction* pc)
+      : vm_(vm), frame_(vm.frame_), base_(vm.top_), outer_try_blocks_(vm.try_blocks_.size()) {
+    if (vm.last_frame_ - vm.frame_ < 2) vm.refuse_depth();
+    *++vm.frame_ = {pc, base_};
+  }
+  Entry(const Entry&) = delete;
+  Entry& operator=(const Entry&) = delete;
+  ~Entry() {
+    vm_.release_from(base_);
+    vm_.try_blocks_.resize(outer_try_blocks_);
+    vm_.top_ = base_;
+    vm_.frame_ = frame_;
+  }
+
+  bool run() { return vm_.run(outer_try_blocks_); }
+  [[nodiscard]] Value* base() const { return base_; }
+
+ private:
+  Vm& vm_;
+  Frame* frame_;
+  Value* base_;
+  std::size_t outer_try_blocks_;
+};
+
+Vm::Vm(Table& table, State& state, Resolver& resolver, Journal& journal, Budget& budget,
+       const Sources& sources)
+    : budget_(budget),
+      journal_(journal),
+      state_(state),
+      table_(table),
+      resolver_(resolver),
+      sources_(sources),
+      stack_(static_cast<Value*>(std::calloc(register_count, sizeof(Value)))),  // untouched pages are free
+      frames_(frame_count),
+      rooms_(frame_count) {
+  if (stack_ == nullptr) throw std::bad_alloc();
+  frame_ = frames_.data();
+  last_frame_ = &frames_.back();
+  highest_counted_ = stack_;
+  top_ = stack_ + 1;
+}
+
+Vm::~Vm() { std::free(stack_); }
+
+void Vm::sweep_from(Value* first) {
+  for (; highest_counted_ >= first; --highest_counted_) *highest_counted_ = Value();
+}
+
+std::optional<Value> Vm::invoke(Dispatcher& dispatcher, Args arguments, bool is_optional) {
+  assert(arguments.size() == dispatcher.arity && "ask the table for the dispatcher of this arity");
+  budget_.spend(2);
+  // The room is that of the frame which is about to stand for C++.
+  if (frame_ == last_frame_) refuse_depth();
+  const auto answer = resolver_.resolve(dispatcher, arguments, rooms_[frame_ + 1 - frames_.data()]);
+  if (answer.value != nullptr) return *answer.value;
+  return run_chain(dispatcher, answer.chain, arguments, is_optional);
+}
+
+std::optional<Value> Vm::run_chain(Dispatcher& dispatcher, Chain chain, Args arguments, bool is_optional) {
+  while (dispatcher.is_hook && (*chain)->body.kind == Body::Kind::constant) ++chain;
+  const Body& body = (*chain)->body;
+  if (body.kind == Body::Kind::constant) return body.constant;
+  if (body.kind == Body::Kind::none) {
+    if (!is_optional && !dispatcher.is_hook) refuse_call(dispatcher, arguments);
+    return Value();
+  }
+  budget_.spend(body.cost);
+  Entry entry(*this, return_to_cpp.data());
+  if (body.kind == Body::Kind::native) {
+    try {
+      return run_native(**chain, arguments);
+    } catch (const Failure&) {
+      return std::nullopt;
+    }
+  }
+  for (std::size_t i = 0; i < arguments.size(); ++i) put(entry.base()[i + 1], arguments[i]);
+  *++frame_ = {body.entry, entry.base() + 1, chain, &dispatcher, reshapes_};
+  if (!entry.run()) return std::nullopt;
+  return std::move(*entry.base());
+}
+
+std::optional<Value> Vm::try_call(Dispatcher& dispatcher, Args arguments) {
+  const Journal::Mark mark = journal_.begin();
+  auto result = invoke(dispatcher, arguments, false);
+  if (!result) journal_.undo_to(mark);
+  return result;
+}
+
+bool Vm::visit(SystemRun& run) {
+  std::array<Instruction, 3> loop{{{Op::call, 1}, {Op::visit}, {Op::halt}}};
+  loop[1].system = &run;
+  return Entry(*this, &loop[1]).run();
+}
+
+bool Vm::run(std::size_t outer_try_blocks) {
+  for (;;) {
+    try {
+      if (execute()) return true;
+    } catch (const Failure&) {  // NOLINT(bugprone-empty-catch): from a built-in; handled below like our own
+    } catch (Error& error) {
+      if (error.trace.empty()) add_trace(error);
+      throw;
+    }
+    if (try_blocks_.size() == outer_try_blocks) return false;
+    const TryBlock block = try_blocks_.back();
+    try_blocks_.pop_back();
+    journal_.undo_to(block.mark);
+    frame_ = block.frame;
+    release_from(&reg(block.begin->b));
+    reg(block.begin->a) = false;
+    frame_->pc = block.begin + block.begin->numbers.distance;
+  }
+}
+
+const Definition* Vm::current_definition() const {
+  for (const Frame* frame = frame_; frame != frames_.data(); --frame) {
+    if (frame->chain != nullptr) return *frame->chain;
+  }
+  return nullptr;
+}
+
+Atom& Vm::callee(const Value& function) {
+  if (function.is_atom()) return *function.as_atom();
+  if (function.is_entity() && function.as_entity()->name != nullptr) return *function.as_entity()->name;
+  refuse("cannot call {}: only an atom names a function", describe(function));
+}
+
+void Vm::refuse_depth() const { refuse("calls are nested past the limit of depth {}", max_call_depth); }
+
+void Vm::refuse_call(const Dispatcher& dispatcher, Args arguments) const {
+  std::string kinds;
+  for (const Value& argument : arguments) {
+    const Shape& shape = table_.shapes()[argument.is_atom() ? table_.shapes().of_atom(*argument.as_atom()).id
+                                                            : argument.shape()];
+    kinds += kinds.empty() ? "" : ", ";
+    kinds += (shape.atom != nullptr ? shape.atom : shape.ancestry->order().front())->name;
+  }
+  const std::string& name = dispatcher.function.name.name;
+  const auto& field = dispatcher.function.field;
+  const std::string owner = field ? "; the field is " + field->declaration->pattern_text() : "";
+  refuse("no definition of `{}` applies to {}, whose kinds are ({}){}", name,
+         call_text(dispatcher.function.name, arguments), kinds, owner);
+}
+
+void Vm::add_trace(Error& error) const {
+  std::vector<const Frame*> calls;
+  for (const Frame* frame = frame_; frame != frames_.data(); --frame) {
+    if (frame->chain != nullptr && (*frame->chain)->at != 0) calls.push_back(frame);
+  }
+  for (std::size_t i = 0; i < calls.size(); ++i) {
+    if (i == trace_reach && calls.size() > 2 * trace_reach) {
+      error.trace += fmt::format("  … {} more\n", calls.size() - 2 * trace_reach);
+      i = calls.size() - trace_reach;
+    }
+    const Definition& definition = **calls[i]->chain;
+    const Code& code = *definition.body.code;
+    const std::string place = sources_.file_and_line(code.locations[calls[i]->pc - code.instructions.data()]);
+    if (error.place.empty() && definition.package != 0) error.place = place;
+    error.trace += fmt::format("  at {} in {}\n", place, definition.pattern_text());
+  }
+}
+
+}  // namespace ilk

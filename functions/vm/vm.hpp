@@ -1,0 +1,129 @@
+// The register machine. Calls, `next()`, hooks, `apply`, `try` and systems all run in one loop, on a stack
+// of frames of its own. Only a built-in that calls back into ilk starts another loop, above the first.
+#pragma once
+
+#include <optional>
+
+#include "atoms/error.hpp"
+#include "functions/vm/resolver.hpp"
+
+namespace ilk {
+
+// A `fail` on its way through C++. Its text is Vm::failure.
+struct Failure {};
+
+class Vm {
+ public:
+  Vm(Table& table, State& state, Resolver& resolver, Journal& journal, Budget& budget,
+     const Sources& sources);
+  Vm(const Vm&) = delete;
+  Vm& operator=(const Vm&) = delete;
+  ~Vm();
+
+  // `f(arguments)`, and `arguments[0].f(…)`. Both throw Error, and Failure.
+  Value call(Dispatcher& dispatcher, Args arguments) {
+    return unless_failed(invoke(dispatcher, arguments, false));
+  }
+  Value call_or_nil(Dispatcher& dispatcher, Args arguments) {
+    return unless_failed(invoke(dispatcher, arguments, true));
+  }
+
+  // As `try` does: after a failure, undoes the call's changes and gives nothing. It throws no Failure,
+  // which makes it far quicker than catching one.
+  std::optional<Value> try_call(Dispatcher& dispatcher, Args arguments);
+
+  // Runs a chain of the caller's own making, with the dispatcher's rule: the first, or for a hook each.
+  Value call_chain(Dispatcher& dispatcher, Chain chain, Args arguments) {
+    return unless_failed(run_chain(dispatcher, chain, arguments, true));
+  }
+
+  // Goes on until the run ends or uses up its steps. Gives false if a call failed; the caller undoes it.
+  bool visit(SystemRun& run);
+
+  // Each change of any entity's shape tells running hooks to check that their definitions still apply.
+  void note_reshape() { ++reshapes_; }
+
+  [[nodiscard]] bool is_running() const { return frame_ != frames_.data(); }
+
+  // The innermost ilk definition that is running, if any.
+  [[nodiscard]] const Definition* current_definition() const;
+
+  // The atom that a value names when it is called.
+  [[nodiscard]] static Atom& callee(const Value& function);
+
+  Value actor;
+  Value failure;
+
+ private:
+  struct Frame {
+    const Instruction* pc;  // saved whenever control may leave the loop or the frame
+    Value* base;
+    Chain chain;  // at the running definition; null in a frame that stands for C++
+    Dispatcher* dispatcher;
+    std::uint64_t reshapes;
+  };
+  struct TryBlock {
+    Frame* frame;
+    const Instruction* begin;
+    Journal::Mark mark;
+  };
+  class Entry;
+
+  static Value unless_failed(std::optional<Value> result) {
+    if (!result) throw Failure{};
+    return std::move(*result);
+  }
+
+  std::optional<Value> invoke(Dispatcher& dispatcher, Args arguments, bool is_optional);
+  std::optional<Value> run_chain(Dispatcher& dispatcher, Chain chain, Args arguments, bool is_optional);
+  bool run(std::size_t outer_try_blocks);
+  bool execute();
+
+  // Registers. `highest_counted_` lets a return that left no text, list or map behind skip the sweep.
+  [[gnu::always_inline]] void put(Value& destination, Value value) {
+    if (value.is_counted() && &destination > highest_counted_) highest_counted_ = &destination;
+    destination = std::move(value);
+  }
+  [[gnu::always_inline]] void release_from(Value* first) {
+    if (highest_counted_ >= first) sweep_from(first);
+  }
+  void sweep_from(Value* first);
+
+  // The loop's slow paths, in slow_paths.cpp. Each works on the instruction at `frame_->pc`.
+  Value& reg(std::uint16_t offset) const { return frame_->base[offset / sizeof(Value)]; }
+  void arithmetic(Operator op, const Value& right);
+  void build();
+  void update_local();
+  bool update_stored();
+  void start_each();
+  bool next_of_each();
+  bool is(const Value& value, const Value& kind);
+  Dispatcher& spread_arguments();
+  Chain next_chain();
+  Chain next_in_hook();
+  static Value run_native(const Definition& definition, Args arguments);
+  void call_native(const Definition& definition, Value* arguments, std::size_t count);
+  RankedDefinitions& room_for_call() { return rooms_[frame_ - frames_.data()]; }
+  [[noreturn]] void refuse_depth() const;
+  [[noreturn]] void refuse_call(const Dispatcher& dispatcher, Args arguments) const;
+  void add_trace(Error& error) const;
+
+  Frame* frame_;
+  Frame* last_frame_;
+  Value* highest_counted_;
+  std::uint64_t reshapes_ = 0;
+  Budget& budget_;
+  Journal& journal_;
+  State& state_;
+
+  Table& table_;
+  Resolver& resolver_;
+  const Sources& sources_;
+  Value* stack_;
+  Value* top_;  // the first register that C++ may use for a call
+  std::vector<Frame> frames_;
+  std::vector<RankedDefinitions> rooms_;  // one for each frame's callee
+  std::vector<TryBlock> try_blocks_;
+};
+
+}  // namespace ilk
