@@ -1,0 +1,123 @@
+#include "world/world.hpp"
+
+#include "functions/value/show.hpp"
+
+namespace ilk {
+namespace {
+
+constexpr std::string_view world_prelude =
+#include "prelude.ilk.inc"
+    ;
+
+void add_help_for_what_the_server_asks(Library& library) {
+  library.topic("What the server asks of a world");
+  library.add("new_player(name)", "Define it to give a new character.");
+  library.add("connected(p)", "A hook, run when a player takes up a character.");
+  library.add("disconnected(p)",
+              "A hook, run when the player has gone; and at start, for those whom a crash cut off.");
+  library.add("input(p, line)", "Gets each line that is typed. By default, command(p, line).");
+  library.add("attempt(actor, place, verb, arguments)",
+              "Runs each parsed command. Its last definition applies the verb.");
+  library.add("prompt(p)", "What follows each reply. By default \"> \".");
+  library.add("greeting()", "What a new connection sees first.");
+  library.add("gmcp_received(p, name, value)", "A hook, run for each GMCP message from the player's client.");
+}
+
+}  // namespace
+
+World::World(Host& host)
+    : host(host),
+      places(runtime),
+      players(runtime, host),
+      clock(runtime, host),
+      input_(runtime.function("input", 2)),
+      prompt_(runtime.function("prompt", 1)) {
+  runtime.print = [&host](std::string_view text) { host.print(text); };
+  add_help_for_what_the_server_asks(runtime.library);
+  runtime.add_prelude("built-in", std::string(world_prelude));
+}
+
+Outcome World::act(const Value& actor, const std::function<bool()>& work) {
+  Outcome outcome = runtime.transact(actor, work);
+  if (outcome.status == Outcome::Status::failed && !outcome.message.empty())
+    players.send(actor, outcome.message);
+  if (outcome.status == Outcome::Status::erred) {
+    players.send(actor, "Something went wrong, so nothing happened.");
+    host.report({outcome.summary(), outcome.trace});
+  }
+  return outcome;
+}
+
+template <class... Rest>
+void World::act_as(std::uint64_t number, Dispatcher& function, Rest... rest) {
+  const std::array<Value, 1 + sizeof...(rest)> arguments{runtime.entities.find(number), std::move(rest)...};
+  if (arguments[0].is_nil()) return;
+  act(arguments[0], [&] { return runtime.vm.try_call(function, arguments).has_value(); });
+}
+
+bool World::admits_players() { return !runtime.table.reachable(runtime.atom("new_player")).empty(); }
+
+Entity* World::create_character(std::string_view name) {
+  Value made;
+  const Outcome outcome = runtime.transact({}, [&] {
+    const Value called = name;
+    made = runtime.vm.call(runtime.function("new_player", 1), {&called, 1});
+    if (!made.is_entity()) refuse("`new_player` must give an entity, not {}", describe(made));
+    return true;
+  });
+  if (!outcome) {
+    host.report({outcome.summary(), outcome.trace});
+    return nullptr;
+  }
+  runtime.entities.remember(*made.as_entity());
+  return made.as_entity();
+}
+
+void World::destroy_character(std::uint64_t number) {
+  Entity* character = runtime.entities.find(number);
+  if (character == nullptr) return;
+  const auto by = [&](void (Lifecycle::*removal)(Entity&)) {
+    return act({}, [&] {
+      (runtime.lifecycle.*removal)(*character);
+      return true;
+    });
+  };
+  // A hook that refuses must not leave a guest behind.
+  if (!by(&Lifecycle::destroy)) by(&Lifecycle::discard);
+}
+
+void World::connect(std::uint64_t number) {
+  if (Entity* character = runtime.entities.find(number)) players.add(*character);
+  act_as(number, runtime.function("connected", 1));
+}
+
+void World::disconnect(std::uint64_t number) {
+  players.remove(number);
+  act_as(number, runtime.function("disconnected", 1));
+}
+
+void World::input(std::uint64_t number, std::string_view line) { act_as(number, input_, Value(line)); }
+
+void World::receive_gmcp(std::uint64_t number, std::string_view name, const Value& value) {
+  act_as(number, runtime.function("gmcp_received", 3), Value(name), value);
+}
+
+Value World::ask_for_text(const Value& actor, Dispatcher& function, Args arguments) {
+  Value text;
+  const Outcome outcome = runtime.transact(actor, [&] {
+    text = runtime.vm.call_or_nil(function, arguments);
+    text = text.is_nil() ? Value("") : runtime.text_of(text);
+    return true;
+  });
+  if (outcome.status == Outcome::Status::erred) host.report({outcome.summary(), outcome.trace});
+  return outcome ? text : Value("> ");
+}
+
+Value World::prompt(std::uint64_t number) {
+  const Value character = runtime.entities.find(number);
+  return ask_for_text(character, prompt_, {&character, 1});
+}
+
+std::string World::greeting() { return ask_for_text({}, runtime.function("greeting", 0), {}).as_string(); }
+
+}  // namespace ilk

@@ -1,0 +1,135 @@
+#include "world/entry.hpp"
+
+#include "functions/link/linker.hpp"
+#include "functions/syntax/parser.hpp"
+#include "functions/text/unicode.hpp"
+#include "functions/value/show.hpp"
+
+namespace ilk {
+namespace {
+
+// An entry is short and on the screen, so its mistakes need no place.
+void refuse_mistakes(const Diagnostics& diagnostics) {
+  std::string message;
+  std::set<std::string_view> said;
+  for (const Diagnostics::Item& item : diagnostics.items()) {
+    if (!item.is_warning && said.insert(item.message).second)
+      message.append(message.empty() ? "" : "; ").append(item.message);
+  }
+  if (!message.empty()) throw Error(message);
+}
+
+}  // namespace
+
+// An entry's source is kept only if a definition may still point into it.
+class EntryRunner::Parsed {
+ public:
+  Parsed(Sources& sources, std::string_view entry) : sources_(sources) {
+    Source& source = sources.add("console", std::string(entry));
+    if (!check_encoding(source, diagnostics)) return;
+    Parser parser(Fragment::whole(source), sources, module);
+    try {
+      is_declaration = parser.starts_declaration();
+      is_declaration ? parser.declarations() : void(block = parser.statements());
+    } catch (SyntaxError& error) {
+      diagnostics.add(std::move(error.item));
+      is_unfinished = error.is_unfinished;
+    }
+  }
+  Parsed(const Parsed&) = delete;
+  Parsed& operator=(const Parsed&) = delete;
+  ~Parsed() {
+    if (!is_kept) sources_.drop_last();
+  }
+
+  Module module;
+  Expr block;
+  Diagnostics diagnostics;
+  bool is_declaration = false;
+  bool is_unfinished = false;
+  bool is_kept = false;
+
+ private:
+  Sources& sources_;
+};
+
+bool EntryRunner::is_unfinished(std::string_view entry) {
+  return Parsed(world_.runtime.sources, entry).is_unfinished;
+}
+
+EntryRunner::Result EntryRunner::run(std::string_view entry) {
+  Runtime& runtime = world_.runtime;
+  Parsed parsed(runtime.sources, entry);
+  Result result{.is_declaration = parsed.is_declaration};
+  Compiler::Variables changed;
+  result.outcome = runtime.transact({}, [&] {
+    refuse_mistakes(parsed.diagnostics);
+    runtime.state.may_assign_kinds = true;
+    declare(parsed.module, parsed.diagnostics);
+    if (parsed.is_declaration) return true;
+    const std::vector<Expr>& statements = parsed.block.items;
+    world_.clock.may_commit = statements.size() == 1 && statements[0].kind == Expr::Kind::call &&
+                              statements[0].name == "advance" && statements[0].height == 2;
+    const Value value = evaluate(parsed.block, parsed.diagnostics, changed);
+    if (!value.is_nil()) result.value = to_source(value);
+    return true;
+  });
+  world_.clock.may_commit = false;
+  parsed.is_kept = parsed.is_declaration && result.outcome;
+  if (!result.outcome) return result;
+  for (auto& [name, value] : changed) variables[name] = std::move(value);
+  return result;
+}
+
+Outcome EntryRunner::inspect_call(std::string_view entry, const std::function<void(Atom&, Args)>& inspect) {
+  Parsed parsed(world_.runtime.sources, entry);
+  bool is_inspected = false;
+  const Outcome outcome = world_.runtime.transact({}, [&] {
+    refuse_mistakes(parsed.diagnostics);
+    std::vector<Expr>& statements = parsed.block.items;
+    if (statements.size() != 1 ||
+        (statements[0].kind != Expr::Kind::call && statements[0].kind != Expr::Kind::dot)) {
+      refuse("expected a call, such as f(x) or x.f");
+    }
+    Expr& call = statements[0];
+    call.items.insert(call.items.begin(),
+                      {.kind = call.kind == Expr::Kind::dot ? Expr::Kind::key : Expr::Kind::name,
+                       .at = call.at,
+                       .name = call.name});
+    call.kind = Expr::Kind::list;
+    declare(parsed.module, parsed.diagnostics);
+    Compiler::Variables ignored;
+    const Value tuple = evaluate(parsed.block, parsed.diagnostics, ignored);
+    inspect(Vm::callee(tuple.as_list()[0]), Args(tuple.as_list().items()).subspan(1));
+    is_inspected = true;
+    return false;
+  });
+  return is_inspected ? Outcome{} : outcome;
+}
+
+void EntryRunner::declare(Module& module, Diagnostics& diagnostics) {
+  Runtime& runtime = world_.runtime;
+  if (!module.uses.empty()) refuse("`use` belongs in a world's files");
+  const Linker::Unit unit{runtime.names.top(), &module};
+  const std::vector<Newborn> newborns = Linker(runtime, diagnostics, true).link({&unit, 1});
+  refuse_mistakes(diagnostics);
+  begin_lives(runtime, newborns, diagnostics);
+  refuse_mistakes(diagnostics);
+}
+
+Value EntryRunner::evaluate(const Expr& block, Diagnostics& diagnostics, Compiler::Variables& changed) {
+  Runtime& runtime = world_.runtime;
+  NameUses uses(runtime.names, runtime.table, diagnostics);
+  uses.package = runtime.names.top();
+  auto [body, names] = Compiler::entry(uses, block, variables);
+  refuse_mistakes(diagnostics);
+
+  Dispatcher& nothing_in_particular = runtime.table.dispatcher(*runtime.hierarchy.any(), 0);
+  const Definition entry{std::move(body)};
+  const std::array chain{&entry, runtime.table.end_of_chain()};
+  const Value results = runtime.vm.call_chain(nothing_in_particular, chain.data(), {});
+  for (std::size_t i = 0; i < names.size(); ++i) changed[names[i]] = results.as_list()[i + 1];
+  return results.as_list()[0];
+}
+
+}  // namespace ilk

@@ -1,0 +1,39 @@
+// One console entry: declarations, or statements and expressions, as one transaction.
+#pragma once
+
+#include "functions/compiler/compiler.hpp"
+#include "world/world.hpp"
+
+namespace ilk {
+
+class EntryRunner {
+ public:
+  struct Result {
+    Outcome outcome;
+    std::string value;            // as source; empty for nil
+    bool is_declaration = false;  // if so, and it is done, running it again on the same files redoes it
+  };
+
+  explicit EntryRunner(World& world) : world_(world) {}
+
+  // Whether more lines might complete it.
+  [[nodiscard]] bool is_unfinished(std::string_view entry);
+
+  Result run(std::string_view entry);
+
+  // For an entry that is one call: works out its arguments, shows them to `inspect`, and undoes it all.
+  Outcome inspect_call(std::string_view entry, const std::function<void(Atom&, Args)>& inspect);
+
+  // What `let` has left.
+  Compiler::Variables variables;
+
+ private:
+  class Parsed;
+
+  void declare(Module& module, Diagnostics& diagnostics);
+  Value evaluate(const Expr& block, Diagnostics& diagnostics, Compiler::Variables& changed);
+
+  World& world_;
+};
+
+}  // namespace ilk

@@ -1,0 +1,50 @@
+// What a world needs from whoever runs it: a server, or a terminal. Players are named by their entity's
+// number. The first three are called as a transaction commits, and must not call back into the world.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "functions/value/value.hpp"
+
+namespace ilk {
+
+struct ClientInfo {
+  int width = 0;  // zero if unknown
+  int height = 0;
+  int colours = 0;  // 0, 16, 256 or 16,777,216
+  bool screen_reader = false;
+  bool gmcp = false;
+  std::string program;
+};
+
+// A script's error, outside the console.
+struct ErrorReport {
+  std::string summary;
+  std::string trace;
+};
+
+class Host {
+ public:
+  virtual ~Host() = default;
+
+  // The text may hold styles and line feeds, and has no line end of its own.
+  virtual void send(std::uint64_t player, const std::string& text) = 0;
+  virtual void send_gmcp(std::uint64_t player, const std::string& name, const Value& value) = 0;
+
+  // The world asks for the session to end, or has destroyed the character. Answer later with
+  // World::disconnect.
+  virtual void close(std::uint64_t player) = 0;
+
+  virtual void print(std::string_view text) = 0;
+  virtual void report(const ErrorReport& error) = 0;
+
+  // "guest", "player", "builder" or "admin"; empty for an entity that is no one's character.
+  [[nodiscard]] virtual std::string_view role(std::uint64_t player) = 0;
+  [[nodiscard]] virtual ClientInfo client(std::uint64_t player) = 0;
+  [[nodiscard]] virtual std::optional<std::uint64_t> character(std::string_view name) = 0;
+};
+
+}  // namespace ilk

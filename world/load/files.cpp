@@ -1,0 +1,56 @@
+#include "world/load/files.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <fstream>
+
+#include "atoms/error.hpp"
+#include "functions/text/unicode.hpp"
+
+namespace ilk {
+
+namespace fs = std::filesystem;
+
+std::string read_file(const fs::path& path) {
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(path, error);
+  if (error) refuse("cannot read {}: {}", path.string(), error.message());
+  if (size > max_file_bytes)
+    refuse("cannot read {}: it passes the limit of {} MB", path.string(), max_file_bytes >> 20U);
+  std::string text(size, '\0');
+  std::ifstream file(path, std::ios::binary);
+  if (!file.read(text.data(), static_cast<std::streamsize>(size)))
+    refuse("cannot read {}: {}", path.string(), std::strerror(errno));
+  return text;
+}
+
+bool has_ending(const fs::path& path, std::string_view ending) {
+  return to_lower(path.extension().string()) == ending;
+}
+
+std::vector<fs::path> files_below(const fs::path& folder, std::initializer_list<std::string_view> endings) {
+  std::vector<fs::path> found;
+  try {
+    for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::recursive_directory_iterator();
+         ++entry) {
+      const std::string name = entry->path().filename().string();
+      if (name.starts_with('.') || (entry.depth() == 0 && name == "tests")) {
+        entry.disable_recursion_pending();
+      } else if (std::ranges::any_of(endings,
+                                     [&](auto ending) { return has_ending(entry->path(), ending); })) {
+        found.push_back(entry->path());
+      }
+    }
+  } catch (const fs::filesystem_error& error) {
+    refuse("cannot read {}: {}", (error.path1().empty() ? folder : error.path1()).string(),
+           error.code().message());
+  }
+  std::ranges::sort(found);
+  return found;
+}
+
+fs::path tests_folder(const fs::path& world) {
+  return (fs::is_directory(world) ? world : world.parent_path()) / "tests";
+}
+
+}  // namespace ilk

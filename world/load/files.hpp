@@ -1,0 +1,26 @@
+// Finding and reading a world's files.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace ilk {
+
+// A file larger than this is surely not one that was meant.
+constexpr std::uintmax_t max_file_bytes = std::uintmax_t{1} << 30U;
+
+// These throw an Error that names the path and the cause.
+[[nodiscard]] std::string read_file(const std::filesystem::path& path);
+
+// The files below a folder with one of these endings, in any letter case, in path order. Hidden names, and
+// the folder's own tests/, are passed over.
+[[nodiscard]] std::vector<std::filesystem::path> files_below(const std::filesystem::path& folder,
+                                                             std::initializer_list<std::string_view> endings);
+
+[[nodiscard]] bool has_ending(const std::filesystem::path& path, std::string_view ending);
+
+// Where a world's transcripts are: in it, or beside it if it is one file.
+[[nodiscard]] std::filesystem::path tests_folder(const std::filesystem::path& world);
+
+}  // namespace ilk

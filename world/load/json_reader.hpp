@@ -1,0 +1,11 @@
+// Reads a JSON world file into the same declarations that a .ilk file gives.
+#pragma once
+
+#include "functions/syntax/ast.hpp"
+#include "functions/syntax/diagnostics.hpp"
+
+namespace ilk {
+
+void read_json_file(Source& source, const Sources& sources, Module& module, Diagnostics& diagnostics);
+
+}  // namespace ilk

@@ -1,0 +1,153 @@
+#include "world/load/load.hpp"
+
+#include "atoms/suggest.hpp"
+#include "functions/syntax/parser.hpp"
+#include "functions/text/unicode.hpp"
+#include "world/load/files.hpp"
+#include "world/load/json_reader.hpp"
+
+namespace ilk {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Chains of `use` are followed by recursion, and each package keeps a list of all below it.
+constexpr std::size_t max_packages = 1'000;
+
+class PackageReader {
+ public:
+  PackageReader(Runtime& runtime, const LoadOptions& options, Loaded& loaded)
+      : runtime_(runtime),
+        options_(options),
+        loaded_(loaded),
+        beside_((options.path / "..").lexically_normal()) {}
+
+  std::vector<Linker::Unit> read_all() {
+    const PackageId world = read_package(options_.path, {});
+    const fs::path tests = tests_folder(options_.path);
+    if (options_.with_fixtures && fs::is_directory(tests) && !files_below(tests, {".ilk", ".json"}).empty()) {
+      read_package(tests, {world});
+    }
+    return std::move(units_);
+  }
+
+  // Whether a whole file or package is missing, when the names that it declares would all be reported too.
+  bool is_incomplete = false;
+
+ private:
+  PackageId read_package(const fs::path& path, std::vector<PackageId> uses) {
+    Module& module = modules_.emplace_back();
+    const fs::path identity = fs::weakly_canonical(path);
+    read_[identity] = std::nullopt;
+    const std::vector<fs::path> files =
+        fs::is_directory(path) ? files_below(path, {".ilk", ".json"}) : std::vector{path};
+    if (files.empty()) refuse("{} has no .ilk or .json file in it", path.string());
+    for (const fs::path& file : files) guard(0, [&] { read_source(file, module); });
+    for (const Name& name : module.uses) guard(name.at, [&] { uses.push_back(use(name.text, identity)); });
+
+    const PackageId package = runtime_.names.add_package(identity.stem().string(), uses);
+    read_[identity] = package;
+    units_.push_back({package, &module});
+    loaded_.paths.push_back(path);
+    return package;
+  }
+
+  void guard(Location at, const std::function<void()>& step) {
+    try {
+      step();
+    } catch (const Error& error) {
+      loaded_.diagnostics.add({at, error.what()});
+      is_incomplete = true;
+    }
+  }
+
+  void read_source(const fs::path& file, Module& module) {
+    std::string text = read_file(file);
+    if (!has_ending(file, ".json") && !has_ending(file, ".ilk"))
+      refuse("{} is not a .ilk or .json file, or a folder", file.string());
+    Source& source = runtime_.sources.add(file.lexically_normal().string(), std::move(text));
+    const std::size_t errors_before = loaded_.diagnostics.error_count();
+    const auto declarations = [&] {
+      return module.atoms.size() + module.fields.size() + module.definitions.size();
+    };
+    const std::size_t declarations_before = declarations();
+    (has_ending(file, ".json") ? read_json_file : parse_file)(source, runtime_.sources, module,
+                                                              loaded_.diagnostics);
+    if (loaded_.diagnostics.error_count() > errors_before && declarations() == declarations_before &&
+        source.text.size() > 0) {
+      is_incomplete =
+          is_incomplete || find_bad_utf8(source.text) != std::string::npos || has_ending(file, ".json");
+    }
+  }
+
+  PackageId use(std::string_view name, const fs::path& user) {
+    const fs::path path = find_package(name, user);
+    const auto known = read_.find(fs::weakly_canonical(path));
+    if (known == read_.end()) {
+      if (read_.size() == max_packages)
+        refuse("a world may use up to the limit of {} packages", max_packages);
+      return read_package(path, {});
+    }
+    if (!known->second) refuse("`use {}` makes a cycle: that package uses {}", name, user.stem().string());
+    return *known->second;
+  }
+
+  [[nodiscard]] fs::path find_package(std::string_view name, const fs::path& user) const {
+    if (name.find('/') != std::string_view::npos && fs::exists(beside_ / name)) return beside_ / name;
+    const std::string wanted = to_lower(name);
+    NearName near(wanted);
+    for (const fs::path& folder : {beside_, options_.packages}) {
+      std::error_code unreadable;
+      for (const auto& entry : fs::directory_iterator(folder, unreadable)) {
+        const std::string candidate = to_lower(entry.path().filename().string());
+        if (!entry.is_directory(unreadable)) continue;
+        near.consider(candidate);
+        const bool is_it = candidate == wanted && fs::weakly_canonical(entry.path()) != user;
+        if (is_it && !files_below(entry.path(), {".ilk", ".json"}).empty()) return entry.path();
+      }
+    }
+    refuse("unknown package `{}`: there is no such folder beside the world or in {}{}", name,
+           options_.packages.string(), near.hint());
+  }
+
+  Runtime& runtime_;
+  const LoadOptions& options_;
+  Loaded& loaded_;
+  fs::path beside_;
+  std::deque<Module> modules_;
+  std::vector<Linker::Unit> units_;
+  std::map<fs::path, std::optional<PackageId>> read_;  // with no id while it is being read
+};
+
+}  // namespace
+
+Loaded link_world(World& world, const LoadOptions& options) {
+  Runtime& runtime = world.runtime;
+  Loaded loaded;
+  const Limits limits = std::exchange(runtime.budget.limits, Limits::none());
+  const Outcome outcome = runtime.transact({}, [&] {
+    try {
+      PackageReader reader(runtime, options, loaded);
+      const std::vector<Linker::Unit> units = reader.read_all();
+      if (reader.is_incomplete) return true;
+      Linker linker(runtime, loaded.diagnostics);
+      linker.saved_number = options.saved_number;
+      loaded.newborns = linker.link(units);
+    } catch (const fs::filesystem_error& error) {
+      refuse("cannot read {}: {}", error.path1().string(), error.code().message());
+    }
+    return true;
+  });
+  if (!outcome) loaded.diagnostics.add({0, outcome.message});
+  runtime.budget.limits = limits;
+  runtime.sources.drop_kept();
+  return loaded;
+}
+
+Loaded load_world(World& world, const LoadOptions& options) {
+  Loaded loaded = link_world(world, options);
+  if (!loaded.diagnostics.has_errors()) begin_lives(world.runtime, loaded.newborns, loaded.diagnostics);
+  return loaded;
+}
+
+}  // namespace ilk

@@ -1,0 +1,123 @@
+#include "world/places.hpp"
+
+#include "functions/value/show.hpp"
+
+namespace ilk {
+
+Places::Places(Runtime& runtime) : runtime_(runtime), moved_(runtime.function("moved", 3)) {
+  placed_ =
+      runtime.journal.enrol({[this](Change& change) {
+                               Entity* before =
+                                   change.index == 0 ? nullptr : &runtime_.entities.at(change.index - 1);
+                               relink(change.entity(), left_holders_.back(), before, change.old.as_int());
+                               left_holders_.pop_back();
+                             },
+                             [this](std::span<Change> changes) {
+                               for (const Change& change : changes) runtime_.changes.note(change.entity());
+                               left_holders_.clear();
+                             }});
+  runtime.lifecycle.on_destroy.emplace_back([this](Entity& entity) {
+    while (Entity* inside = first_in(entity)) move(*inside, location(entity));
+  });
+  runtime.lifecycle.on_discard.emplace_back([this](Entity& entity) {
+    while (Entity* inside = first_in(entity)) place(*inside, location(entity));
+    if (location(entity) != nullptr) place(entity, nullptr);
+  });
+  add_builtins();
+}
+
+void Places::relink(Entity& entity, Entity* to, Entity* before, std::uint64_t arrival) {
+  links_.at(
+      std::max(entity.index, to != nullptr ? to->index : 0));  // grown once, so the references below hold
+  const auto of = [this](const Entity* linked) -> Links& { return links_.at(linked->index); };
+  Links& links = of(&entity);
+  if (links.holder != nullptr) {
+    (links.previous != nullptr ? of(links.previous).next : of(links.holder).first) = links.next;
+    (links.next != nullptr ? of(links.next).previous : of(links.holder).last) = links.previous;
+  }
+  links = {to, links.first, links.last, nullptr, before, arrival};
+  if (to == nullptr) return;
+  links.previous = std::exchange(before != nullptr ? of(before).previous : of(to).last, &entity);
+  (links.previous != nullptr ? of(links.previous).next : of(to).first) = &entity;
+}
+
+void Places::place(Entity& entity, Entity* to, std::uint64_t arrival) {
+  const bool could_hold_it = first_in(entity) != nullptr || to == &entity;
+  for (const Entity* outer = to; could_hold_it && outer != nullptr; outer = location(*outer)) {
+    runtime_.budget.spend(1);
+    if (outer != &entity) continue;
+    refuse("cannot move {} into {}: that would make a cycle, with it inside itself", brief(&entity),
+           brief(to));
+  }
+  const Links was = links_.get(entity.index);
+  runtime_.journal.record(placed_, &entity, was.arrival, was.next != nullptr ? was.next->index + 1 : 0);
+  left_holders_.push_back(was.holder);
+  last_arrival_ = std::max(last_arrival_ + (arrival == 0 ? 1 : 0), arrival);
+  relink(entity, to, nullptr, to == nullptr ? 0 : arrival == 0 ? last_arrival_ : arrival);
+}
+
+void Places::move(Entity& entity, Entity* to) {
+  constexpr std::size_t steps_a_move = 6;
+  runtime_.budget.spend(steps_a_move);
+  const std::array<Value, 3> arguments{&entity, location(entity), to};
+  place(entity, to);
+  runtime_.vm.call(moved_, arguments);
+}
+
+Value Places::contents(const Entity& holder) {
+  std::size_t count = 0;
+  for (const Entity* inside = first_in(holder); inside != nullptr; inside = next_after(*inside)) ++count;
+  runtime_.budget.allocate(count * sizeof(Value));
+  std::vector<Value> found;
+  found.reserve(count);
+  for (const Entity* inside = first_in(holder); inside != nullptr; inside = next_after(*inside))
+    found.emplace_back(inside);
+  return found;
+}
+
+Value Places::with_everything_in(Entity& holder) {
+  std::vector<Value> found{&holder};
+  for (const Entity* at = first_in(holder); at != nullptr;) {
+    found.emplace_back(at);
+    if (const Entity* inside = first_in(*at)) {
+      at = inside;
+      continue;
+    }
+    while (at != &holder && next_after(*at) == nullptr) at = location(*at);
+    at = at == &holder ? nullptr : next_after(*at);
+  }
+  runtime_.budget.allocate(found.size() * sizeof(Value));
+  return found;
+}
+
+void Places::add_builtins() {
+  Library& library = runtime_.library;
+  library.topic("Places");
+  const auto move_to = [this](Args a) {
+    move(*a[0].as_entity(), a[1].is_nil() ? nullptr : a[1].as_entity());
+    return Value();
+  };
+  library.add("move(x, to)", "Puts x last in `to`, which may be nil, and runs `moved`.")
+      .on("entity entity", move_to)
+      .on("entity nothing", move_to);
+  library.add("location(x)", "What x is in, or nil.")
+      .on("entity", [this](Args a) { return location(*a[0].as_entity()); })
+      .rules() = {"use move(x, to)", [this](Entity& entity, const Value& to) {
+                    if (!to.is_entity() && !to.is_nil())
+                      refuse("a `location` is an entity, and {} is not one", describe(to));
+                    place(entity, to.is_nil() ? nullptr : to.as_entity());
+                  }};
+  library.add("contents(x)", "What is in x, oldest arrival first.")
+      .on("entity", [this](Args a) { return contents(*a[0].as_entity()); })
+      .rules() = {"use move(x, to)"};
+  library.add("moved(x, from, to)", "A hook, run after each move.");
+  library
+      .add("scope(actor, verb)",
+           "What a command may name. By default, the actor's place and everything within it.")
+      .on("entity any", [this](Args a) {
+        Entity* place = location(*a[0].as_entity());
+        return with_everything_in(place != nullptr ? *place : *a[0].as_entity());
+      });
+}
+
+}  // namespace ilk

@@ -1,0 +1,48 @@
+// Who is connected, and what they are sent. A message waits in the journal, so one that is undone is
+// never seen, and the host gets the rest in order as the transaction commits.
+#pragma once
+
+#include <map>
+
+#include "functions/runtime.hpp"
+#include "world/host.hpp"
+
+namespace ilk {
+
+class Players {
+ public:
+  Players(Runtime& runtime, Host& host);
+
+  // These run no hook, and are not part of any transaction.
+  void add(Entity& player);
+  void remove(std::uint64_t number);
+
+  [[nodiscard]] bool is_connected(const Entity& entity) const {
+    return numbers_.get(entity.index) == entity.number;
+  }
+
+  // In order of connecting.
+  [[nodiscard]] std::vector<Value> online() const;
+
+  // Nothing happens for anything that is not connected. Outside a transaction it goes at once.
+  void send(const Value& who, Value text);
+
+ private:
+  enum Message : std::uint8_t { line, gmcp, close };
+
+  void post(const Entity& player, Message message, Value content);
+  void deliver(std::uint64_t player, Message message, const Value& content);
+  [[nodiscard]] Value client_map(const Entity& player);
+  void add_builtins();
+
+  Runtime& runtime_;
+  Host& host_;
+  Journal::Kind posted_;           // subject: the player's number; index: the Message; old: its content
+  Lookup<std::uint64_t> numbers_;  // by entity index, for the connected
+  std::map<std::uint64_t, Value> by_turn_;
+  std::unordered_map<std::uint64_t, std::uint64_t> turns_;  // by number
+  std::uint64_t last_turn_ = 0;
+  std::vector<Value> client_keys_;
+};
+
+}  // namespace ilk

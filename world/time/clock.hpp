@@ -1,0 +1,69 @@
+// The world's time, and what runs as it passes: at each instant the timers that are due, and then the
+// systems whose period divides it. The work comes in short slices, so a server can answer players between
+// them.
+#pragma once
+
+#include <chrono>
+
+#include "functions/vm/system_run.hpp"
+#include "world/host.hpp"
+#include "world/time/timers.hpp"
+
+namespace ilk {
+
+class Clock {
+ public:
+  Clock(Runtime& runtime, Host& host);
+
+  [[nodiscard]] WorldTime now() const { return now_; }
+  void restore(WorldTime now) { now_ = now; }
+
+  // For a server. Runs what is due up to `target`, skipping each period that a later one has overtaken, and
+  // gives true; or false if the deadline came first, when the next call goes on from there. With nothing
+  // due it only sets the time, cheaply, so call it before each command.
+  bool run_until(WorldTime target, std::chrono::steady_clock::time_point deadline);
+
+  // When there is next something to do, if ever. Any transaction may change this.
+  [[nodiscard]] std::optional<WorldTime> next_due();
+
+  // Offline, where time moves only when asked to, and no period is skipped.
+  void advance(WorldTime duration);
+
+  // Set by a server, where `advance` is refused.
+  bool is_real = false;
+
+  // Set while a console entry that is nothing but `advance(…)` runs. No failure can follow it, so each
+  // timer and call is committed as it ends, and the journal stays short.
+  bool may_commit = false;
+
+  Timers timers;
+
+ private:
+  struct System {
+    Atom* function;
+    WorldTime period;
+  };
+
+  bool run_slice(WorldTime target);
+  void plan_systems();
+  [[nodiscard]] std::vector<Atom*> functions_with_periods() const;
+  [[nodiscard]] WorldTime next_run(const System& system, WorldTime target) const;
+  void run_timer(const Timer& timer);
+  void run_system_slice();
+  void report_once(const Atom& system, const Outcome& outcome);
+  void add_builtins();
+
+  Runtime& runtime_;
+  Host& host_;
+  Dispatcher& period_;
+  WorldTime now_ = 0;
+  bool is_running_ = false;
+
+  std::vector<System> systems_;
+  std::uint64_t planned_version_ = 0;
+  std::vector<Atom*> systems_due_;  // at this instant, the next one last
+  std::unique_ptr<SystemRun> run_;
+  std::set<std::pair<const Atom*, std::string>> reported_;
+};
+
+}  // namespace ilk

@@ -1,0 +1,51 @@
+// A world: a runtime with places, players and a clock. These are all the ways in for a host; each is one
+// transaction, whose failure or error it shows and reports itself.
+#pragma once
+
+#include "world/places.hpp"
+#include "world/players.hpp"
+#include "world/time/clock.hpp"
+
+namespace ilk {
+
+class World {
+ public:
+  // It is empty until files are loaded into it: see load/load.hpp.
+  explicit World(Host& host);
+
+  // A transaction on someone's behalf. After a `fail` the actor is shown its text; after an error, told that
+  // something went wrong, and the host gets the trace.
+  Outcome act(const Value& actor, const std::function<bool()>& work);
+
+  [[nodiscard]] bool admits_players();
+
+  // `new_player(name)`; null if it made no entity.
+  Entity* create_character(std::string_view name);
+  void destroy_character(std::uint64_t number);
+
+  // Each does nothing for a character that has been destroyed.
+  void connect(std::uint64_t number);
+  void disconnect(std::uint64_t number);
+  void input(std::uint64_t number, std::string_view line);
+  void receive_gmcp(std::uint64_t number, std::string_view name, const Value& value);
+  [[nodiscard]] Value prompt(std::uint64_t number);
+
+  [[nodiscard]] std::string greeting();
+
+  Host& host;
+  Runtime runtime;
+  Places places;
+  Players players;
+  Clock clock;
+
+ private:
+  // Calls a function with the character and the other arguments, as that character.
+  template <class... Rest>
+  void act_as(std::uint64_t number, Dispatcher& function, Rest... rest);
+  Value ask_for_text(const Value& actor, Dispatcher& function, Args arguments);
+
+  Dispatcher& input_;
+  Dispatcher& prompt_;
+};
+
+}  // namespace ilk
