@@ -10,3 +10,16 @@ target_compile_definitions(ilk_server PRIVATE ASIO_NO_DEPRECATED)
 target_include_directories(ilk_server SYSTEM PRIVATE ${ASIO_INCLUDE_DIR})
 target_link_libraries(ilk_server PUBLIC ilk_world ZLIB::ZLIB)
 target_link_libraries(ilk_server PRIVATE OpenSSL::SSL PkgConfig::sodium ${HTTP_PARSER_LIBRARY} ${WSLAY_LIBRARY})
+
+find_package(CLI11 REQUIRED)
+pkg_check_modules(readline REQUIRED IMPORTED_TARGET readline)
+target_link_libraries(ilk_server PRIVATE PkgConfig::readline)
+
+add_executable(ilk cli/main.cpp)
+target_link_libraries(ilk PRIVATE ilk_server CLI11::CLI11)
+target_compile_definitions(ilk PRIVATE ILK_VERSION="${PROJECT_VERSION}")
+# It only reads options, and optimising CLI11 would double the time that it takes to build.
+target_compile_options(ilk PRIVATE -O0)
+
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/data ${PROJECT_BINARY_DIR}/share/ilk SYMBOLIC)

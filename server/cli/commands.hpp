@@ -1,0 +1,25 @@
+// What each `ilk` subcommand does, once main.cpp has read its options. Each gives the exit status, or throws.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <vector>
+
+namespace ilk {
+
+// Where the packages, the web page and the bundled world are: $ILK_DATA, or beside the program.
+[[nodiscard]] std::filesystem::path data_folder();
+
+// Transcripts are played with this seed unless told otherwise, so that they repeat.
+constexpr std::uint64_t default_seed = 1;
+
+int run_check(const std::filesystem::path& world);
+int run_console(const std::filesystem::path& world, std::uint64_t seed);
+int run_play(const std::filesystem::path& world, std::uint64_t seed);
+int run_test(const std::filesystem::path& world, std::vector<std::filesystem::path> transcripts,
+             std::uint64_t seed);
+int run_graph(const std::filesystem::path& world, bool draws_map);
+int run_new(const std::filesystem::path& folder);
+int run_reference();
+
+}  // namespace ilk

@@ -1,0 +1,110 @@
+// The command line. CLI11 is slow to compile, so every option is read here and nothing else is done.
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+
+#include "server/cli/commands.hpp"
+#include "world/load/load_error.hpp"
+
+namespace ilk {
+namespace {
+
+constexpr int usage_status = 2;
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.require_subcommand(0, 1);
+    app_.set_version_flag("--version", "ilk " ILK_VERSION);
+    app_.footer("Each command has its own --help. To begin:\n  ilk new myworld\n  ilk serve myworld");
+    add_building_commands();
+  }
+
+  int run(int count, char** arguments) {
+    try {
+      app_.parse(count, arguments);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? 0 : usage_status;
+    }
+    if (chosen_) return chosen_();
+    fmt::print(stderr, "{}", app_.help());
+    return usage_status;
+  }
+
+ private:
+  CLI::App& command(CLI::App& parent, const std::string& name, const std::string& purpose,
+                    const std::string& example, const std::function<int()>& action) {
+    CLI::App& added = *parent.add_subcommand(name, purpose);
+    added.footer("Example:\n  " + example)->callback([this, action] { chosen_ = action; });
+    return added;
+  }
+
+  CLI::Option& world_option(CLI::App& app) {
+    return *app.add_option("WORLD", world_, "A .ilk or .json file, or a folder of them")->type_name("");
+  }
+  void seed_option(CLI::App& app) {
+    app.add_option("--seed", seed_, "Where the random numbers start")->capture_default_str()->type_name("N");
+  }
+
+  void add_building_commands() {
+    command(app_, "new", "Start a small world with a test, ready to serve", "ilk new myworld",
+            [this] { return run_new(world_); })
+        .add_option("DIR", world_, "A folder that is new or empty")
+        ->type_name("")
+        ->required();
+
+    world_option(command(app_, "check", "Load a world and report every error", "ilk check myworld", [this] {
+      return run_check(world_);
+    })).required();
+
+    CLI::App& play = command(app_, "play", "Play alone on this terminal; piped input prints a transcript",
+                             "echo look | ilk play myworld > myworld/tests/look.transcript",
+                             [this] { return run_play(world_, seed_); });
+    world_option(play).required();
+    seed_option(play);
+
+    CLI::App& test = command(app_, "test", "Replay transcripts, each on a fresh world", "ilk test myworld",
+                             [this] { return run_test(world_, files_, seed_); });
+    world_option(test).required();
+    test.add_option("FILE", files_, "Transcripts; by default all in the world's tests/")->type_name("");
+    seed_option(test);
+
+    CLI::App& console =
+        command(app_, "console", "The admin console, on a private copy of a world",
+                "echo 'all(room)' | ilk console myworld", [this] { return run_console(world_, seed_); });
+    world_option(console).required();
+    seed_option(console);
+
+    CLI::App& graph = command(app_, "graph", "Draw the hierarchy, or the rooms, for Graphviz",
+                              "ilk graph --map myworld | dot -Tsvg > map.svg",
+                              [this] { return run_graph(world_, draws_map_); });
+    world_option(graph).required();
+    graph.add_flag("--map", draws_map_, "Draw the rooms and their exits");
+
+    command(app_, "reference", "Print every built-in with its help, in Markdown", "ilk reference | less",
+            run_reference);
+  }
+
+  CLI::App app_{"ilk: a MUD server built on atoms and multiple dispatch", "ilk"};
+  std::function<int()> chosen_;
+  std::filesystem::path world_;
+  std::vector<std::filesystem::path> files_;
+  std::uint64_t seed_ = default_seed;
+  bool draws_map_ = false;
+};
+
+}  // namespace
+}  // namespace ilk
+
+int main(int count, char** arguments) {
+  try {
+    return ilk::CommandLine().run(count, arguments);
+  } catch (const ilk::LoadError& error) {
+    fmt::print(stderr, "{}", error.what());
+  } catch (const std::filesystem::filesystem_error& error) {
+    fmt::print(stderr, "error: {}: {}\n", error.path1().string(), error.code().message());
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "error: {}\n", error.what());
+  }
+  return 1;
+}

@@ -1,0 +1,20 @@
+#include "atoms/error.hpp"
+#include "server/cli/commands.hpp"
+
+namespace ilk {
+
+int run_new(const std::filesystem::path& folder) {
+  namespace fs = std::filesystem;
+  if (fs::exists(folder) && !(fs::is_directory(folder) && fs::is_empty(folder))) {
+    refuse("{} already exists and is not an empty folder; nothing was changed", folder.string());
+  }
+  fs::create_directories(folder);
+  fs::copy(data_folder() / "template", folder, fs::copy_options::recursive);
+  for (const auto& entry : fs::recursive_directory_iterator(folder))
+    fs::permissions(entry, fs::perms::owner_write, fs::perm_options::add);
+  fmt::print("Made a world in {0}. Next:\n  ilk play {0}\n  ilk test {0}\n  ilk serve {0}\n",
+             folder.string());
+  return 0;
+}
+
+}  // namespace ilk

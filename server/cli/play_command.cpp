@@ -1,0 +1,64 @@
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "functions/text/style.hpp"
+#include "functions/text/unicode.hpp"
+#include "server/cli/commands.hpp"
+#include "server/console/line_reader.hpp"
+#include "server/display/render.hpp"
+#include "server/play/stage.hpp"
+
+namespace ilk {
+namespace {
+
+Display terminal_display() {
+  winsize size{};
+  if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0) return {};
+  return {size.ws_col, size.ws_row, std::getenv("NO_COLOR") == nullptr ? Colours::indexed : Colours::none};
+}
+
+void show_on_terminal(const std::vector<Stage::Line>& lines, const Cue& cue) {
+  // As one text, since a style may span several lines.
+  std::string text;
+  for (const Stage::Line& line : lines)
+    text += (line.who == cue.viewer() ? line.text : written(line, cue)) + '\n';
+  std::string rendered;
+  render(rendered, text, terminal_display());
+  fmt::print("{}", rendered);
+}
+
+void show_as_transcript(const std::vector<Stage::Line>& lines, const Cue& cue) {
+  for (const Stage::Line& line : lines) fmt::print("{}\n", written(line, cue));
+}
+
+}  // namespace
+
+int run_play(const std::filesystem::path& world, std::uint64_t seed) {
+  Stage stage({world, data_folder()}, seed);
+  LineReader input(".ilk_play_history");
+  const auto show = input.is_terminal() ? show_on_terminal : show_as_transcript;
+  const auto cue_of = [](std::string_view line) {
+    return Cue::parse(line).value_or(Cue{std::string(Stage::tester), std::string(line)});
+  };
+  if (const Display display = terminal_display(); input.is_terminal()) {
+    stage.screen = {display.width, display.height, display.colours == Colours::none ? 0 : 256};
+  }
+  show(stage.open(), {});
+  const bool had_tester = stage.is_playing(Stage::tester);
+
+  while (const auto line = input.line(input.is_terminal() ? without_styles(stage.prompt()) : "")) {
+    Cue cue = cue_of(*line);
+    while (cue.who.empty() && stage.is_unfinished(cue.text)) {
+      const auto more = input.line("... ");
+      if (!more) break;
+      cue.text += "\n" + (more->starts_with("@ ") ? more->substr(2) : *more);
+    }
+    if (!input.is_terminal()) fmt::print("{}\n", sanitize(cue.written(), true));
+    show(stage.perform(cue), cue);
+    std::fflush(stdout);
+    if (input.is_terminal() && had_tester && !stage.is_playing(Stage::tester)) break;
+  }
+  return 0;
+}
+
+}  // namespace ilk

@@ -1,0 +1,26 @@
+#include "server/cli/private_world.hpp"
+
+#include "functions/text/style.hpp"
+#include "server/cli/commands.hpp"
+
+namespace ilk {
+
+PrivateWorld::PrivateWorld(const std::filesystem::path& path, std::FILE* output, Limits limits,
+                           std::uint64_t seed)
+    : output_(output) {
+  world.runtime.budget.limits = limits;
+  world.runtime.random.seed(seed);
+  const Loaded loaded = load_world(world, {path, data_folder()});
+  if (loaded.diagnostics.has_errors()) throw LoadError(loaded.diagnostics.errors(world.runtime.sources));
+  warnings = loaded.diagnostics.warnings(world.runtime.sources);
+}
+
+void PrivateWorld::print(std::string_view text) { fmt::print(output_, "{}\n", without_styles(text)); }
+
+void PrivateWorld::report(const ErrorReport& error) {
+  has_reported = true;
+  std::fflush(output_);
+  fmt::print(stderr, "error: {}\n{}", without_styles(error.summary), shows_traces ? error.trace : "");
+}
+
+}  // namespace ilk

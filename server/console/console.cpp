@@ -1,0 +1,91 @@
+#include "server/console/console.hpp"
+
+#include "functions/text/unicode.hpp"
+#include "server/console/help.hpp"
+#include "server/console/why.hpp"
+
+namespace ilk {
+namespace {
+
+std::string_view first_word(std::string_view text) { return text.substr(0, text.find_first_of(" \t\n")); }
+
+std::string on_one_line(std::string text) {
+  std::ranges::replace(text, '\n', ' ');
+  return sanitize(text);
+}
+
+}  // namespace
+
+Console::Console(World& world) {
+  rebind(world);
+  add_command(
+      {"help [NAME]", "Lists the commands and built-ins, or tells of one name.",
+       [this](std::string_view name) { return help_text(world_->runtime, commands_, to_lower(name)); }});
+  add_command({"why f(x)", "Lists the definitions that apply to a call, best first, and says what decided.",
+               [this](std::string_view call) {
+                 std::string explanation;
+                 const Outcome outcome = entries_->inspect_call(call, [&](Atom& function, Args arguments) {
+                   explanation = explain_ranking(world_->runtime, function, arguments);
+                 });
+                 if (!outcome) throw Error(outcome.summary());
+                 return explanation;
+               }});
+}
+
+void Console::rebind(World& world) {
+  world_ = &world;
+  entries_ = std::make_unique<EntryRunner>(world);
+}
+
+// `kick ann` is a command, but `kick(x)` and `kick == f` are about a world's own verb.
+const Console::Command* Console::command_for(std::string_view entry) const {
+  const std::string word = to_lower(first_word(entry));
+  const std::string_view rest = trim(entry.substr(first_word(entry).size()));
+  const bool goes_on_as_code = rest.find_first_of("=!<>+*%(") == 0 || first_word(rest) == "is";
+  if (goes_on_as_code || (entries_->variables.contains(word) && (rest.empty() || rest.starts_with("- "))))
+    return nullptr;
+  const auto found =
+      std::ranges::find(commands_, word, [](const Command& command) { return first_word(command.usage); });
+  return found == commands_.end() ? nullptr : &*found;
+}
+
+bool Console::is_unfinished(std::string_view entry) {
+  return command_for(trim(entry)) == nullptr && entries_->is_unfinished(entry);
+}
+
+Console::Reply Console::run(std::string_view entry) {
+  entry = trim(entry);
+  if (const Command* command = command_for(entry)) {
+    try {
+      std::string output = command->run(trim(entry.substr(first_word(entry).size())));
+      while (output.ends_with('\n')) output.pop_back();
+      return {std::move(output)};
+    } catch (const Error& error) {
+      return {{}, on_one_line(error.what()), error.trace};
+    }
+  }
+  auto [outcome, value, is_declaration] = entries_->run(entry);
+  if (!outcome)
+    return {
+        {}, on_one_line(outcome.summary().empty() ? "failed" : outcome.summary()), std::move(outcome.trace)};
+  if (is_declaration && on_declaration) on_declaration(entry);
+  return {std::move(value)};
+}
+
+std::vector<std::string> Console::completions(std::string_view prefix) {
+  const std::string wanted = to_lower(prefix);
+  std::set<std::string> found;
+  const auto offer = [&](std::string_view name) {
+    if (name.starts_with(wanted) && (!name.starts_with('_') || !wanted.empty())) found.emplace(name);
+  };
+  for (const Atom& atom : world_->runtime.hierarchy.atoms()) {
+    if (atom.role >= Atom::Role::function) offer(atom.name);
+  }
+  for (const auto& [name, value] : entries_->variables) offer(name);
+  for (const Command& command : commands_) offer(first_word(command.usage));
+  for (const char* word : {"atom", "aspect", "extend", "field", "transient", "forget", "actor", "failure"})
+    offer(word);
+  return {found.begin(), found.end()};
+}
+
+}  // namespace ilk

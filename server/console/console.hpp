@@ -1,0 +1,48 @@
+// The admin console, free of any terminal: ilk entries, and commands such as `help` and `why`.
+#pragma once
+
+#include "world/entry.hpp"
+
+namespace ilk {
+
+class Console {
+ public:
+  // Neither has a final line end.
+  struct Reply {
+    std::string output;
+    std::string error;  // one line, without its "error: "
+    std::string trace;
+  };
+
+  // `run` gets the rest of the line, and may throw an Error.
+  struct Command {
+    std::string usage;  // its first word is the command
+    std::string help;
+    std::function<std::string(std::string_view)> run;
+  };
+
+  explicit Console(World& world);
+
+  // After a reload. Variables do not survive it.
+  void rebind(World& world);
+
+  void add_command(Command command) { commands_.push_back(std::move(command)); }
+
+  [[nodiscard]] bool is_unfinished(std::string_view entry);
+  Reply run(std::string_view entry);
+
+  // The atoms, functions, variables and commands that start so, in order.
+  [[nodiscard]] std::vector<std::string> completions(std::string_view prefix);
+
+  // Told the text of each entry that has declared, defined or forgotten something.
+  std::function<void(std::string_view)> on_declaration;
+
+ private:
+  [[nodiscard]] const Command* command_for(std::string_view entry) const;
+
+  World* world_ = nullptr;
+  std::unique_ptr<EntryRunner> entries_;
+  std::vector<Command> commands_;
+};
+
+}  // namespace ilk

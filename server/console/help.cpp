@@ -1,0 +1,107 @@
+#include "server/console/help.hpp"
+
+#include "functions/value/show.hpp"
+#include "server/console/why.hpp"
+
+namespace ilk {
+namespace {
+
+constexpr std::size_t help_width = 100;
+constexpr std::size_t most_definitions_listed = 40;
+
+constexpr std::string_view introduction =
+    R"(Type an expression to see its value, or a statement, declaration or definition to make it so.
+Each entry happens whole or not at all. Tab completes names, and Ctrl-D leaves.
+  all(entity)               let x = create(thing)     x.name = "lamp"
+  atom torch is thing       <weight torch>: 2         forget <weight torch>
+)";
+
+std::vector<std::string_view> topics_of(const Library& library) {
+  std::vector<std::string_view> topics;
+  for (const Library::Help& help : library.help()) {
+    if (std::ranges::count(topics, help.topic) == 0) topics.emplace_back(help.topic);
+  }
+  return topics;
+}
+
+std::string overview(const Library& library, std::span<const Console::Command> commands) {
+  std::string text = fmt::format("{}\nCommands\n", introduction);
+  for (const Console::Command& command : commands)
+    text += fmt::format("  {:<24}{}\n", command.usage, command.help);
+  for (const std::string_view topic : topics_of(library)) {
+    text += fmt::format("\n{}\n ", topic);
+    for (const Library::Help& help : library.help()) {
+      if (help.topic != topic) continue;
+      if (text.size() - text.rfind('\n') + help.name.size() > help_width) text += "\n ";
+      text += " " + help.name;
+    }
+  }
+  return text;
+}
+
+std::string about_atom(Runtime& runtime, Atom& atom) {
+  std::string text;
+  if (const Value value = &atom; atom.is_declared() && !value.is_nil()) {
+    const std::string_view what = atom.is_aspect()                ? "an aspect"
+                                  : atom.role == Atom::Role::kind ? "a kind"
+                                                                  : "an entity";
+    const Names::Origin origin = runtime.names.origin(atom);
+    text = fmt::format("{} is {} ({}), with the ancestry {}\n", atom.name, what,
+                       runtime.sources.file_and_line(origin.package == Names::built_in ? 0 : origin.at),
+                       to_source(list_of(ancestry_of(runtime.shapes, value).order())));
+  }
+  std::vector<const Definition*> definitions = runtime.table.reachable(atom);
+  std::erase_if(definitions, [](const Definition* definition) { return definition->at == 0; });
+  for (const Definition* definition :
+       std::span(definitions).first(std::min(definitions.size(), most_definitions_listed))) {
+    const Field* field = definition->is_default ? runtime.table.field(definition->function()) : nullptr;
+    text += fmt::format("  {}{}{}  {}\n", field != nullptr ? "field " : "", definition->pattern_text(true),
+                        field != nullptr ? ": " + field->type.text() : "",
+                        place_of_definition(runtime, *definition));
+  }
+  if (definitions.size() > most_definitions_listed)
+    text += fmt::format("  … and {} more\n", definitions.size() - most_definitions_listed);
+  return text;
+}
+
+}  // namespace
+
+std::string help_text(Runtime& runtime, std::span<const Console::Command> commands, std::string_view name) {
+  if (name.empty()) return overview(runtime.library, commands);
+  std::string text;
+  for (const Console::Command& command : commands) {
+    if (command.usage.substr(0, command.usage.find(' ')) == name)
+      text += fmt::format("{}\n  {}\n", command.usage, command.help);
+  }
+  if (name == "forget") text += "forget <f x>\n  Removes the definition with that pattern.\n";
+  Atom* atom = runtime.names.find(name, runtime.names.top());
+  for (const Library::Help& help : runtime.library.help()) {
+    if (help.name == name && atom == &runtime.atom(name))
+      text += fmt::format("{}\n  {}\n", help.usage, help.text);
+  }
+  if (atom != nullptr) text += about_atom(runtime, *atom);
+  if (text.empty())
+    refuse("there is no help for `{}`{}", name, runtime.names.hint(name, Atom::Role::function));
+  return text;
+}
+
+std::string built_in_reference(const Library& library) {
+  std::string page =
+      "# Built-ins\n\n"
+      "These are definitions in the same table as a world's own, which can add to them or replace them. "
+      "Those that only\n"
+      "act give nil. A name marked † yields: a world that declares or defines it has it to itself, while the "
+      "packages that\n"
+      "it uses keep the built-in. `help NAME` in the console prints the same text, and `ilk reference` "
+      "prints this page.\n";
+  for (const std::string_view topic : topics_of(library)) {
+    page += fmt::format("\n## {}\n\n| call | what it does |\n|---|---|\n", topic);
+    for (const Library::Help& help : library.help()) {
+      if (help.topic == topic)
+        page += fmt::format("| `{}`{} | {} |\n", help.usage, help.yields ? " †" : "", help.text);
+    }
+  }
+  return page;
+}
+
+}  // namespace ilk
