@@ -1,28 +1,15 @@
 // A Game on the network: its ports, its sessions, and an orderly stop.
 #pragma once
 
-#include <filesystem>
 #include <optional>
-#include <vector>
 
 #include "server/net/network.hpp"
 #include "server/net/tls.hpp"
+#include "server/options.hpp"
 #include "server/session/sessions.hpp"
 #include "server/web/site.hpp"
 
 namespace ilk {
-
-struct ServerOptions {
-  std::string listen = "127.0.0.1";
-  std::uint16_t port = 4000;
-  std::optional<std::uint16_t> web_port;
-  std::optional<std::uint16_t> tls_port;
-  std::filesystem::path tls_cert;
-  std::filesystem::path tls_key;
-  std::vector<std::string> hostnames;
-  std::filesystem::path web_folder;
-  ServerLimits limits;
-};
 
 class Server {
  public:

@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 
 #include "server/cli/commands.hpp"
+#include "server/cli/serve.hpp"
 #include "world/load/load_error.hpp"
 
 namespace ilk {
@@ -17,6 +18,7 @@ class CommandLine {
     app_.require_subcommand(0, 1);
     app_.set_version_flag("--version", "ilk " ILK_VERSION);
     app_.footer("Each command has its own --help. To begin:\n  ilk new myworld\n  ilk serve myworld");
+    add_serve_command();
     add_building_commands();
   }
 
@@ -44,6 +46,49 @@ class CommandLine {
   }
   void seed_option(CLI::App& app) {
     app.add_option("--seed", seed_, "Where the random numbers start")->capture_default_str()->type_name("N");
+  }
+
+  void add_serve_command() {
+    CLI::App& serve =
+        command(app_, "serve", "Serve a world, or the bundled one, to telnet clients and browsers",
+                "ilk serve myworld --web-port 4080", [this] {
+                  serve_.world = world_;
+                  return run_serve(serve_);
+                });
+    world_option(serve);
+    ServerOptions& server = serve_.server;
+    serve.add_option("--listen", server.listen, "0.0.0.0 or :: admits other machines")
+        ->capture_default_str()
+        ->type_name("ADDRESS");
+    const auto number = [&](const char* name, auto& value, const char* purpose,
+                            std::int64_t most = 1'000'000'000) {
+      return serve.add_option(name, value, purpose)
+          ->type_name("N")
+          ->check(CLI::Range(std::int64_t{0}, most).description(""));
+    };
+    number("--port", server.port, "For telnet; 0 picks a free port", UINT16_MAX)->capture_default_str();
+    number("--web-port", server.web_port, "For browsers; off unless given", UINT16_MAX);
+    CLI::Option* tls_port =
+        number("--tls-port", server.tls_port, "For telnet over TLS; off unless given", UINT16_MAX);
+    CLI::Option* cert =
+        serve.add_option("--tls-cert", server.tls_cert, "The certificate chain, in PEM")->type_name("FILE");
+    CLI::Option* key =
+        serve.add_option("--tls-key", server.tls_key, "Its private key, in PEM")->type_name("FILE");
+    tls_port->needs(cert->needs(key->needs(cert)));
+    serve.add_option("--hostname", server.hostnames, "A name by which browsers reach this server")
+        ->type_name("NAME")
+        ->allow_extra_args(false);
+
+    const auto limit = [&](const char* name, auto& value, const char* purpose,
+                           std::int64_t most = 1'000'000'000) {
+      number(name, value, purpose, most)->capture_default_str()->group("Limits (0 lifts any but --guests)");
+    };
+    limit("--guests", server.limits.guests, "Guests at once");
+    limit("--max-connections", server.limits.connections, "Connections in all");
+    limit("--max-per-address", server.limits.per_address, "Connections from one address");
+    limit("--command-rate", server.limits.command_rate, "A player's commands in a second");
+    limit("--login-seconds", server.limits.login_seconds, "Time to log in");
+    limit("--steps", serve_.steps, "Steps of one command", Limits::endless);
   }
 
   void add_building_commands() {
@@ -87,6 +132,7 @@ class CommandLine {
 
   CLI::App app_{"ilk: a MUD server built on atoms and multiple dispatch", "ilk"};
   std::function<int()> chosen_;
+  ServeOptions serve_;
   std::filesystem::path world_;
   std::vector<std::filesystem::path> files_;
   std::uint64_t seed_ = default_seed;

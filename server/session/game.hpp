@@ -30,7 +30,7 @@ class Game {
   virtual void append_prompt(Character character, std::string& prompt) = 0;
 
   // Runs an admin's console entry, and gives what it printed.
-  virtual std::string administer(Character character, std::string_view entry) = 0;
+  virtual std::string administer(std::string_view entry) = 0;
 };
 
 }  // namespace ilk

@@ -13,7 +13,7 @@ namespace {
 constexpr const char* too_busy = "The server is too busy to check a password. Try again in a moment.";
 
 // Gives whether there was an objection.
-bool refuse(Session& session, std::string_view objection) {
+bool turn_down(Session& session, std::string_view objection) {
   if (objection.empty()) return false;
   session.say(objection);
   if (session.supports_login && !session.character) session.send_message(gmcp_login_result(objection));
@@ -48,7 +48,7 @@ void Login::handle(Session& session, std::string_view line) {
   if (word.empty()) return;
   if (word == "quit") return session.end("Goodbye.");
   if (word == "guest" || (word == "connect" && to_lower(line) == "guest")) {
-    refuse(session, roster_.enter_as_guest(session));
+    turn_down(session, roster_.enter_as_guest(session));
   } else if ((word == "connect" || word == "create") && !line.empty()) {
     const std::string_view name = take_first_word(line);
     word == "connect" ? connect(session, name, line) : create(session, name, line);
@@ -69,7 +69,7 @@ void Login::handle_credentials(Session& session, const ClientMessage& credential
   Account* account = accounts_.find(credentials.account);
   // Guesses need no slowing: a token has 160 bits.
   const bool valid = account != nullptr && same_secret(account->resume_token, credentials.token);
-  refuse(session, valid ? roster_.enter(session, *account) : "Please log in again.");
+  turn_down(session, valid ? roster_.enter(session, *account) : "Please log in again.");
 }
 
 void Login::change_password(Session& session) {
@@ -97,19 +97,19 @@ bool Login::reset_password(Account& account, std::string_view password) {
 
 void Login::connect(Session& session, std::string_view name, std::string_view password) {
   Account* account = accounts_.find(name);
-  if (refuse(session,
-             account == nullptr ? "No one has that name. To take it, type: create NAME PASSWORD" : ""))
+  if (turn_down(session,
+                account == nullptr ? "No one has that name. To take it, type: create NAME PASSWORD" : ""))
     return;
   with_secret(session, password, "Password: ", [this, account](Session& asked, std::string_view secret) {
     verify(asked, *account, secret, [this, account](Session& owner, const std::string&) {
-      refuse(owner, roster_.enter(owner, *account));
+      turn_down(owner, roster_.enter(owner, *account));
     });
   });
 }
 
 void Login::create(Session& session, std::string_view typed_name, std::string_view password) {
   const std::string name = proper_name(typed_name);
-  if (refuse(session, accounts_.objection_to(name))) return;
+  if (turn_down(session, accounts_.objection_to(name))) return;
   if (password.empty())
     session.say("That is a new name. To take it choose a password, or press Enter to go back.");
   choose_password(
@@ -118,10 +118,10 @@ void Login::create(Session& session, std::string_view typed_name, std::string_vi
 }
 
 void Login::register_account(Session& session, const std::string& name, const std::string& hash) {
-  if (refuse(session, accounts_.objection_to(name))) return;
+  if (turn_down(session, accounts_.objection_to(name))) return;
   if (limits_new_accounts_) new_accounts_.strike(session.address(), std::chrono::steady_clock::now());
   log_.write(fmt::format("{} is a new account, from {}", name, session.address()));
-  refuse(session, roster_.enter(session, accounts_.add({.name = name, .hash = hash})));
+  turn_down(session, roster_.enter(session, accounts_.add({.name = name, .hash = hash})));
 }
 
 void Login::set_hash(Account& account, std::string hash) {
@@ -141,20 +141,20 @@ void Login::verify(Session& session, Account& account, std::string_view password
   };
   hash(session, delay, {.password = std::string(password), .hash = account.hash, .done = count_failure},
        [&account, then = std::move(then)](Session& asked, const std::string& hash) {
-         if (!refuse(asked, hash == account.hash ? "" : "Wrong password.")) then(asked, hash);
+         if (!turn_down(asked, hash == account.hash ? "" : "Wrong password.")) then(asked, hash);
        });
 }
 
 void Login::choose_password(Session& session, std::string_view given, Duration delay, Then then) {
   const auto hashed = [then = std::move(then)](Session& owner, const std::string& hash) {
-    if (!refuse(owner, hash.empty() ? too_busy : "")) then(owner, hash);
+    if (!turn_down(owner, hash.empty() ? too_busy : "")) then(owner, hash);
   };
   with_secret(session, given,
               "New password: ", [=, this, unseen = given.empty()](Session& asked, std::string_view first) {
-                if (refuse(asked, objection_to_password(first))) return;
+                if (turn_down(asked, objection_to_password(first))) return;
                 with_secret(asked, unseen ? "" : first, "Repeat the password: ",
                             [=, this, password = std::string(first)](Session& sure, std::string_view second) {
-                              if (!refuse(sure, second == password ? "" : "The two passwords differ."))
+                              if (!turn_down(sure, second == password ? "" : "The two passwords differ."))
                                 hash(sure, delay, {.password = password}, hashed);
                             });
               });
@@ -176,7 +176,7 @@ void Login::hash(Session& session, Duration delay, Passwords::Job job, Then then
   loop_.after(delay, [this, weak, job = std::move(job)] {
     const auto waiting = weak.lock();
     if (waiting && !passwords_.submit(job)) {
-      refuse(*waiting, too_busy);
+      turn_down(*waiting, too_busy);
       waiting->resume();
     }
   });

@@ -4,8 +4,8 @@
 
 #include <array>
 #include <map>
-#include <stdexcept>
 
+#include "atoms/error.hpp"
 #include "server/net/address.hpp"
 #include "server/session/sessions.hpp"
 #include "server/session/words.hpp"
@@ -15,12 +15,11 @@ namespace {
 
 Account& account_named(Sessions& sessions, std::string_view name) {
   if (Account* account = sessions.accounts().find(name)) return *account;
-  if (name.empty()) throw std::runtime_error("give the name of an account");
+  if (name.empty()) refuse("give the name of an account");
   if (const Session* guest = sessions.roster().find(name)) {
-    throw std::runtime_error(
-        fmt::format("{} is a guest from {}, and has no account", guest->name, guest->address()));
+    refuse("{} is a guest from {}, and has no account", guest->name, guest->address());
   }
-  throw std::runtime_error(fmt::format("there is no account named {}", name));
+  refuse("there is no account named {}", name);
 }
 
 std::string with_reason(std::string_view notice, std::string_view reason) {
@@ -48,7 +47,7 @@ std::string list_players(Sessions& sessions, std::string_view) {
 std::string kick_player(Sessions& sessions, std::string_view line) {
   const std::string_view name = take_first_word(line);
   Session* session = sessions.roster().find(name);
-  if (session == nullptr) throw std::runtime_error(fmt::format("no one named \"{}\" is connected", name));
+  if (session == nullptr) refuse("no one named \"{}\" is connected", name);
   if (session->account != nullptr) session->account->resume_token.clear();
   session->end(with_reason("An admin has disconnected you", line));
   return fmt::format("{} is disconnected", session->name);
@@ -89,7 +88,7 @@ std::string unban_player(Sessions& sessions, std::string_view line) {
     was_banned = std::exchange(account.banned, false);
     sessions.accounts().save(account);
   }
-  if (!was_banned) throw std::runtime_error(fmt::format("{} is not banned", target));
+  if (!was_banned) refuse("{} is not banned", target);
   return fmt::format("{} is no longer banned", target);
 }
 
@@ -97,7 +96,7 @@ std::string grant_role(Sessions& sessions, std::string_view line) {
   Account& account = account_named(sessions, take_first_word(line));
   const std::string role = to_lower(line);
   if (role != "player" && role != "builder" && role != "admin") {
-    throw std::runtime_error(fmt::format("a role is player, builder or admin, not \"{}\"", line));
+    refuse("a role is player, builder or admin, not \"{}\"", line);
   }
   account.role = role;
   sessions.accounts().save(account);
@@ -111,20 +110,19 @@ std::string reset_password(Sessions& sessions, std::string_view line) {
   Account& account = account_named(sessions, take_first_word(line));
   const std::string password = line.empty() ? random_secret(made_up_length) : std::string(line);
   if (const std::string objection = objection_to_password(password); !objection.empty())
-    throw std::runtime_error(objection);
+    refuse("{}", objection);
   if (!sessions.login().reset_password(account, password))
-    throw std::runtime_error("too many passwords are being checked; try again");
+    refuse("too many passwords are being checked; try again");
   return fmt::format("{}'s password is {}", account.name, line.empty() ? "now " + password : "changed");
 }
 
 constexpr auto all_moderation_commands = std::to_array<ModerationCommand>({
-    {"who", "", "lists the players who are connected", list_players},
-    {"kick", "NAME [REASON]", "disconnects a player", kick_player},
-    {"ban", "[NAME or ADDRESS] [REASON]", "shuts out an account or an address, or lists the bans",
-     ban_player},
-    {"unban", "NAME or ADDRESS", "lifts a ban", unban_player},
-    {"grant", "NAME ROLE", "makes an account a player, a builder or an admin", grant_role},
-    {"password", "NAME [NEW]", "resets a password, to a random one if none is given", reset_password},
+    {"who", "lists the players who are connected", list_players},
+    {"kick NAME [REASON]", "disconnects a player", kick_player},
+    {"ban [NAME or ADDRESS] [REASON]", "shuts out an account or an address, or lists the bans", ban_player},
+    {"unban NAME or ADDRESS", "lifts a ban", unban_player},
+    {"grant NAME ROLE", "makes an account a player, a builder or an admin", grant_role},
+    {"password NAME [NEW]", "resets a password, to a random one if none is given", reset_password},
 });
 
 }  // namespace

@@ -1,5 +1,5 @@
 // The console's commands about players. Each takes the rest of its line and gives what to print, or throws
-// std::runtime_error with the cause.
+// an Error with the cause.
 #pragma once
 
 #include <span>
@@ -11,8 +11,7 @@ namespace ilk {
 class Sessions;
 
 struct ModerationCommand {
-  std::string_view name;
-  std::string_view arguments;
+  std::string_view usage;
   std::string_view summary;
   std::string (*run)(Sessions& sessions, std::string_view arguments);
 };

@@ -16,7 +16,7 @@ void Session::say(std::string_view line) {
 }
 
 void Session::send_message(std::string_view message) {
-  if (client_ != nullptr && client_->terminal().gmcp) put_out({Mail::Kind::message, message});
+  if (speaks_gmcp()) put_out({Mail::Kind::message, message});
 }
 
 void Session::prompt(std::string_view text, bool secret) {

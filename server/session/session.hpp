@@ -39,6 +39,7 @@ class Session final : public ClientListener, public std::enable_shared_from_this
   [[nodiscard]] bool ending() const { return ending_; }
   [[nodiscard]] const std::string& address() const { return address_; }
   [[nodiscard]] Display display() const;
+  [[nodiscard]] bool speaks_gmcp() const { return client_ != nullptr && client_->terminal().gmcp; }
   // Null once the connection is gone.
   [[nodiscard]] Client* client() const { return client_; }
 

@@ -96,7 +96,7 @@ bool Sessions::handle_own_command(Session& session, std::string_view line) {
     // Only the first word: the rest of `password NAME NEW` is a secret.
     log_.write(fmt::format("{} typed: @ {}", session.name,
                            to_lower(line).starts_with("password") ? "password" : line));
-    const std::string printed = game_.administer(*session.character, line);
+    const std::string printed = game_.administer(line);
     if (!printed.empty()) session.say(printed.substr(0, printed.find_last_not_of('\n') + 1));
   } else if (command == connect && account != nullptr &&
              name_key(take_first_word(line)) == name_key(session.name)) {

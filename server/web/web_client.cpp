@@ -2,23 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "functions/text/unicode.hpp"
+#include "functions/text/json_text.hpp"
 #include "server/buffer.hpp"
 #include "server/display/pen.hpp"
 #include "server/display/typing.hpp"
 
 namespace ilk {
 namespace {
-
-// Once the controls are gone, only three characters need an escape.
-void append_json_text(std::string& json, std::string_view text) {
-  json += '"';
-  for (const char byte : sanitize(text, true)) {
-    if (byte == '"' || byte == '\\' || byte == '\n') json += '\\';
-    json += byte == '\n' ? 'n' : byte;
-  }
-  json += '"';
-}
 
 std::string ink_as_json(const std::optional<Ink>& ink) {
   if (!ink) return "null";

@@ -51,7 +51,7 @@ struct EchoGame final : Game {
   void disconnect(Character) override {}
   void receive(Character, std::string_view name, std::string_view) override { heard.emplace_back(name); }
   void append_prompt(Character, std::string& prompt) override { prompt += "$ "; }
-  std::string administer(Character, std::string_view) override { return {}; }
+  std::string administer(std::string_view) override { return {}; }
   void input(Character character, std::string_view line) override {
     heard.emplace_back(line);
     characters_at_last_line = characters.size();

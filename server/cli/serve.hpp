@@ -1,0 +1,17 @@
+// `ilk serve`: joins a world, its console and its ports, and runs them until told to stop.
+#pragma once
+
+#include "functions/value/budget.hpp"
+#include "server/options.hpp"
+
+namespace ilk {
+
+struct ServeOptions {
+  std::filesystem::path world;  // the bundled one if empty
+  std::int64_t steps = Limits().steps;
+  ServerOptions server;
+};
+
+int run_serve(ServeOptions options);
+
+}  // namespace ilk

@@ -1,0 +1,54 @@
+// A world as it is served: the Game that sessions play, on a clock that keeps real time.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "server/live/pacemaker.hpp"
+#include "server/live/session_host.hpp"
+#include "server/session/game.hpp"
+#include "world/world.hpp"
+
+namespace ilk {
+
+class LiveWorld final : public Game {
+ public:
+  LiveWorld(EventLoop& loop, Log& log, std::string title);
+
+  // Make each World with this.
+  [[nodiscard]] SessionHost& host() { return host_; }
+  void attach(Sessions& sessions);
+
+  // Serves this world from now on. Those who are connected carry on in it, and no hook runs.
+  void adopt(std::unique_ptr<World> world);
+  [[nodiscard]] World& world() { return *world_; }
+
+  // Called after each slice of the clock, before its output is given a ticket.
+  std::function<void()> on_clock_ran;
+  // Runs an admin's `@ ENTRY`.
+  std::function<std::string(std::string_view entry)> on_admin_entry;
+
+  std::string title() override { return title_; }
+  std::string greeting() override { return world_->greeting(); }
+  std::optional<Character> create_character(std::string_view name) override;
+  bool exists(Character character) override { return world_->runtime.entities.find(character) != nullptr; }
+  void destroy(Character character) override;
+  void connect(Character character) override;
+  void disconnect(Character character) override;
+  void input(Character character, std::string_view line) override;
+  void receive(Character character, std::string_view name, std::string_view json) override;
+  void append_prompt(Character character, std::string& prompt) override;
+  std::string administer(std::string_view entry) override;
+
+ private:
+  template <class Work>
+  void on_time(Work work);
+
+  std::string title_;
+  SessionHost host_;
+  Sessions* sessions_ = nullptr;
+  std::unique_ptr<World> world_;
+  Pacemaker pacemaker_;
+};
+
+}  // namespace ilk

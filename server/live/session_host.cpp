@@ -1,0 +1,73 @@
+#include "server/live/session_host.hpp"
+
+#include <array>
+
+#include "server/log.hpp"
+#include "server/session/sessions.hpp"
+#include "world/json_value.hpp"
+
+namespace ilk {
+
+void SessionHost::send(std::uint64_t player, const std::string& text) {
+  if (Session* session = session_of(player)) session->say(text);
+}
+
+void SessionHost::send_gmcp(std::uint64_t player, const std::string& name, const Value& value) {
+  Session* session = session_of(player);
+  if (session == nullptr || !session->speaks_gmcp()) return;
+  std::string message = name;
+  if (!value.is_nil()) append_as_json(message += ' ', value);
+  session->send_message(message);
+}
+
+void SessionHost::close(std::uint64_t player) {
+  if (Session* session = session_of(player)) session->end();
+}
+
+void SessionHost::print(std::string_view text) {
+  if (!caught_) return log_.write(text);
+  if (caught_->size() < max_queued_output / 2) caught_->append(text) += '\n';
+}
+
+std::string SessionHost::catch_prints(const std::function<void()>& work) {
+  caught_.emplace();
+  work();
+  return *std::exchange(caught_, std::nullopt);
+}
+
+void SessionHost::report(const ErrorReport& error) {
+  log_.write("error: " + error.summary + '\n' + error.trace);
+  if (on_report) on_report(error);
+}
+
+std::string_view SessionHost::role(std::uint64_t player) {
+  if (sessions_ == nullptr) return {};
+  if (const Account* account = sessions_->accounts().owner_of(player)) return account->role;
+  return sessions_->accounts().guests().contains(player) ? "guest" : "";
+}
+
+ClientInfo SessionHost::client(std::uint64_t player) {
+  constexpr std::array colour_counts{0, 16, 256, 1 << 24};
+  const Session* session = session_of(player);
+  if (session == nullptr || session->client() == nullptr) return {};
+  const Display display = session->display();
+  return {.width = display.width,
+          .height = display.height,
+          .colours = colour_counts.at(static_cast<std::size_t>(display.colours)),
+          .screen_reader = display.screen_reader,
+          .gmcp = session->speaks_gmcp(),
+          .program = session->client()->terminal().name};
+}
+
+std::optional<std::uint64_t> SessionHost::character(std::string_view name) {
+  if (sessions_ == nullptr) return std::nullopt;
+  if (const Account* account = sessions_->accounts().find(name)) return account->character;
+  const Session* guest = sessions_->roster().find(name);
+  return guest != nullptr ? guest->character : std::nullopt;
+}
+
+Session* SessionHost::session_of(std::uint64_t player) const {
+  return sessions_ != nullptr ? sessions_->roster().find(player) : nullptr;
+}
+
+}  // namespace ilk

@@ -1,0 +1,45 @@
+// The Host of a world that is served: what the world says goes to sessions, and its errors to the log.
+#pragma once
+
+#include <functional>
+
+#include "world/host.hpp"
+
+namespace ilk {
+
+class Log;
+class Session;
+class Sessions;
+
+class SessionHost final : public Host {
+ public:
+  explicit SessionHost(Log& log) : log_(log) {}
+
+  // Until then, as while the world loads, it has no players.
+  void attach(Sessions& sessions) { sessions_ = &sessions; }
+
+  void send(std::uint64_t player, const std::string& text) override;
+  void send_gmcp(std::uint64_t player, const std::string& name, const Value& value) override;
+  void close(std::uint64_t player) override;
+  void print(std::string_view text) override;
+  void report(const ErrorReport& error) override;
+
+  [[nodiscard]] std::string_view role(std::uint64_t player) override;
+  [[nodiscard]] ClientInfo client(std::uint64_t player) override;
+  [[nodiscard]] std::optional<std::uint64_t> character(std::string_view name) override;
+
+  // Gives what the world prints during `work`, which would otherwise go to the log.
+  std::string catch_prints(const std::function<void()>& work);
+
+  // Hears each error, after the log.
+  std::function<void(const ErrorReport&)> on_report;
+
+ private:
+  [[nodiscard]] Session* session_of(std::uint64_t player) const;
+
+  Log& log_;
+  Sessions* sessions_ = nullptr;
+  std::optional<std::string> caught_;
+};
+
+}  // namespace ilk
