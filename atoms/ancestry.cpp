@@ -6,8 +6,9 @@ namespace ilk {
 
 Ancestry::Ancestry(std::vector<Atom*> order)
     : order_(std::move(order)),
-      places_(std::bit_ceil(order_.size() * 2 + 1), absent),
-      mask_(places_.size() - 1) {
+      places_(std::bit_ceil(order_.size() * 3 + 2), absent),
+      mask_(places_.size() - 1),
+      shift_(std::countl_zero(mask_)) {
   for (std::uint32_t place = 0; place < order_.size(); ++place) {
     std::uint32_t bucket = home(order_[place]);
     while (places_[bucket] != absent) bucket = (bucket + 1) & mask_;

@@ -28,11 +28,13 @@ class Ancestry {
   [[nodiscard]] bool contains(const Atom* atom) const { return place_of(atom) != absent; }
 
  private:
-  [[nodiscard]] std::uint32_t home(const Atom* atom) const { return (atom->id * 40503U) & mask_; }
+  // The golden ratio spreads atoms that were declared together almost evenly.
+  [[nodiscard]] std::uint32_t home(const Atom* atom) const { return (atom->id * 0x9E3779B9U) >> shift_; }
 
   std::vector<Atom*> order_;
   std::vector<std::uint32_t> places_;
   std::uint32_t mask_;
+  int shift_;
 };
 
 }  // namespace ilk

@@ -4,8 +4,7 @@
 
 namespace ilk {
 
-Shapes::Shapes(Hierarchy& hierarchy)
-    : hierarchy_(hierarchy), shapes_(1), transitions_(1U << transition_bits) {}
+Shapes::Shapes(Hierarchy& hierarchy) : hierarchy_(hierarchy), shapes_(1) {}
 
 Shape& Shapes::allocate() {
   if (free_ids_.empty()) {
@@ -44,15 +43,23 @@ Shape& Shapes::of_entity(std::vector<Atom*> kinds, std::vector<Atom*> attached) 
   return *entry->second;
 }
 
-Shape& Shapes::work_out(ShapeId from, Atom& atom, Step step) {
-  if (step == Step::create) return of_entity({&atom}, {});
-  std::vector<Atom*> attached = shapes_[from]->attached;
-  if (step == Step::attach) {
-    attached.push_back(&atom);
+Shape& Shapes::of_kind(Atom& kind) {
+  Shape*& known = of_kinds_.at(kind.id);
+  if (known == nullptr) known = &of_entity({&kind}, {});
+  return *known;
+}
+
+Shape& Shapes::work_out(Shape& from, Atom& aspect, bool attaches) {
+  std::vector<Atom*> attached = from.attached;
+  if (attaches) {
+    attached.push_back(&aspect);
   } else {
-    std::erase_if(attached, [&](Atom* aspect) { return hierarchy_.ancestry(*aspect).contains(&atom); });
+    std::erase_if(attached, [&](Atom* other) { return hierarchy_.ancestry(*other).contains(&aspect); });
   }
-  return of_entity(shapes_[from]->kinds, std::move(attached));
+  std::uint32_t& number = aspect_numbers_.at(aspect.id);
+  if (number == 0) number = ++last_aspect_number_;
+  return *(from.transitions.at(number * 2 + (attaches ? 1 : 0)) =
+               &of_entity(from.kinds, std::move(attached)));
 }
 
 std::span<Shape* const> Shapes::descending_from(const Atom& atom) const {
@@ -68,10 +75,12 @@ void Shapes::index(Shape& shape) {
 }
 
 void Shapes::reindex() {
-  std::ranges::fill(transitions_, Transition{});
+  of_kinds_ = {};
   descending_.clear();
   for (const auto& shape : shapes_) {
-    if (shape && shape->atom == nullptr) index(*shape);
+    if (!shape || shape->atom != nullptr) continue;
+    shape->transitions = {};
+    index(*shape);
   }
 }
 

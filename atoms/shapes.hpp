@@ -5,12 +5,12 @@
 //   atom  -> [shape]      the entity shapes that descend from it; answers all(kind) with no scan
 #pragma once
 
-#include <array>
 #include <map>
 #include <memory>
 #include <span>
 
 #include "atoms/hierarchy.hpp"
+#include "atoms/lookup.hpp"
 
 namespace ilk {
 
@@ -22,6 +22,7 @@ struct Shape {
   std::vector<Atom*> attached;  // by id, so that the order of attaching never matters
   Atom* atom = nullptr;         // set if this is the shape of an atom or a plain value
   Ancestry own_ancestry;
+  Lookup<Shape*> transitions;  // where attaching or detaching each aspect leads, once that is known
 };
 
 class Shapes {
@@ -37,11 +38,11 @@ class Shapes {
   Shape& of_atom(Atom& atom);
   Shape& of_entity(std::vector<Atom*> kinds, std::vector<Atom*> attached);
 
-  Shape& of_kind(Atom& kind) { return transition(0, kind, Step::create); }
-  Shape& with(const Shape& from, Atom& aspect) { return transition(from.id, aspect, Step::attach); }
+  Shape& of_kind(Atom& kind);
+  Shape& with(Shape& from, Atom& aspect) { return transition(from, aspect, true); }
 
   // Without each attached aspect that is a kind of this one.
-  Shape& without(const Shape& from, Atom& aspect) { return transition(from.id, aspect, Step::detach); }
+  Shape& without(Shape& from, Atom& aspect) { return transition(from, aspect, false); }
 
   [[nodiscard]] std::span<Shape* const> descending_from(const Atom& atom) const;
 
@@ -55,22 +56,13 @@ class Shapes {
   std::vector<ShapeId> sweep();
 
  private:
-  enum class Step : std::uint8_t { create = 1, attach, detach };
-  struct Transition {
-    std::uint64_t key = 0;
-    Shape* to = nullptr;
-  };
-  static constexpr unsigned transition_bits = 14;
   static constexpr std::size_t least_sweep = 1024;
 
-  Shape& transition(ShapeId from, Atom& atom, Step step) {
-    const std::uint64_t key =
-        std::uint64_t{from} << 34U | std::uint64_t{atom.id} << 2U | static_cast<unsigned>(step);
-    Transition& cached = transitions_[key * 0x9E3779B97F4A7C15U >> (64 - transition_bits)];
-    if (cached.key != key) cached = {key, &work_out(from, atom, step)};
-    return *cached.to;
+  Shape& transition(Shape& from, Atom& aspect, bool attaches) {
+    Shape* known = from.transitions.get(aspect_numbers_.get(aspect.id) * 2 + (attaches ? 1 : 0));
+    return known != nullptr ? *known : work_out(from, aspect, attaches);
   }
-  Shape& work_out(ShapeId from, Atom& atom, Step step);
+  Shape& work_out(Shape& from, Atom& aspect, bool attaches);
   Shape& allocate();
   void index(Shape& shape);
   void reindex();
@@ -80,7 +72,10 @@ class Shapes {
   std::vector<ShapeId> free_ids_;
   std::map<std::pair<std::vector<Atom*>, std::vector<Atom*>>, Shape*> interned_;
   std::vector<std::vector<Shape*>> descending_;  // by atom id
-  std::vector<Transition> transitions_;          // a cache of fixed size
+  Lookup<Shape*> of_kinds_;                      // by atom id
+  Lookup<std::uint32_t>
+      aspect_numbers_;  // by atom id: from 1, in order of first use, to keep transitions dense
+  std::uint32_t last_aspect_number_ = 0;
   std::size_t sweep_at_ = least_sweep;
 };
 

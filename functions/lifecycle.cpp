@@ -20,8 +20,10 @@ struct Finally {
   Action action;
 };
 
-bool is_silent(Dispatcher& hook, const Value& entity) {
-  return is_end(hook.chain({&entity, 1})) && !hook.is_irregular;
+// Whether the hook is known to have nothing to run.
+bool is_silent(const Dispatcher& hook, const Entity& entity) {
+  const Chain chain = hook.entry(entity.shape).chain;
+  return chain != nullptr && is_end(chain) && !hook.is_irregular;
 }
 
 void require_kind(const Atom& kind) {
@@ -45,22 +47,17 @@ Lifecycle::Lifecycle(Runtime& runtime)
       created_(runtime.function("created", 1)),
       destroyed_(runtime.function("destroyed", 1)) {
   Columns& columns = runtime.state.columns;
-  const auto note_entities = [&runtime](std::span<Change> changes) {
-    for (const Change& change : changes) runtime.changes.note(change.entity());
-  };
-  made_ = runtime.journal.enrol({[&](Change& change) {
-                                   columns.leave(change.entity());
-                                   runtime.entities.release(change.entity(), change.entity().number);
-                                 },
-                                 note_entities});
-  reshaped_ = runtime.journal.enrol({[&](Change& change) {
-                                       columns.move(change.entity(), runtime.shapes[change.detail]);
-                                       columns.return_to_row(change.entity(), change.index);
-                                     },
-                                     note_entities});
+  made_ = runtime.journal.enrol_for_entities([&](Change& change) {
+    columns.leave(change.entity());
+    runtime.entities.release(change.entity(), change.entity().number);
+  });
+  reshaped_ = runtime.journal.enrol_for_entities([&](Change& change) {
+    columns.move(change.entity(), runtime.shapes[change.detail()]);
+    columns.return_to_row(change.entity(), change.index);
+  });
   discarded_ = runtime.journal.enrol({[&](Change& change) {
                                         change.entity().number = change.old.as_int();
-                                        columns.enter(change.entity(), runtime.shapes[change.detail]);
+                                        columns.enter(change.entity(), runtime.shapes[change.detail()]);
                                         columns.return_to_row(change.entity(), change.index);
                                       },
                                       [&runtime](std::span<Change> changes) {
@@ -133,7 +130,7 @@ void Lifecycle::set_values(Entity& entity, const Value& values, bool is_new) {
 }
 
 void Lifecycle::run_started(const Value& entity, const Ancestry* before) {
-  if (is_silent(attached_, entity)) return;
+  if (is_silent(attached_, *entity.as_entity())) return;
   const Args arguments(&entity, 1);
   Ranking earlier(runtime_.shapes, attached_.function.name, arguments);
   if (before != nullptr) earlier.suppose(1, *before);
@@ -150,7 +147,7 @@ void Lifecycle::run_started(const Value& entity, const Ancestry* before) {
 template <class Target>
 bool Lifecycle::run_stopping(Entity& entity, Target target) {
   const Value self = &entity;
-  if (is_silent(detached_, self)) return true;
+  if (is_silent(detached_, entity)) return true;
   const Finally forget_those_run([this, outer = stopped_.size()] { stopped_.resize(outer); });
   while (self.is_entity()) {
     const Shape* to = target();
@@ -202,23 +199,25 @@ void Lifecycle::destroy(Entity& entity) {
 void Lifecycle::attach(Entity& entity, Atom& aspect, const Value& values) {
   require_aspect(aspect);
   runtime_.budget.spend(steps_a_reshape);
-  const Shape& from = runtime_.shapes[entity.shape];
+  Shape& from = runtime_.shapes[entity.shape];
   Shape& to = runtime_.shapes.with(from, aspect);
   if (&to != &from) change_shape(entity, to);
-  set_values(entity, values, false);
-  if (&to != &from) run_started(&entity, from.ancestry);
+  if (values.is_map()) set_values(entity, values, false);
+  if (&to != &from && !is_silent(attached_, entity)) run_started(&entity, from.ancestry);
 }
 
 void Lifecycle::detach(Entity& entity, Atom& aspect) {
   require_aspect(aspect);
   runtime_.budget.spend(steps_a_reshape);
   const auto target = [&] { return &runtime_.shapes.without(runtime_.shapes[entity.shape], aspect); };
-  if (target()->ancestry->contains(&aspect)) {
+  Shape& to = *target();
+  if (to.ancestry->contains(&aspect)) {
     refuse(
         "cannot detach `{0}` from {1}, which has it through its kind; to make it removable, leave it off the "
         "kind and attach it in `created`",
         aspect.name, brief(&entity));
   }
+  if (is_silent(detached_, entity)) return reshape(entity, to);
   if (run_stopping(entity, target)) reshape(entity, *target());
 }
 

@@ -1,5 +1,5 @@
 // One hierarchy, one table and one machine, with the language's built-ins: all of a world but its places,
-// players and clock. The parts are public, and are listed with each after those that it uses.
+// players and clock. The parts are public.
 #pragma once
 
 #include <random>
@@ -59,12 +59,12 @@ class Runtime {
   Entities entities;
   Names names{hierarchy, entities};
   Table table{shapes, atom("hook")};
-  Budget budget;
   Changes changes;
-  Journal journal{budget};
+  Vm vm{table, state, resolver, changes, sources};
+  Budget& budget = vm.budget;
+  Journal& journal = vm.journal;
   State state{table, journal, budget, changes, atom("word")};
   Resolver resolver{table, state, budget};
-  Vm vm{table, state, resolver, journal, budget, sources};
   Lifecycle lifecycle{*this};
   Library library{*this};
 

@@ -87,7 +87,8 @@ void Compiler::assign_field(const Expr& expr, const Callee& target) {
   const bool is_short = value.kind == Expr::Kind::literal && value.value.is_int() &&
                         value.value.as_int() >= 0 &&
                         value.value.as_int() <= std::numeric_limits<std::int16_t>::max();
-  const Register amount = is_short ? static_cast<Register>(value.value.as_int()) : in_register(value);
+  const int sign = expr.op == Operator::add ? 1 : -1;
+  const Register amount = is_short ? static_cast<Register>(sign * value.value.as_int()) : in_register(value);
   const std::size_t start = out_.size();
   out_.emit(is_short ? Op::bump_int : Op::bump, expr.at, amount, subject).dispatcher = target.dispatcher;
 

@@ -11,7 +11,7 @@ constexpr std::size_t resting_capacity = 16'384;
 
 }  // namespace
 
-Journal::Journal(Budget& budget) : budget_(budget) {
+Journal::Journal(Budget& budget, Changes& changes) : budget_(budget), changes_(changes) {
   closure_ = enrol({[this](Change&) {
                       closures_.back()();
                       closures_.pop_back();
@@ -26,8 +26,14 @@ Journal::~Journal() {
 }
 
 Journal::Kind Journal::enrol(Handler handler) {
+  assert(handlers_.size() < 64 && "each kind has a bit");
   handlers_.push_back(std::move(handler));
   return static_cast<Kind>(handlers_.size() - 1);
+}
+
+Journal::Kind Journal::enrol_for_entities(std::function<void(Change&)> undo) {
+  entity_kinds_ |= std::uint64_t{1} << handlers_.size();
+  return enrol({std::move(undo)});
 }
 
 void Journal::on_undo(std::function<void()> undo) {
@@ -36,14 +42,22 @@ void Journal::on_undo(std::function<void()> undo) {
 }
 
 void Journal::undo_to(Mark mark) {
-  for (; size() > mark; std::destroy_at(--end_)) handlers_[end_[-1].kind].undo(end_[-1]);
+  for (; size() > mark; std::destroy_at(--end_)) handlers_[end_[-1].kind()].undo(end_[-1]);
 }
 
 void Journal::commit() {
-  for (Change* run = begin_; run != end_;) {
+  const std::uint64_t entity_kinds = entity_kinds_;
+  for (Change *run = begin_, *end = end_; run != end;) {
+    if ((entity_kinds >> run->kind() & 1U) != 0) {
+      const void* noted = nullptr;
+      for (const std::uint8_t kind = run->kind(); run != end && run->kind() == kind; std::destroy_at(run++)) {
+        if (std::exchange(noted, run->subject) != run->subject) changes_.note(run->entity());
+      }
+      continue;
+    }
     Change* after = run + 1;
-    while (after != end_ && after->kind == run->kind) ++after;
-    if (const auto& commit = handlers_[run->kind].commit) commit({run, after});
+    while (after != end && after->kind() == run->kind()) ++after;
+    if (const auto& commit = handlers_[run->kind()].commit) commit({run, after});
     std::destroy(run, after);
     run = after;
   }

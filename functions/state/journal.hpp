@@ -6,6 +6,7 @@
 
 #include <functional>
 
+#include "functions/state/changes.hpp"
 #include "functions/value/budget.hpp"
 
 namespace ilk {
@@ -15,8 +16,10 @@ struct Change {
   Value old;
   void* subject;
   std::uint32_t index;
-  std::uint32_t detail : 24;
-  std::uint32_t kind : 8;
+  std::uint32_t label;  // detail:24  kind:8
+
+  [[nodiscard]] std::uint8_t kind() const { return static_cast<std::uint8_t>(label); }
+  [[nodiscard]] std::uint32_t detail() const { return label >> 8U; }
 
   [[nodiscard]] Entity& entity() const { return *static_cast<Entity*>(subject); }
 };
@@ -32,19 +35,32 @@ class Journal {
     std::function<void(std::span<Change>)> commit;
   };
 
-  explicit Journal(Budget& budget);
+  Journal(Budget& budget, Changes& changes);
   Journal(const Journal&) = delete;
   Journal& operator=(const Journal&) = delete;
   ~Journal();
 
   Kind enrol(Handler handler);
 
+  // For the commonest kind, whose commit is only to note that its subject, an entity, has changed.
+  Kind enrol_for_entities(std::function<void(Change&)> undo);
+
+  [[nodiscard]] static std::uint32_t label(Kind kind, std::uint32_t detail) {
+    return detail << 8U | static_cast<std::uint32_t>(kind);
+  }
+
   [[gnu::always_inline]] void record(Kind kind, void* subject, Value old = {}, std::uint32_t index = 0,
                                      std::uint32_t detail = 0) {
-    if (end_ == limit_) [[unlikely]] {
+    record(label(kind, detail), subject, old, index);
+  }
+
+  // Takes `old` away. There is always room for one more, so nothing is live across the call that makes more.
+  [[gnu::always_inline]] void record(std::uint32_t label, void* subject, Value& old,
+                                     std::uint32_t index = 0) {
+    new (end_) Change{std::move(old), subject, index, label};
+    if (++end_ == limit_) [[unlikely]] {
       grow();
     }
-    new (end_++) Change{std::move(old), subject, index, detail, static_cast<std::uint32_t>(kind)};
   }
 
   // For rare changes, such as a declaration in the console.
@@ -63,7 +79,7 @@ class Journal {
   void commit();
 
  private:
-  void grow();
+  [[gnu::cold]] void grow();
   void reserve(std::size_t capacity);
 
   // Not a vector: a long transaction grows it by realloc, which moves pages and not bytes.
@@ -73,7 +89,9 @@ class Journal {
   std::uint64_t stamp_ = 1;
 
   Budget& budget_;
+  Changes& changes_;
   std::vector<Handler> handlers_;
+  std::uint64_t entity_kinds_ = 0;  // a bit for each
   std::vector<std::function<void()>> closures_;
   Kind closure_;
 };

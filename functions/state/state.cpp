@@ -40,6 +40,8 @@ State::State(Table& table, Journal& journal, Budget& budget, Changes& changes, A
     return journal_.enrol({[this, undo](Change& change) { undo(slot_of(change), change); },
                            [this](std::span<Change> changes) { note_committed(changes); }});
   };
+  cell_replaced_ =
+      journal.enrol_for_entities([this](Change& change) { slot_of(change) = std::move(change.old); });
   replaced_ = enrol([](Value& slot, Change& change) { slot = std::move(change.old); });
   extended_ = enrol([](Value& slot, Change& change) { truncate(slot, change.index); });
   element_replaced_ = enrol([](Value& slot, Change& change) {
@@ -49,14 +51,14 @@ State::State(Table& table, Journal& journal, Budget& budget, Changes& changes, A
 }
 
 Value& State::slot_of(const Change& change) {
-  if (change.detail == 0) return static_cast<StoredTuple*>(change.subject)->value;
-  return columns.make(*table_.by_id(change.detail).dispatchers[1], change.entity());
+  if (change.detail() == 0) return static_cast<StoredTuple*>(change.subject)->value;
+  return columns.make(*table_.by_id(change.detail()).dispatchers[1], change.entity());
 }
 
 void State::note_committed(std::span<Change> changes) {
   for (const Change& change : changes) {
-    const auto* tuple = change.detail == 0 ? static_cast<StoredTuple*>(change.subject) : nullptr;
-    const Function& function = tuple != nullptr ? *tuple->function : table_.by_id(change.detail);
+    const auto* tuple = change.detail() == 0 ? static_cast<StoredTuple*>(change.subject) : nullptr;
+    const Function& function = tuple != nullptr ? *tuple->function : table_.by_id(change.detail());
     if (function.field && function.field->is_transient) continue;
     if (tuple == nullptr) {
       changes_.note(change.entity());
@@ -114,7 +116,12 @@ void State::assign(Dispatcher& dispatcher, Args arguments, Value value) {
   }
   if (dispatcher.function.rules.check_value) dispatcher.function.rules.check_value(value);
   table_.note_stored(dispatcher.function, arguments);
-  overwrite(make_slot(dispatcher, arguments), std::move(value));
+  const Slot slot = make_slot(dispatcher, arguments);
+  const bool is_transient = dispatcher.function.field && dispatcher.function.field->is_transient;
+  const std::uint32_t label =
+      Journal::label(slot.function == 0 || is_transient ? replaced_ : cell_replaced_, slot.function);
+  if (slot.function != 0) dispatcher.cell_label = label;
+  overwrite(journal_, label, slot.subject, *slot.value, std::move(value));
 }
 
 void State::clear(Slot slot) {

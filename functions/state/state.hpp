@@ -31,9 +31,11 @@ class State {
   bool update(Dispatcher& dispatcher, Args arguments, Args path, Operator op, const Value& operand);
 
   // The whole cost of assigning to an entity's field, once the checks are known to pass.
-  [[gnu::always_inline]] void overwrite(Value& cell, Entity& entity, const Dispatcher& dispatcher,
-                                        Value value) {
-    overwrite({&cell, &entity, dispatcher.function.name.id}, std::move(value));
+  [[gnu::always_inline]] static void overwrite(Journal& journal, std::uint32_t label, void* subject,
+                                               Value& slot, Value value) {
+    value.set_stamp(journal.stamp());
+    if (!slot.has_stamp(journal.stamp())) journal.record(label, subject, slot);
+    slot = std::move(value);
   }
 
   // Takes away the values that an entity could not be given if it had that ancestry; with none, all of them.
@@ -64,14 +66,6 @@ class State {
     return arguments.size() == 1 && arguments[0].is_entity();
   }
 
-  [[gnu::always_inline]] void overwrite(Slot slot, Value value) {
-    value.set_stamp(journal_.stamp());
-    if (!slot.value->has_stamp(journal_.stamp())) {
-      journal_.record(replaced_, slot.subject, std::move(*slot.value), 0, slot.function);
-    }
-    *slot.value = std::move(value);
-  }
-
   Slot make_slot(Dispatcher& dispatcher, Args arguments);
   Value& slot_of(const Change& change);
   void clear(Slot slot);
@@ -83,6 +77,7 @@ class State {
   Budget& budget_;
   Changes& changes_;
   Atom& word_;
+  Journal::Kind cell_replaced_;  // of a column that is saved
   Journal::Kind replaced_;
   Journal::Kind extended_;          // index: the size before
   Journal::Kind element_replaced_;  // index: which

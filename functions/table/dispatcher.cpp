@@ -19,6 +19,7 @@ void Dispatcher::prepare() {
   if (is_prepared_) return;
   is_prepared_ = true;
   is_hook = table_.is_hook(function.name);
+  hook_mask = is_hook ? ~std::uint64_t{0} : 0;
   accepted_tags = function.field ? function.field->type.sure_tags(table_.shapes()) : ~0U;
   has_personal_definitions = false;
   has_inexact_values = function.stores_by_atom.test(arity);
@@ -33,6 +34,8 @@ void Dispatcher::prepare() {
   }
   is_irregular =
       has_personal_definitions || has_inexact_values || (arity != 1 && function.stores.test(arity));
+  // A hook goes on past a constant, which the VM's quick paths would take for the answer.
+  is_irregular |= is_hook && std::ranges::any_of(shared_, [](const Definition* d) { return !d->body.code; });
 
   // Each definition is listed under its first atom at a position; the others need only be known there.
   for (const Definition* definition : shared_) {
@@ -51,8 +54,9 @@ const std::vector<const Definition*>& Dispatcher::shared_definitions() {
   return shared_;
 }
 
-std::uint32_t Dispatcher::classify(Position& position, ShapeId shape, const Ancestry& ancestry) {
-  if (const std::uint32_t known = position.class_of.get(shape); known != 0) return known;
+std::uint32_t Dispatcher::classify(std::size_t index, ShapeId shape, const Ancestry& ancestry) {
+  if (const std::uint32_t known = class_of_.at(index).get(shape); known != 0) return known;
+  Position& position = positions_[index];
   std::vector<const Atom*> asked_for;
   std::vector<const std::vector<const Definition*>*> candidates;
   for (const Atom* atom : ancestry.order()) {
@@ -64,11 +68,11 @@ std::uint32_t Dispatcher::classify(Position& position, ShapeId shape, const Ance
   const auto [entry, is_new] =
       position.classes.try_emplace(std::move(asked_for), position.classes.size() + 1);
   if (is_new) position.candidates.push_back(std::move(candidates));
-  if (arity != 1) position.class_of.at(shape) = entry->second;
+  if (arity != 1) class_of_.at(index).at(shape) = entry->second;
   return entry->second;
 }
 
-Dispatcher::Node& Dispatcher::leaf_for(const Ranking& ranking, std::span<const std::uint32_t> classes) {
+Chain Dispatcher::chain_for(const Ranking& ranking, std::span<const std::uint32_t> classes) {
   // Only the position with the fewest candidates is searched, so a function may have any number of
   // definitions.
   const std::array everything{&std::as_const(shared_)};
@@ -89,10 +93,9 @@ Dispatcher::Node& Dispatcher::leaf_for(const Ranking& ranking, std::span<const s
   }
   ranking.sort(ranked);
   ranked.push_back(table_.end_of_chain());
-  const auto [leaf, is_new] = leaves_.try_emplace(std::move(ranked));
-  if (is_new) table_.note_chain(leaf->first.size());
-  leaf->second.chain = leaf->first.data();
-  return leaf->second;
+  const auto [chain, is_new] = chains_.insert(std::move(ranked));
+  if (is_new) table_.note_chain(chain->size());
+  return chain->data();
 }
 
 Chain Dispatcher::fill(Args arguments) {
@@ -101,27 +104,24 @@ Chain Dispatcher::fill(Args arguments) {
   const Ranking ranking(table_.shapes(), function.name, arguments);
   std::array<std::uint32_t, max_arity> classes{};
   for (std::size_t i = 0; i < arity; ++i) {
-    classes[i] = classify(positions_[i], arguments[i].shape(), ranking.ancestry(i + 1));
+    classes[i] = classify(i, arguments[i].shape(), ranking.ancestry(i + 1));
   }
-  if (arity == 0) return root_.chain = leaf_for(ranking, classes).chain;
-
-  Node* node = &root_;
+  const void** cell = &root_;
   for (std::size_t i = 0; i < arity; ++i) {
-    const std::size_t size_before = node->below.size();
-    Node*& below = node->below.at(classes[i]);
-    cell_count_ += node->below.size() - size_before;
-    if (below == nullptr) {
-      below = i + 1 == arity ? &leaf_for(ranking, classes)
-                             : branches_.emplace_back(std::make_unique<Node>()).get();
-    }
-    node = below;
+    if (*cell == nullptr) *cell = branches_.emplace_back(std::make_unique<Node>()).get();
+    Node& node = *static_cast<Node*>(const_cast<void*>(*cell));
+    cell_count_ -= node.size();
+    cell = &node.at(classes[i]);
+    cell_count_ += node.size();
   }
-  if (arity == 1) entries_.at(arguments[0].shape()).chain = node->chain;
-  return node->chain;
+  if (*cell == nullptr) *cell = static_cast<const void*>(chain_for(ranking, classes));
+  const auto chain = static_cast<Chain>(*cell);
+  if (arity == 1) entries_.at(arguments[0].shape()).chain = chain;
+  return chain;
 }
 
 void Dispatcher::clear_cells() {
-  root_ = {};
+  root_ = nullptr;
   branches_.clear();
   cell_count_ = 0;
 }
@@ -134,11 +134,12 @@ void Dispatcher::invalidate() {
   clear_cells();
   for (Entry& entry : entries_) entry.chain = nullptr;
   for (Position& position : positions_) position = {};
+  class_of_ = {};
 }
 
 void Dispatcher::free_chains() {
   invalidate();
-  leaves_.clear();
+  chains_.clear();
 }
 
 }  // namespace ilk

@@ -9,9 +9,10 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <unordered_map>
 
-#include "functions/table/lookup.hpp"
+#include "atoms/lookup.hpp"
 #include "functions/table/ranking.hpp"
 
 namespace ilk {
@@ -31,14 +32,11 @@ class Dispatcher {
   // These give no chain until `fill` has.
   [[nodiscard]] Entry entry(ShapeId shape) const { return entries_.get(shape); }
   [[nodiscard, gnu::always_inline]] Chain cached(const Value* arguments, std::size_t count) const {
-    const Node* node = &root_;
-    for (std::size_t i = 0; i < count; ++i) {
-      node = node->below.get(positions_[i].class_of.get(arguments[i].shape()));
-      if (node == nullptr) [[unlikely]] {
-        return nullptr;
-      }
+    const void* cell = root_;
+    for (std::size_t i = 0; i < count && cell != nullptr; ++i) {
+      cell = static_cast<const Node*>(cell)->get(class_of_[i].get(arguments[i].shape()));
     }
-    return node->chain;
+    return static_cast<Chain>(cell);
   }
 
   // The shared definitions that apply. The flags below are up to date once this has been called.
@@ -62,37 +60,37 @@ class Dispatcher {
   Function& function;
   const std::uint32_t arity;
   std::uint32_t accepted_tags = 0;  // a bit for each tag that may be stored with no further check
+  std::uint32_t cell_label = 0;  // how the journal lists an assignment to a column; set before there is one
+  std::uint64_t hook_mask = 0;   // all ones for a hook
   bool is_hook = false;
   bool is_irregular = false;
   bool has_personal_definitions = false;
   bool has_inexact_values = false;  // whether a value stored for another tuple might answer a call
 
  private:
-  struct Node {
-    Lookup<Node*> below;
-    Chain chain = nullptr;
-  };
+  // By class: the next position's Node, or after the last position a Chain.
+  using Node = Lookup<const void*>;
   struct Position {
-    Lookup<std::uint32_t> class_of;  // by shape; zero until known
     std::unordered_map<const Atom*, std::vector<const Definition*>> by_atom;
     std::map<std::vector<const Atom*>, std::uint32_t> classes;
     std::vector<std::vector<const std::vector<const Definition*>*>> candidates;  // by class
   };
 
   Chain fill(Args arguments);
-  std::uint32_t classify(Position& position, ShapeId shape, const Ancestry& ancestry);
-  Node& leaf_for(const Ranking& ranking, std::span<const std::uint32_t> classes);
+  std::uint32_t classify(std::size_t index, ShapeId shape, const Ancestry& ancestry);
+  Chain chain_for(const Ranking& ranking, std::span<const std::uint32_t> classes);
   void clear_cells();
 
   Lookup<Entry> entries_;
-  Node root_;
+  const void* root_ = nullptr;
+  std::array<Lookup<std::uint32_t>, max_arity> class_of_;  // for each position, by shape; zero until known
   std::vector<Position> positions_;
 
   Table& table_;
   bool is_prepared_ = false;
   std::vector<const Definition*> shared_;
   std::vector<std::unique_ptr<Node>> branches_;
-  std::map<std::vector<const Definition*>, Node> leaves_;  // a key is its leaf's chain
+  std::set<std::vector<const Definition*>> chains_;
   std::size_t cell_count_ = 0;
 };
 

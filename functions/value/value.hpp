@@ -60,7 +60,10 @@ class Value {
 
   static Value unset() { return {Tag::unset, 0}; }
   static Value reference(const Referent* to, std::uint64_t number) {
-    Value value(number == 0 ? Tag::atom : Tag::entity, std::bit_cast<std::uint64_t>(to));
+    return number == 0 ? Value(Tag::atom, std::bit_cast<std::uint64_t>(to)) : entity(to, number);
+  }
+  static Value entity(const Referent* to, std::uint64_t number) {
+    Value value(Tag::entity, std::bit_cast<std::uint64_t>(to));
     value.header_ |= number << 8U;
     return value;
   }
@@ -81,7 +84,9 @@ class Value {
     return *this;
   }
   [[gnu::always_inline]] ~Value() {
-    if (is_counted()) release(header_, payload_);
+    if (is_counted()) [[unlikely]] {
+      release(header_, payload_);
+    }
   }
 
   [[nodiscard]] Tag tag() const { return static_cast<Tag>(header_); }
@@ -125,13 +130,22 @@ class Value {
   // Zero for an atom that has not been given its shape yet.
   [[nodiscard]] ShapeId shape() const {
     if (!is_reference()) return static_cast<ShapeId>(tag());
-    return is_current() ? as_referent()->shape : static_cast<ShapeId>(Tag::nil);
+    if (!is_current()) [[unlikely]] {
+      return static_cast<ShapeId>(Tag::nil);
+    }
+    return as_referent()->shape;
   }
 
   // A stamp says that this slot is in the journal already. References have no room for one.
   [[nodiscard]] bool has_stamp(std::uint64_t stamp) const { return number() == stamp && !is_reference(); }
   void set_stamp(std::uint64_t stamp) {
     if (!is_reference()) header_ = stamp << 8U | static_cast<unsigned>(tag());
+  }
+
+  // An int with a stamp, for a slot that holds an int.
+  void restamp_int(std::int64_t integer, std::uint64_t stamp) {
+    header_ = stamp << 8U | static_cast<unsigned>(Tag::integer);
+    payload_ = integer;
   }
 
   // Roughly the bytes that it would take to write out, with shared parts counted each time.
@@ -156,7 +170,9 @@ class Value {
   [[nodiscard]] bool is_current() const { return as_referent()->number == number(); }
 
   [[gnu::always_inline]] void retain() const {
-    if (is_counted()) ++pointer<Counted>()->holders;
+    if (is_counted()) [[unlikely]] {
+      ++pointer<Counted>()->holders;
+    }
   }
   [[gnu::always_inline]] void replace(std::uint64_t header, std::uint64_t payload) {
     if (is_counted()) [[unlikely]] {

@@ -49,18 +49,25 @@
     JUMP_IF(order relation 0);                                                                \
   } while (false)
 // Starts the code of the first definition in `chain`.
-#define ENTER()                                         \
-  do {                                                  \
-    frame->pc = pc;                                     \
-    if (UNLIKELY(frame == last_frame_)) refuse_depth(); \
-    SPEND((*chain)->body.cost);                         \
-    frame_ = ++frame;                                   \
-    frame->base = base = window;                        \
-    frame->chain = chain;                               \
-    frame->dispatcher = dispatcher;                     \
-    frame->reshapes = reshapes_;                        \
-    pc = (*chain)->body.entry;                          \
-    RUN();                                              \
+#define ENTER()                                          \
+  do {                                                   \
+    frame->pc = pc;                                      \
+    if (UNLIKELY(frame == last_frame_)) refuse_depth();  \
+    SPEND((*chain)->body.cost);                          \
+    frame_ = ++frame;                                    \
+    frame->base = base = window;                         \
+    frame->chain = chain;                                \
+    frame->dispatcher = dispatcher;                      \
+    frame->reshapes = reshapes_ & dispatcher->hook_mask; \
+    pc = (*chain)->body.entry;                           \
+    RUN();                                               \
+  } while (false)
+#define CONTINUE_HOOK()         \
+  do {                          \
+    SPEND((*chain)->body.cost); \
+    frame->chain = chain;       \
+    pc = (*chain)->body.entry;  \
+    RUN();                      \
   } while (false)
 #define LEAVE()       \
   frame_ = --frame;   \
@@ -75,7 +82,6 @@ bool Vm::execute() {
   static const std::array<void*, static_cast<std::size_t>(Op::halt) + 1> labels{ILK_OPCODES(LABEL_ADDRESS)};
 #undef LABEL_ADDRESS
 
-  Budget& budget = budget_;
   Frame* frame = frame_;
   Value* base = frame->base;
   const Instruction* pc = frame->pc;
@@ -218,7 +224,7 @@ op_call1: {
   chain = entry.chain;
   window = &C;
   const bool is_cached = chain != nullptr && !dispatcher->is_irregular;
-  if (LIKELY(is_cached) && (*chain)->body.kind == Body::Kind::constant && !dispatcher->is_hook) {
+  if (LIKELY(is_cached) && (*chain)->body.kind == Body::Kind::constant) {
     put(A, (*chain)->body.constant);
     NEXT();
   }
@@ -232,6 +238,10 @@ op_call2:
   window = &B;
   chain = dispatcher->cached(window, 2);
   if (UNLIKELY(chain == nullptr || dispatcher->is_irregular)) goto resolve;
+  if (LIKELY((*chain)->body.kind == Body::Kind::constant)) {
+    put(A, (*chain)->body.constant);
+    NEXT();
+  }
   if ((*chain)->body.kind == Body::Kind::code) ENTER();
   goto invoke;
 op_call:
@@ -284,7 +294,7 @@ invoke:
   NEXT();
 
 op_return_value:
-  if (UNLIKELY(frame->dispatcher->is_hook)) goto next_of_hook;
+  if (UNLIKELY(frame->reshapes != 0)) goto op_return_nil;
   {
     Value result = std::move(A);
     release_from(base);
@@ -293,18 +303,15 @@ op_return_value:
   }
   NEXT();
 op_return_nil:
-  if (!frame->dispatcher->is_hook) goto leave_with_nil;
-next_of_hook:
-  chain = frame->chain + 1;
-  if (is_end(chain)) goto leave_with_nil;
-  if (UNLIKELY(frame->reshapes != reshapes_ || (*chain)->body.kind != Body::Kind::code)) {
-    chain = next_in_hook();
-    if (is_end(chain)) goto leave_with_nil;
+  if (LIKELY(frame->reshapes == reshapes_)) {
+    chain = frame->chain + 1;
+    if (LIKELY((*chain)->body.kind == Body::Kind::code)) CONTINUE_HOOK();
+    if (LIKELY(is_end(chain))) goto leave_with_nil;
   }
-  SPEND((*chain)->body.cost);
-  frame->chain = chain;
-  pc = (*chain)->body.entry;
-  RUN();
+  if (frame->reshapes != 0) {
+    chain = next_in_hook();
+    if (!is_end(chain)) CONTINUE_HOOK();
+  }
 leave_with_nil:
   release_from(base);
   LEAVE();
@@ -315,7 +322,7 @@ op_assign1:
   // A column is there only where the checks on the entity have passed before.
   if (Value* column = pc->dispatcher->entry(B.shape()).column; LIKELY(
           column != nullptr && (pc->dispatcher->accepted_tags >> static_cast<unsigned>(A.tag()) & 1U) != 0)) {
-    state_.overwrite(column[B.as_entity()->row], *B.as_entity(), *pc->dispatcher, A);
+    State::overwrite(journal, pc->dispatcher->cell_label, B.as_entity(), column[B.as_entity()->row], A);
     NEXT();
   }
 op_assign:
@@ -326,25 +333,31 @@ op_assign_value:
   NEXT();
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
-#define BUMP(amount, is_usable)                                                             \
-  if (Value* column = pc->dispatcher->entry(B.shape()).column; LIKELY(column != nullptr)) { \
-    Entity& entity = *B.as_entity();                                                        \
-    Value& cell = column[entity.row];                                                       \
-    std::int64_t sum = 0;                                                                   \
-    const bool subtracts = static_cast<Operator>(pc->flag) == Operator::subtract;           \
-    if (LIKELY(cell.is_int() && (is_usable) &&                                              \
-               !(subtracts ? __builtin_sub_overflow(cell.as_int(), amount, &sum)            \
-                           : __builtin_add_overflow(cell.as_int(), amount, &sum)))) {       \
-      state_.overwrite(cell, entity, *pc->dispatcher, sum);                                 \
-      SKIP(pc->c);                                                                          \
-    }                                                                                       \
-    if (!cell.is_counted()) NEXT();                                                         \
+#define BUMP(amount)                                                                                  \
+  if (LIKELY(B.is_entity())) {                                                                        \
+    Entity* entity = B.as_entity();                                                                   \
+    if (Value* column = pc->dispatcher->entry(entity->shape).column; LIKELY(column != nullptr)) {     \
+      Value& cell = column[entity->row];                                                              \
+      if (std::int64_t sum = 0;                                                                       \
+          LIKELY(cell.is_int() && !__builtin_add_overflow(cell.as_int(), amount, &sum))) {            \
+        Value old = cell.as_int();                                                                    \
+        old.set_stamp(cell.number());                                                                 \
+        cell.restamp_int(sum, journal.stamp());                                                       \
+        if (old.number() != journal.stamp()) journal.record(pc->dispatcher->cell_label, entity, old); \
+        SKIP(pc->c);                                                                                  \
+      }                                                                                               \
+      if (!cell.is_counted()) NEXT();                                                                 \
+    }                                                                                                 \
   }
 op_bump_int:
-  BUMP(static_cast<std::int16_t>(pc->a), true)
+  BUMP(static_cast<std::int16_t>(pc->a))
   goto op_update_stored;
 op_bump:
-  BUMP(A.as_int(), A.is_int())
+  if (LIKELY(A.is_int() && A.as_int() != std::numeric_limits<std::int64_t>::min())) {
+    BUMP(static_cast<Operator>(pc->flag) == Operator::add ? A.as_int() : -A.as_int())
+  } else if (A.is_real() && pc->dispatcher->entry(B.shape()).column != nullptr) {
+    NEXT();
+  }
 op_update_stored:
   if (SLOWLY(update_stored())) SKIP(pc->c);
   NEXT();
@@ -353,7 +366,7 @@ op_fail:
   failure = A;
   return false;
 op_try_begin:
-  try_blocks_.push_back({frame, pc, journal_.begin()});
+  try_blocks_.push_back({frame, pc, journal.begin()});
   NEXT();
 op_try_end:
   try_blocks_.pop_back();
@@ -365,7 +378,7 @@ op_visit: {
     run.steps_to_go -= budget.limits.steps - budget.left().steps + 1;
     if (UNLIKELY(run.steps_to_go < 0)) return true;
     budget.refill();
-    run.mark = journal_.begin();
+    run.mark = journal.begin();
   } else {
     SPEND(1);
   }
@@ -375,8 +388,7 @@ op_visit: {
   --pc;  // as if from the instruction before, so that the call returns here
   if (UNLIKELY(dispatcher->arity != 1)) goto resolve;
   chain = dispatcher->entry(window->as_entity()->shape).chain;
-  if (UNLIKELY(chain == nullptr || dispatcher->is_irregular || dispatcher->function.stores.test(1)))
-    goto resolve;
+  if (UNLIKELY(chain == nullptr || dispatcher->is_irregular || dispatcher->cell_label != 0)) goto resolve;
   if (LIKELY((*chain)->body.kind == Body::Kind::code)) ENTER();
   goto invoke;
 }

@@ -11,12 +11,12 @@ void Vm::arithmetic(Operator op, const Value& right) {
   Value& left = reg(at.b);
   if (&destination != &left) {
     Value result = left;
-    operate(budget_, op, result, right);
+    operate(budget, op, result, right);
     return put(destination, std::move(result));
   }
   // A temporary that is done with may be all that keeps the value from changing in place.
   if (left.is_shared() && at.op != Op::add_int) release_from(&reg(at.numbers.small));
-  operate(budget_, op, left, right);
+  operate(budget, op, left, right);
 }
 
 void Vm::build() {
@@ -24,13 +24,13 @@ void Vm::build() {
   const std::span<Value> parts(&reg(at.b), at.c);
   Value built;
   if (at.op == Op::make_list) {
-    budget_.allocate(sizeof(List) + parts.size_bytes());
+    budget.allocate(sizeof(List) + parts.size_bytes());
     built = std::vector<Value>(std::make_move_iterator(parts.begin()), std::make_move_iterator(parts.end()));
   } else if (at.op == Op::make_map) {
-    budget_.allocate(sizeof(Map) + parts.size_bytes());
+    budget.allocate(sizeof(Map) + parts.size_bytes());
     Map map;
     for (std::size_t i = 0; i < parts.size(); i += 2) {
-      budget_.scan(parts[i].weight());
+      budget.scan(parts[i].weight());
       map.set(parts[i], std::move(parts[i + 1]));
     }
     built = std::move(map);
@@ -40,15 +40,15 @@ void Vm::build() {
       if (!part.is_text()) refuse("`text` must give a text, not {}", describe(part));
       size += part.as_string().size();
     }
-    budget_.allocate(sizeof(Text) + size);
+    budget.allocate(sizeof(Text) + size);
     std::string text;
     text.reserve(size);
     for (const Value& part : parts) text += part.as_string();
     built = std::move(text);
   }
-  budget_.admit(built);
+  budget.admit(built);
   release_from(parts.data());
-  if (at.flag != 0) return operate(budget_, Operator::add, reg(at.a), built);
+  if (at.flag != 0) return operate(budget, Operator::add, reg(at.a), built);
   put(reg(at.a), std::move(built));
 }
 
@@ -59,14 +59,14 @@ void Vm::update_local() {
   if (at.op == Op::update) {
     const Args path(&reg(at.b), at.c);
     const Value operand = std::move(*(&reg(at.b) + at.c));
-    update(budget_, root, path, static_cast<Operator>(at.flag), operand);
+    update(budget, root, path, static_cast<Operator>(at.flag), operand);
     highest_counted_ = std::max(highest_counted_, &root);
   } else if (root.is_list() && !root.is_shared() && &root != &reg(at.b)) {
-    budget_.allocate(sizeof(Value));
+    budget.allocate(sizeof(Value));
     root.own_list().push(reg(at.b));
-    budget_.admit(root);
+    budget.admit(root);
   } else {
-    operate(budget_, Operator::add, root, std::vector{reg(at.b)});
+    operate(budget, Operator::add, root, std::vector{reg(at.b)});
   }
 }
 
@@ -77,7 +77,7 @@ bool Vm::update_stored() {
   const Args arguments(&reg(at.b), dispatcher.arity);
   release_from(&reg((&at)[1].a));
   if (at.op == Op::bump_int)
-    return state_.update(dispatcher, arguments, {}, op, static_cast<std::int16_t>(at.a));
+    return state_.update(dispatcher, arguments, {}, op, std::abs(static_cast<std::int16_t>(at.a)));
   if (at.op == Op::bump) return state_.update(dispatcher, arguments, {}, op, reg(at.a));
   const Args path(arguments.data() + arguments.size(), at.a);
   return state_.update(dispatcher, arguments, path, op, *(path.data() + path.size()));
@@ -104,7 +104,7 @@ bool Vm::next_of_each() {
   std::string_view rest = std::string_view(sequence.as_string()).substr(at);
   rest.remove_prefix(offset_of_code_point(rest, 0));
   if (rest.empty()) return false;
-  budget_.allocate(1);
+  budget.allocate(1);
   std::string letter;
   append_code_point(letter, take_code_point(rest));
   put(reg(frame_->pc->b), std::move(letter));
@@ -161,7 +161,7 @@ Value Vm::run_native(const Definition& definition, Args arguments) {
 }
 
 void Vm::call_native(const Definition& definition, Value* arguments, std::size_t count) {
-  budget_.spend(definition.body.cost);
+  budget.spend(definition.body.cost);
   top_ = arguments + count;
   Value result = run_native(definition, {arguments, count});
   release_from(arguments);

@@ -4,7 +4,33 @@
 
 namespace ilk {
 
-// Plans the calls with one number of arguments.
+namespace {
+
+// Visits each shape with members that fit a position, and gives the one entity too if the position names one.
+template <class Visit>
+void each_match(Shapes& shapes, Budget& budget, const Definition& definition, std::uint64_t position,
+                Visit visit) {
+  const auto terms = std::ranges::equal_range(definition.terms, position, {},
+                                              [](const Term& term) { return term.position; });
+  const auto fits = [&](const Shape& shape) {
+    return std::ranges::all_of(
+        terms, [&](const Term& term) { return term.is_entity() || shape.ancestry->contains(term.atom()); });
+  };
+  if (const auto named = std::ranges::find_if(terms, &Term::is_entity); named != terms.end()) {
+    if (fits(shapes[named->to->shape])) visit(shapes[named->to->shape], named->value().as_entity());
+    return;
+  }
+  const Term rarest = std::ranges::min(
+      terms, {}, [&](const Term& term) { return shapes.descending_from(*term.atom()).size(); });
+  budget.spend(shapes.descending_from(*rarest.atom()).size());
+  for (const Shape* shape : shapes.descending_from(*rarest.atom())) {
+    if (!shape->members.empty() && (terms.size() == 1 || fits(*shape))) visit(*shape, nullptr);
+  }
+}
+
+}  // namespace
+
+// Plans the calls with one number of arguments, other than one.
 class SystemRun::Planner {
  public:
   Planner(SystemRun& run, Table& table, Dispatcher& dispatcher)
@@ -33,34 +59,14 @@ class SystemRun::Planner {
   using Source = std::pair<ShapeId, Entity*>;
 
   std::vector<Source> matching(const Definition& definition, std::size_t position) {
-    std::vector<const Atom*> atoms;
-    Entity* entity = nullptr;
-    for (const Term& term : definition.terms) {
-      if (term.position != position) continue;
-      if (term.is_entity()) {
-        entity = term.value().as_entity();
-      } else {
-        atoms.push_back(term.atom());
-      }
-    }
-    const auto fits = [&](const Shape& shape) {
-      return std::ranges::all_of(atoms, [&](const Atom* atom) { return shape.ancestry->contains(atom); });
-    };
     std::vector<Source> sources;
-    if (entity != nullptr) {
-      if (fits(shapes_[entity->shape])) sources.emplace_back(entity->shape, entity);
-      return sources;
-    }
-    const Atom* rarest =
-        std::ranges::min(atoms, {}, [&](const Atom* atom) { return shapes_.descending_from(*atom).size(); });
-    for (const Shape* shape : shapes_.descending_from(*rarest)) {
-      run_.budget_.spend(1);
-      if (shape->members.empty() || !fits(*shape)) continue;
-      sources.emplace_back(shape->id, nullptr);
-      if (const auto named = named_by_shape_.find(shape->id); named != named_by_shape_.end()) {
-        for (Entity* member : named->second) sources.emplace_back(shape->id, member);
+    each_match(shapes_, run_.budget_, definition, position, [&](const Shape& shape, Entity* only) {
+      sources.emplace_back(shape.id, only);
+      if (const auto named = named_by_shape_.find(shape.id);
+          only == nullptr && named != named_by_shape_.end()) {
+        for (Entity* member : named->second) sources.emplace_back(shape.id, member);
       }
-    }
+    });
     return sources;
   }
 
@@ -116,24 +122,45 @@ SystemRun::SystemRun(Table& table, const Entities& entities, Budget& budget, Ato
   for (const Definition* definition : table.reachable(function))
     by_arity[definition->arity].push_back(definition);
   for (const auto& [arity, definitions] : by_arity) {
-    Planner(*this, table, table.dispatcher(function, arity)).plan(definitions);
+    if (arity == 1) {
+      dispatcher_ = &table.dispatcher(function, 1);
+      plan_singles(table.shapes(), definitions);
+    } else {
+      Planner(*this, table, table.dispatcher(function, arity)).plan(definitions);
+    }
   }
-  entities_.resize(entities_.size() + lookahead);
+}
+
+void SystemRun::plan_singles(Shapes& shapes, const std::vector<const Definition*>& definitions) {
+  std::vector<bool> is_taken(shapes.id_limit());
+  std::vector<const Shape*> taken;
+  std::vector<Entity*> named;
+  std::size_t count = 0;
+  for (const Definition* definition : definitions) {
+    each_match(shapes, budget_, *definition, 1, [&](const Shape& shape, Entity* only) {
+      if (only != nullptr) return named.push_back(only);
+      if (is_taken[shape.id]) return;
+      is_taken[shape.id] = true;
+      taken.push_back(&shape);
+      count += shape.members.size();
+    });
+  }
+  std::ranges::sort(named, {}, &Entity::number);
+  singles_.reserve(count + named.size() + lookahead);
+  for (const Shape* shape : taken)
+    singles_.insert(singles_.end(), shape->members.begin(), shape->members.end());
+  for (Entity* entity : named) {
+    if (!is_taken[entity->shape] && (singles_.empty() || singles_.back() != entity))
+      singles_.push_back(entity);
+  }
+  singles_.resize(singles_.size() + lookahead);
+  single_ = singles_.data();
+  singles_end_ = single_ + singles_.size() - lookahead;
 }
 
 Dispatcher* SystemRun::next_tuple(Value* arguments) {
   while (product_ < products_.size()) {
     const auto& [dispatcher, groups] = products_[product_];
-    dispatcher_ = dispatcher;
-    if (groups.size() == 1) {
-      single_ = entities_.data() + groups[0].first;
-      singles_end_ = single_ + groups[0].size;
-      ++product_;
-      while (single_ != singles_end_ && (*single_)->number >= first_new_number_) ++single_;
-      if (single_ == singles_end_) continue;
-      arguments[0] = *single_++;
-      return dispatcher;
-    }
     bool is_whole = true;
     for (std::size_t i = 0; i < groups.size(); ++i) {
       const Entity* entity = entities_[groups[i].first + odometer_[i]];

@@ -18,11 +18,11 @@ class SystemRun {
 
   // Puts the next tuple's entities, if none has been destroyed, at `arguments`, and gives its dispatcher.
   [[gnu::always_inline]] Dispatcher* next(Value* arguments) {
-    while (single_ != singles_end_) {
+    while (single_ != singles_end_) [[likely]] {
       __builtin_prefetch(single_[lookahead]);
       const Entity* entity = *single_++;
       if (entity->number >= first_new_number_) continue;  // destroyed, or made in a destroyed one's record
-      arguments[0] = Value::reference(entity, entity->number);
+      arguments[0] = Value::entity(entity, entity->number);
       return dispatcher_;
     }
     return next_tuple(arguments);
@@ -49,16 +49,18 @@ class SystemRun {
   };
   class Planner;
 
+  void plan_singles(Shapes& shapes, const std::vector<const Definition*>& definitions);
   Dispatcher* next_tuple(Value* arguments);
 
-  Entity* const* single_ = nullptr;  // the rest of a product of one position
+  Entity* const* single_ = nullptr;  // those still to visit with one argument
   Entity* const* singles_end_ = nullptr;
   Dispatcher* dispatcher_ = nullptr;
   std::uint64_t first_new_number_;
 
   Atom& function_;
   Budget& budget_;
-  std::vector<Entity*> entities_;
+  std::vector<Entity*> singles_;
+  std::vector<Entity*> entities_;  // the groups
   std::vector<Product> products_;
   std::size_t product_ = 0;
   std::array<std::size_t, max_arity> odometer_{};

@@ -50,10 +50,8 @@ class Vm::Entry {
   std::size_t outer_try_blocks_;
 };
 
-Vm::Vm(Table& table, State& state, Resolver& resolver, Journal& journal, Budget& budget,
-       const Sources& sources)
-    : budget_(budget),
-      journal_(journal),
+Vm::Vm(Table& table, State& state, Resolver& resolver, Changes& changes, const Sources& sources)
+    : journal(budget, changes),
       state_(state),
       table_(table),
       resolver_(resolver),
@@ -76,7 +74,7 @@ void Vm::sweep_from(Value* first) {
 
 std::optional<Value> Vm::invoke(Dispatcher& dispatcher, Args arguments, bool is_optional) {
   assert(arguments.size() == dispatcher.arity && "ask the table for the dispatcher of this arity");
-  budget_.spend(2);
+  budget.spend(2);
   // The room is that of the frame which is about to stand for C++.
   if (frame_ == last_frame_) refuse_depth();
   const auto answer = resolver_.resolve(dispatcher, arguments, rooms_[frame_ + 1 - frames_.data()]);
@@ -92,7 +90,7 @@ std::optional<Value> Vm::run_chain(Dispatcher& dispatcher, Chain chain, Args arg
     if (!is_optional && !dispatcher.is_hook) refuse_call(dispatcher, arguments);
     return Value();
   }
-  budget_.spend(body.cost);
+  budget.spend(body.cost);
   Entry entry(*this, return_to_cpp.data());
   if (body.kind == Body::Kind::native) {
     try {
@@ -102,15 +100,15 @@ std::optional<Value> Vm::run_chain(Dispatcher& dispatcher, Chain chain, Args arg
     }
   }
   for (std::size_t i = 0; i < arguments.size(); ++i) put(entry.base()[i + 1], arguments[i]);
-  *++frame_ = {body.entry, entry.base() + 1, chain, &dispatcher, reshapes_};
+  *++frame_ = {body.entry, entry.base() + 1, chain, &dispatcher, reshapes_ & dispatcher.hook_mask};
   if (!entry.run()) return std::nullopt;
   return std::move(*entry.base());
 }
 
 std::optional<Value> Vm::try_call(Dispatcher& dispatcher, Args arguments) {
-  const Journal::Mark mark = journal_.begin();
+  const Journal::Mark mark = journal.begin();
   auto result = invoke(dispatcher, arguments, false);
-  if (!result) journal_.undo_to(mark);
+  if (!result) journal.undo_to(mark);
   return result;
 }
 
@@ -132,7 +130,7 @@ bool Vm::run(std::size_t outer_try_blocks) {
     if (try_blocks_.size() == outer_try_blocks) return false;
     const TryBlock block = try_blocks_.back();
     try_blocks_.pop_back();
-    journal_.undo_to(block.mark);
+    journal.undo_to(block.mark);
     frame_ = block.frame;
     release_from(&reg(block.begin->b));
     reg(block.begin->a) = false;

@@ -14,8 +14,8 @@ struct Failure {};
 
 class Vm {
  public:
-  Vm(Table& table, State& state, Resolver& resolver, Journal& journal, Budget& budget,
-     const Sources& sources);
+  // It only keeps the references, so they may be to what is made after it.
+  Vm(Table& table, State& state, Resolver& resolver, Changes& changes, const Sources& sources);
   Vm(const Vm&) = delete;
   Vm& operator=(const Vm&) = delete;
   ~Vm();
@@ -51,6 +51,10 @@ class Vm {
   // The atom that a value names when it is called.
   [[nodiscard]] static Atom& callee(const Value& function);
 
+  // Everyone uses these two, but the loop does at almost every instruction, so they live here.
+  Budget budget;
+  Journal journal;
+
   Value actor;
   Value failure;
 
@@ -60,7 +64,7 @@ class Vm {
     Value* base;
     Chain chain;  // at the running definition; null in a frame that stands for C++
     Dispatcher* dispatcher;
-    std::uint64_t reshapes;
+    std::uint64_t reshapes;  // for a hook, the count when it began; otherwise zero
   };
   struct TryBlock {
     Frame* frame;
@@ -81,11 +85,15 @@ class Vm {
 
   // Registers. `highest_counted_` lets a return that left no text, list or map behind skip the sweep.
   [[gnu::always_inline]] void put(Value& destination, Value value) {
-    if (value.is_counted() && &destination > highest_counted_) highest_counted_ = &destination;
+    if (value.is_counted()) [[unlikely]] {
+      highest_counted_ = std::max(highest_counted_, &destination);
+    }
     destination = std::move(value);
   }
   [[gnu::always_inline]] void release_from(Value* first) {
-    if (highest_counted_ >= first) sweep_from(first);
+    if (highest_counted_ >= first) [[unlikely]] {
+      sweep_from(first);
+    }
   }
   void sweep_from(Value* first);
 
@@ -111,9 +119,8 @@ class Vm {
   Frame* frame_;
   Frame* last_frame_;
   Value* highest_counted_;
-  std::uint64_t reshapes_ = 0;
-  Budget& budget_;
-  Journal& journal_;
+  std::uint64_t reshapes_ = 1;
+
   State& state_;
 
   Table& table_;
