@@ -15,6 +15,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${ILK_WERROR}>:-Werror>)
+if(CMAKE_UNITY_BUILD)
+  # GCC takes a source that a unit includes for a header, where a file-local member's type would be a fault.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endif()
 if(ILK_SANITIZE)
   add_compile_options(-fsanitize=${ILK_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${ILK_SANITIZE})

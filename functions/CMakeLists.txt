@@ -6,3 +6,6 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   set_source_files_properties(vm/execute.cpp PROPERTIES COMPILE_OPTIONS
     "-fno-crossjumping;-fno-gcse;-fno-tree-tail-merge;-fno-tree-vectorize;-fcf-protection=none")
 endif()
+
+# What is inlined into the VM's loop, and so its speed, must not depend on what is compiled with it.
+set_source_files_properties(vm/execute.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
