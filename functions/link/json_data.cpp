@@ -6,16 +6,25 @@
 #include "functions/value/show.hpp"
 
 namespace ilk {
+namespace {
 
-void read_names(Expr& data, const Type& type) {
-  if (type.atom == nullptr || is_plain_kind(*type.atom) || type.atom->name == "any") return;
+void strings_to_names(Expr& data, const Type& type) {
   if (type.list_depth > 0 && data.kind == Expr::Kind::list) {
-    for (Expr& item : data.items) read_names(item, type.element());
+    for (Expr& item : data.items) strings_to_names(item, type.element());
   } else if (data.kind == Expr::Kind::literal && data.value.is_text()) {
     data.kind = Expr::Kind::name;
     data.value = to_lower(data.value.as_string());
     data.name = data.value.as_string();
   }
+}
+
+}  // namespace
+
+void read_names(Expr& data, const Type& type) {
+  if (type.atom == nullptr || is_plain_kind(*type.atom)) return;
+  // `list` is the type for a list of plain data, which leaves `[any]` for one of kinds, aspects and
+  // functions.
+  if (type.atom->name != "any" || type.list_depth > 0) strings_to_names(data, type);
 }
 
 std::string source_of_data(const Expr& data) {
