@@ -10,9 +10,9 @@ namespace ilk {
 template <class Element>
 class Lookup {
  public:
-  [[nodiscard]] Element get(std::uint32_t id) const {
+  [[nodiscard]] const Element& get(std::uint32_t id) const {
     if (id >= size_) [[unlikely]] {
-      return {};
+      return empty;
     }
     return elements_[id];
   }
@@ -33,6 +33,8 @@ class Lookup {
   [[nodiscard]] Element* end() { return elements_.get() + size_; }
 
  private:
+  static constexpr Element empty{};
+
   std::unique_ptr<Element[]> elements_;
   std::uint32_t size_ = 0;
 };

@@ -67,8 +67,15 @@ std::span<Shape* const> Shapes::descending_from(const Atom& atom) const {
   return descending_[atom.id];
 }
 
+void Shapes::give_test_bit(Atom& aspect) {
+  aspect.test_bit = std::uint64_t{1} << tested_count_++;
+  for (const Shape* shape : descending_from(aspect)) test_bits_.at(shape->id) |= aspect.test_bit;
+}
+
 void Shapes::index(Shape& shape) {
+  std::uint64_t& bits = test_bits_.at(shape.id) = 0;
   for (const Atom* atom : shape.ancestry->order()) {
+    bits |= atom->test_bit;
     if (atom->id >= descending_.size()) descending_.resize(atom->id + 1);
     descending_[atom->id].push_back(&shape);
   }

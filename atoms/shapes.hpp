@@ -44,6 +44,16 @@ class Shapes {
   // Without each attached aspect that is a kind of this one.
   Shape& without(Shape& from, Atom& aspect) { return transition(from, aspect, false); }
 
+  // Whether an entity shape's ancestry holds the atom. For the first 64 aspects asked about, which is what
+  // `e is burning` needs, that is one bit, where the ancestry would be five loads away.
+  [[nodiscard]] bool has(ShapeId shape, Atom& atom) {
+    if (atom.test_bit != 0) return (test_bits_.get(shape) & atom.test_bit) != 0;
+    if (atom.is_aspect() && tested_count_ < 64) [[unlikely]] {
+      give_test_bit(atom);
+    }
+    return shapes_[shape]->ancestry->contains(&atom);
+  }
+
   [[nodiscard]] std::span<Shape* const> descending_from(const Atom& atom) const;
 
   // Works out every ancestry again, after the hierarchy has changed.
@@ -64,6 +74,7 @@ class Shapes {
   }
   Shape& work_out(Shape& from, Atom& aspect, bool attaches);
   Shape& allocate();
+  void give_test_bit(Atom& aspect);
   void index(Shape& shape);
   void reindex();
 
@@ -76,6 +87,8 @@ class Shapes {
   Lookup<std::uint32_t>
       aspect_numbers_;  // by atom id: from 1, in order of first use, to keep transitions dense
   std::uint32_t last_aspect_number_ = 0;
+  Lookup<std::uint64_t> test_bits_;  // by shape
+  unsigned tested_count_ = 0;
   std::size_t sweep_at_ = least_sweep;
 };
 

@@ -248,7 +248,7 @@ void Definer::add_once(std::unique_ptr<Definition> definition) {
   }
 }
 
-// A new body for an old pattern changes no ranking, so it disturbs no cache but a hook's.
+// A new body for an old pattern changes no ranking, so the tables can stay as they are.
 void Definer::add_or_replace(std::unique_ptr<Definition> definition) {
   unset_stored(definition->terms);
   const Function& function = table_.function(definition->function());
@@ -266,9 +266,7 @@ void Definer::add_or_replace(std::unique_ptr<Definition> definition) {
     std::swap(kept->body, other->body);
     std::swap(kept->at, other->at);
     std::swap(kept->is_dropped, other->is_dropped);
-    if (table.is_hook(kept->function()) || !kept->function().children.empty())
-      table.invalidate(table.function(kept->function()), kept->arity);
-    table.touch();
+    table.note_new_body(*kept);
   };
   trade();
   linkage_.on_undo(trade);

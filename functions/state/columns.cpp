@@ -38,9 +38,13 @@ Value* Columns::column_for(Dispatcher& dispatcher, ShapeId shape) {
 }
 
 void Columns::enter(Entity& entity, Shape& shape) {
-  if (shape.id >= blocks_.size()) blocks_.resize(shapes_.id_limit());
+  if (shape.id >= blocks_.size()) [[unlikely]] {
+    blocks_.resize(shapes_.id_limit());
+  }
   const std::uint32_t row = shape.members.size();
-  if (row == blocks_[shape.id].capacity) resize(shape, row + row / 2 + 1);
+  if (row == blocks_[shape.id].capacity) [[unlikely]] {
+    resize(shape, row + row / 2 + 1);
+  }
   entity.shape = shape.id;
   entity.row = row;
   shape.members.push_back(&entity);
@@ -48,7 +52,7 @@ void Columns::enter(Entity& entity, Shape& shape) {
 
 void Columns::leave(Entity& entity) { close_gap(shapes_[entity.shape], entity.row); }
 
-void Columns::move(Entity& entity, Shape& to) {
+[[gnu::flatten]] void Columns::move(Entity& entity, Shape& to) {
   Shape& from = shapes_[entity.shape];
   const std::uint32_t row = entity.row;
   enter(entity, to);
@@ -80,7 +84,7 @@ void Columns::return_to_row(Entity& entity, std::uint32_t row) {
   std::swap(other.row, entity.row);
 }
 
-void Columns::resize(Shape& shape, std::uint32_t capacity) {
+[[gnu::noinline]] void Columns::resize(Shape& shape, std::uint32_t capacity) {
   Block& block = blocks_[shape.id];
   for (Column& column : block.columns) {
     Value* cells = unset_cells(capacity);

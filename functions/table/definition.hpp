@@ -40,8 +40,8 @@ struct Native {
   std::uint32_t no_atoms = 0;
 
   [[nodiscard]] bool accepts(Args arguments) const {
-    for (std::size_t i = 0; i < arguments.size(); ++i) {
-      if (arguments[i].is_atom() && (no_atoms >> i & 1U) != 0) return false;
+    for (std::uint32_t rest = no_atoms; rest != 0; rest &= rest - 1) {
+      if (arguments[std::countr_zero(rest)].is_atom()) return false;
     }
     return true;
   }

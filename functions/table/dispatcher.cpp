@@ -8,7 +8,7 @@ namespace ilk {
 namespace {
 
 // A dispatcher that has met this many combinations starts again, so that no table passes 16 MB.
-constexpr std::size_t max_cells = std::size_t{1} << 21U;
+constexpr std::size_t max_cells = std::size_t{1} << 20U;
 
 }  // namespace
 
@@ -37,6 +37,9 @@ void Dispatcher::prepare() {
   // A hook goes on past a constant, which the VM's quick paths would take for the answer.
   is_irregular |= is_hook && std::ranges::any_of(shared_, [](const Definition* d) { return !d->body.code; });
 
+  only = shared_.size() == 1 && shared_.front()->body.code && !is_irregular ? shared_.front() : nullptr;
+  only_entry = only != nullptr ? only->body.entry : nullptr;
+
   // Each definition is listed under its first atom at a position; the others need only be known there.
   for (const Definition* definition : shared_) {
     std::size_t listed_at = 0;
@@ -47,11 +50,6 @@ void Dispatcher::prepare() {
       listed_at = term.position;
     }
   }
-}
-
-const std::vector<const Definition*>& Dispatcher::shared_definitions() {
-  prepare();
-  return shared_;
 }
 
 std::uint32_t Dispatcher::classify(std::size_t index, ShapeId shape, const Ancestry& ancestry) {
@@ -106,23 +104,29 @@ Chain Dispatcher::fill(Args arguments) {
   for (std::size_t i = 0; i < arity; ++i) {
     classes[i] = classify(i, arguments[i].shape(), ranking.ancestry(i + 1));
   }
-  const void** cell = &root_;
+  Cell* cell = &root_;
   for (std::size_t i = 0; i < arity; ++i) {
-    if (*cell == nullptr) *cell = branches_.emplace_back(std::make_unique<Node>()).get();
-    Node& node = *static_cast<Node*>(const_cast<void*>(*cell));
-    cell_count_ -= node.size();
-    cell = &node.at(classes[i]);
-    cell_count_ += node.size();
+    Cell::Branch& branch = cell->branch;
+    if (classes[i] >= branch.size) {
+      const std::size_t size = std::max<std::size_t>(classes[i] + 1, branch.size * 2);
+      Cell* grown = rows_.emplace_back(std::make_unique<Cell[]>(size)).get();
+      std::copy_n(branch.cells, branch.size, grown);
+      branch = {grown, size};
+      cell_count_ += size;
+    }
+    cell = branch.cells + classes[i];
   }
-  if (*cell == nullptr) *cell = static_cast<const void*>(chain_for(ranking, classes));
-  const auto chain = static_cast<Chain>(*cell);
-  if (arity == 1) entries_.at(arguments[0].shape()).chain = chain;
-  return chain;
+  if (cell->target.chain == nullptr) {
+    const Chain chain = chain_for(ranking, classes);
+    cell->target = {*chain, chain};
+  }
+  if (arity == 1) static_cast<Target&>(entries_.at(arguments[0].shape())) = cell->target;
+  return cell->target.chain;
 }
 
 void Dispatcher::clear_cells() {
-  root_ = nullptr;
-  branches_.clear();
+  root_ = {};
+  rows_.clear();
   cell_count_ = 0;
 }
 
@@ -132,7 +136,7 @@ void Dispatcher::invalidate() {
   is_prepared_ = false;
   shared_.clear();
   clear_cells();
-  for (Entry& entry : entries_) entry.chain = nullptr;
+  for (Entry& entry : entries_) static_cast<Target&>(entry) = {};
   for (Position& position : positions_) position = {};
   class_of_ = {};
 }

@@ -22,31 +22,39 @@ class Table;
 
 class Dispatcher {
  public:
-  struct Entry {
-    Value* column;  // by row; only entities' shapes have one
+  // The chain's first definition is kept beside it, since most calls need no other.
+  struct Target {
+    const Definition* best;
     Chain chain;
+  };
+  struct Entry : Target {
+    Value* column;  // by row; only entities' shapes have one
   };
 
   Dispatcher(Table& table, Function& function, std::size_t arity);
 
-  // These give no chain until `fill` has.
-  [[nodiscard]] Entry entry(ShapeId shape) const { return entries_.get(shape); }
-  [[nodiscard, gnu::always_inline]] Chain cached(const Value* arguments, std::size_t count) const {
-    const void* cell = root_;
-    for (std::size_t i = 0; i < count && cell != nullptr; ++i) {
-      cell = static_cast<const Node*>(cell)->get(class_of_[i].get(arguments[i].shape()));
+  // These are empty until `chain` has been asked for those shapes.
+  [[nodiscard]] const Entry& entry(ShapeId shape) const { return entries_.get(shape); }
+  [[nodiscard, gnu::always_inline]] Target cached(const Value* arguments, std::size_t count) const {
+    const Cell* cell = &root_;
+#pragma GCC unroll 2
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::uint32_t its_class = class_of_[i].get(arguments[i].shape());
+      if (its_class >= cell->branch.size) [[unlikely]] {
+        return {};
+      }
+      cell = cell->branch.cells + its_class;
     }
-    return static_cast<Chain>(cell);
+    return cell->target;
   }
 
   // The shared definitions that apply. The flags below are up to date once this has been called.
   Chain chain(Args arguments) {
-    const Chain found = arity == 1 ? entry(arguments[0].shape()).chain : cached(arguments.data(), arity);
+    const Chain found =
+        arity == 1 ? entry(arguments[0].shape()).chain : cached(arguments.data(), arity).chain;
     return found != nullptr ? found : fill(arguments);
   }
 
-  // Every definition with this arity, of the function or an ancestor, that names no entity.
-  const std::vector<const Definition*>& shared_definitions();
   void prepare();
 
   void set_column(ShapeId shape, Value* column) { entries_.at(shape).column = column; }
@@ -62,14 +70,25 @@ class Dispatcher {
   std::uint32_t accepted_tags = 0;  // a bit for each tag that may be stored with no further check
   std::uint32_t cell_label = 0;  // how the journal lists an assignment to a column; set before there is one
   std::uint64_t hook_mask = 0;   // all ones for a hook
+  // A function's one definition, if it has just one, and its code. Checking a guess lets the processor run
+  // ahead, where following the table's pointers would make it wait.
+  const Definition* only = nullptr;
+  const Instruction* only_entry = nullptr;
+
   bool is_hook = false;
   bool is_irregular = false;
   bool has_personal_definitions = false;
   bool has_inexact_values = false;  // whether a value stored for another tuple might answer a call
 
  private:
-  // By class: the next position's Node, or after the last position a Chain.
-  using Node = Lookup<const void*>;
+  // Before the last position a cell leads to more, by class; after it, to the answer. Empty, it is all zeros.
+  union Cell {
+    struct Branch {
+      Cell* cells;
+      std::size_t size;
+    } branch;
+    Target target;
+  };
   struct Position {
     std::unordered_map<const Atom*, std::vector<const Definition*>> by_atom;
     std::map<std::vector<const Atom*>, std::uint32_t> classes;
@@ -82,14 +101,14 @@ class Dispatcher {
   void clear_cells();
 
   Lookup<Entry> entries_;
-  const void* root_ = nullptr;
+  Cell root_{};
   std::array<Lookup<std::uint32_t>, max_arity> class_of_;  // for each position, by shape; zero until known
   std::vector<Position> positions_;
 
   Table& table_;
   bool is_prepared_ = false;
   std::vector<const Definition*> shared_;
-  std::vector<std::unique_ptr<Node>> branches_;
+  std::vector<std::unique_ptr<Cell[]>> rows_;
   std::set<std::vector<const Definition*>> chains_;
   std::size_t cell_count_ = 0;
 };

@@ -105,6 +105,16 @@ std::unique_ptr<Definition> Table::remove(const Definition& definition) {
   return removed;
 }
 
+void Table::note_new_body(const Definition& definition) {
+  ++version_;
+  const Function& owner = function(definition.function());
+  // What a dispatcher knows of bodies: whether a hook's are all code, and where an only definition starts.
+  if (!owner.name.children.empty() || owner.name.name == "any" || is_hook(owner.name) ||
+      dispatcher(owner.name, definition.arity).only == &definition) {
+    invalidate(owner, definition.arity);
+  }
+}
+
 void Table::disown(const Entity& entity) {
   if (entity.index < personal_.size()) personal_[entity.index] = std::vector<Personal>();
 }

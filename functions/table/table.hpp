@@ -76,6 +76,8 @@ class Table {
   Definition& add(std::unique_ptr<Definition> definition);
   std::unique_ptr<Definition> remove(const Definition& definition);
 
+  void note_new_body(const Definition& definition);
+
   // Before an entity's record is used again.
   void disown(const Entity& entity);
 

@@ -142,6 +142,16 @@ class Value {
     if (!is_reference()) header_ = stamp << 8U | static_cast<unsigned>(tag());
   }
 
+  // Copies another if neither is counted, which is the VM's usual case and costs one test.
+  [[nodiscard, gnu::always_inline]] bool try_copy(const Value& other) {
+    if (((header_ | other.header_) & static_cast<unsigned>(Tag::text)) != 0) [[unlikely]] {
+      return false;
+    }
+    header_ = other.header_;
+    payload_ = other.payload_;
+    return true;
+  }
+
   // An int with a stamp, for a slot that holds an int.
   void restamp_int(std::int64_t integer, std::uint64_t stamp) {
     header_ = stamp << 8U | static_cast<unsigned>(Tag::integer);

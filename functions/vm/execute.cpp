@@ -48,20 +48,24 @@
     const int order = SLOWLY(compare(budget, A, right));                                      \
     JUMP_IF(order relation 0);                                                                \
   } while (false)
-// Starts the code of the first definition in `chain`.
-#define ENTER()                                          \
+// Starts the code of `best`, the first definition in `chain`.
+#define ENTER(first_instruction)                         \
   do {                                                   \
     frame->pc = pc;                                      \
     if (UNLIKELY(frame == last_frame_)) refuse_depth();  \
-    SPEND((*chain)->body.cost);                          \
+    SPEND(best->body.cost);                              \
     frame_ = ++frame;                                    \
     frame->base = base = window;                         \
     frame->chain = chain;                                \
     frame->dispatcher = dispatcher;                      \
     frame->reshapes = reshapes_ & dispatcher->hook_mask; \
-    pc = (*chain)->body.entry;                           \
+    pc = (first_instruction);                            \
     RUN();                                               \
   } while (false)
+#define CALL_CACHED()                                               \
+  if (best == dispatcher->only) ENTER(dispatcher->only_entry);      \
+  if (best->body.kind == Body::Kind::code) ENTER(best->body.entry); \
+  goto invoke
 #define CONTINUE_HOOK()         \
   do {                          \
     SPEND((*chain)->body.cost); \
@@ -90,6 +94,7 @@ bool Vm::execute() {
   Dispatcher* dispatcher = nullptr;
   Value* window = nullptr;
   Chain chain = nullptr;
+  const Definition* best = nullptr;
   RUN();
 
 op_move:
@@ -145,8 +150,7 @@ op_jump_if:
 op_jump_if_nil:
   JUMP_IF(A.is_nil());
 op_jump_if_is:
-  if (LIKELY(A.is_entity() && B.is_atom()))
-    JUMP_IF(table_.shapes()[A.as_entity()->shape].ancestry->contains(B.as_atom()));
+  if (LIKELY(A.is_entity() && B.is_atom())) JUMP_IF(shapes_.has(A.as_entity()->shape, *B.as_atom()));
   JUMP_IF(SLOWLY(is(A, B)));
 op_jump_if_equal:
   if (A.is_int() && B.is_int()) JUMP_IF(A.as_int() == B.as_int());
@@ -214,40 +218,50 @@ op_index:
 op_call1: {
   dispatcher = pc->dispatcher;
   const Value& argument = B;
-  const Dispatcher::Entry entry = dispatcher->entry(argument.shape());
+  const Dispatcher::Entry& entry = dispatcher->entry(argument.shape());
+  best = entry.best;
+  const bool is_cached = best != nullptr && !dispatcher->is_irregular;
+  const bool is_constant = is_cached && best->body.kind == Body::Kind::constant;
   if (entry.column != nullptr) {
-    if (const Value& cell = entry.column[argument.as_entity()->row]; cell.is_set()) {
-      put(A, cell);
+    const Value* cell = entry.column + argument.as_entity()->row;
+    if (LIKELY(is_constant)) {
+      // Who has a value and who the default is past guessing, so this is chosen without a branch.
+      const std::array<const Value*, 2> choices{&best->body.constant, cell};
+      put(A, *choices[static_cast<std::size_t>(cell->is_set())]);
+      NEXT();
+    }
+    if (cell->is_set()) {
+      put(A, *cell);
       NEXT();
     }
   }
+  if (is_constant) {
+    put(A, best->body.constant);
+    NEXT();
+  }
   chain = entry.chain;
   window = &C;
-  const bool is_cached = chain != nullptr && !dispatcher->is_irregular;
-  if (LIKELY(is_cached) && (*chain)->body.kind == Body::Kind::constant) {
-    put(A, (*chain)->body.constant);
-    NEXT();
-  }
   if (window != &argument) put(*window, argument);
   if (UNLIKELY(!is_cached)) goto resolve;
-  if (LIKELY((*chain)->body.kind == Body::Kind::code)) ENTER();
-  goto invoke;
+  CALL_CACHED();
 }
-op_call2:
+op_call2: {
   dispatcher = pc->dispatcher;
   window = &B;
-  chain = dispatcher->cached(window, 2);
-  if (UNLIKELY(chain == nullptr || dispatcher->is_irregular)) goto resolve;
-  if (LIKELY((*chain)->body.kind == Body::Kind::constant)) {
-    put(A, (*chain)->body.constant);
+  const Dispatcher::Target target = dispatcher->cached(window, 2);
+  best = target.best;
+  chain = target.chain;
+  if (UNLIKELY(best == nullptr || dispatcher->is_irregular)) goto resolve;
+  if (best->body.kind == Body::Kind::constant) {
+    put(A, best->body.constant);
     NEXT();
   }
-  if ((*chain)->body.kind == Body::Kind::code) ENTER();
-  goto invoke;
+  CALL_CACHED();
+}
 op_call:
   dispatcher = pc->dispatcher;
   window = &B;
-  chain = dispatcher->cached(window, dispatcher->arity);
+  chain = dispatcher->cached(window, dispatcher->arity).chain;
   if (UNLIKELY(chain == nullptr || dispatcher->is_irregular)) goto resolve;
   goto invoke;
 op_call_value:
@@ -280,13 +294,14 @@ invoke:
   if (UNLIKELY(dispatcher->is_hook)) {
     while ((*chain)->body.kind == Body::Kind::constant) ++chain;
   }
-  if ((*chain)->body.kind == Body::Kind::constant) {
-    put(A, (*chain)->body.constant);
+  best = *chain;
+  if (best->body.kind == Body::Kind::native) {
+    SLOWLY(call_native(*best, window, dispatcher->arity));
     NEXT();
   }
-  if ((*chain)->body.kind == Body::Kind::code) ENTER();
-  if ((*chain)->body.kind == Body::Kind::native) {
-    SLOWLY(call_native(**chain, window, dispatcher->arity));
+  if (best->body.kind == Body::Kind::code) ENTER(best->body.entry);
+  if (best->body.kind == Body::Kind::constant) {
+    put(A, best->body.constant);
     NEXT();
   }
   if (pc->flag == 0 && !dispatcher->is_hook) SLOWLY(refuse_call(*dispatcher, {window, dispatcher->arity}));
@@ -295,9 +310,13 @@ invoke:
 
 op_return_value:
   if (UNLIKELY(frame->reshapes != 0)) goto op_return_nil;
-  {
+  if (LIKELY(highest_counted_ < base)) {
+    const Value& result = A;
+    LEAVE();
+    put(A, result);
+  } else {
     Value result = std::move(A);
-    release_from(base);
+    sweep_from(base);
     LEAVE();
     put(A, std::move(result));
   }
@@ -333,21 +352,28 @@ op_assign_value:
   NEXT();
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
-#define BUMP(amount)                                                                                  \
-  if (LIKELY(B.is_entity())) {                                                                        \
-    Entity* entity = B.as_entity();                                                                   \
-    if (Value* column = pc->dispatcher->entry(entity->shape).column; LIKELY(column != nullptr)) {     \
-      Value& cell = column[entity->row];                                                              \
-      if (std::int64_t sum = 0;                                                                       \
-          LIKELY(cell.is_int() && !__builtin_add_overflow(cell.as_int(), amount, &sum))) {            \
-        Value old = cell.as_int();                                                                    \
-        old.set_stamp(cell.number());                                                                 \
-        cell.restamp_int(sum, journal.stamp());                                                       \
-        if (old.number() != journal.stamp()) journal.record(pc->dispatcher->cell_label, entity, old); \
-        SKIP(pc->c);                                                                                  \
-      }                                                                                               \
-      if (!cell.is_counted()) NEXT();                                                                 \
-    }                                                                                                 \
+#define BUMP(amount)                                                                                    \
+  if (LIKELY(B.is_entity())) {                                                                          \
+    Entity* entity = B.as_entity();                                                                     \
+    if (const Dispatcher::Entry& entry = pc->dispatcher->entry(entity->shape);                          \
+        LIKELY(entry.column != nullptr)) {                                                              \
+      Value& cell = entry.column[entity->row];                                                          \
+      __builtin_prefetch(&cell + 8, 1); /* a system comes to the next rows soon */                      \
+      std::int64_t sum = 0;                                                                             \
+      if (LIKELY(cell.is_int() && !__builtin_add_overflow(cell.as_int(), amount, &sum))) {              \
+        if (cell.number() != journal.stamp()) journal.record(pc->dispatcher->cell_label, entity, cell); \
+        cell.restamp_int(sum, journal.stamp());                                                         \
+        SKIP(pc->c);                                                                                    \
+      }                                                                                                 \
+      if (!cell.is_set() && entry.best != nullptr && !pc->dispatcher->is_irregular &&                   \
+          entry.best->body.constant.is_int() &&                                                         \
+          !__builtin_add_overflow(entry.best->body.constant.as_int(), amount, &sum)) {                  \
+        journal.record(pc->dispatcher->cell_label, entity, cell);                                       \
+        cell.restamp_int(sum, journal.stamp());                                                         \
+        SKIP(pc->c);                                                                                    \
+      }                                                                                                 \
+      if (!cell.is_counted()) NEXT();                                                                   \
+    }                                                                                                   \
   }
 op_bump_int:
   BUMP(static_cast<std::int16_t>(pc->a))
@@ -387,9 +413,11 @@ op_visit: {
   if (UNLIKELY(dispatcher == nullptr)) return true;
   --pc;  // as if from the instruction before, so that the call returns here
   if (UNLIKELY(dispatcher->arity != 1)) goto resolve;
-  chain = dispatcher->entry(window->as_entity()->shape).chain;
-  if (UNLIKELY(chain == nullptr || dispatcher->is_irregular || dispatcher->cell_label != 0)) goto resolve;
-  if (LIKELY((*chain)->body.kind == Body::Kind::code)) ENTER();
+  const Dispatcher::Entry& entry = dispatcher->entry(window->as_entity()->shape);
+  best = entry.best;
+  chain = entry.chain;
+  if (UNLIKELY(best == nullptr || dispatcher->is_irregular || entry.column != nullptr)) goto resolve;
+  if (LIKELY(best->body.kind == Body::Kind::code)) ENTER(best->body.entry);
   goto invoke;
 }
 op_halt:

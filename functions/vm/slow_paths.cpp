@@ -115,7 +115,7 @@ bool Vm::next_of_each() {
 bool Vm::is(const Value& value, const Value& kind) {
   if (kind.is_nil()) return false;
   if (!kind.is_reference()) refuse("after `is` comes a kind, an aspect or an entity, not {}", describe(kind));
-  return is_a(table_.shapes(), value, kind);
+  return is_a(shapes_, value, kind);
 }
 
 Dispatcher& Vm::spread_arguments() {
@@ -138,7 +138,7 @@ Chain Vm::next_chain() {
   if (at.flag == 0) {
     for (std::size_t i = 0; i < dispatcher.arity; ++i) put(arguments[i], frame_->base[i]);
   } else if (const Args given(arguments, at.c);
-             !is_end(next) && !Ranking(table_.shapes(), dispatcher.function.name, given).applies(**next)) {
+             !is_end(next) && !Ranking(shapes_, dispatcher.function.name, given).applies(**next)) {
     refuse("the arguments of next() must fit {}, and {} does not", (*next)->pattern_text(),
            call_text(dispatcher.function.name, given));
   }
@@ -147,17 +147,14 @@ Chain Vm::next_chain() {
 
 Chain Vm::next_in_hook() {
   const Dispatcher& hook = *frame_->dispatcher;
-  const Ranking ranking(table_.shapes(), hook.function.name, {frame_->base, hook.arity});
+  const Ranking ranking(shapes_, hook.function.name, {frame_->base, hook.arity});
   Chain next = frame_->chain + 1;
   while (!is_end(next) && ((*next)->body.kind != Body::Kind::code || !ranking.applies(**next))) ++next;
   return next;
 }
 
-Value Vm::run_native(const Definition& definition, Args arguments) {
-  if (!definition.body.native->accepts(arguments)) {
-    refuse("{} needs a value where it was given a kind", call_text(definition.function(), arguments));
-  }
-  return definition.body.native->run(arguments);
+void Vm::refuse_kind(const Definition& definition, Args arguments) {
+  refuse("{} needs a value where it was given a kind", call_text(definition.function(), arguments));
 }
 
 void Vm::call_native(const Definition& definition, Value* arguments, std::size_t count) {
@@ -165,7 +162,8 @@ void Vm::call_native(const Definition& definition, Value* arguments, std::size_t
   top_ = arguments + count;
   Value result = run_native(definition, {arguments, count});
   release_from(arguments);
-  put(reg(frame_->pc->a), std::move(result));
+  Value& destination = reg(frame_->pc->a);
+  if (!destination.try_copy(result)) put(destination, std::move(result));
 }
 
 }  // namespace ilk

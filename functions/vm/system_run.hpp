@@ -35,7 +35,7 @@ class SystemRun {
   std::int64_t steps_to_go = 0;
 
  private:
-  static constexpr std::size_t lookahead = 12;
+  static constexpr std::size_t lookahead = 24;
 
   // Entities that dispatch alike: a shape's members, or one entity that has definitions of its own.
   struct Group {

@@ -54,6 +54,7 @@ Vm::Vm(Table& table, State& state, Resolver& resolver, Changes& changes, const S
     : journal(budget, changes),
       state_(state),
       table_(table),
+      shapes_(table.shapes()),
       resolver_(resolver),
       sources_(sources),
       stack_(static_cast<Value*>(std::calloc(register_count, sizeof(Value)))),  // untouched pages are free
@@ -156,8 +157,8 @@ void Vm::refuse_depth() const { refuse("calls are nested past the limit of depth
 void Vm::refuse_call(const Dispatcher& dispatcher, Args arguments) const {
   std::string kinds;
   for (const Value& argument : arguments) {
-    const Shape& shape = table_.shapes()[argument.is_atom() ? table_.shapes().of_atom(*argument.as_atom()).id
-                                                            : argument.shape()];
+    const Shape& shape =
+        shapes_[argument.is_atom() ? shapes_.of_atom(*argument.as_atom()).id : argument.shape()];
     kinds += kinds.empty() ? "" : ", ";
     kinds += (shape.atom != nullptr ? shape.atom : shape.ancestry->order().front())->name;
   }

@@ -14,7 +14,7 @@ struct Failure {};
 
 class Vm {
  public:
-  // It only keeps the references, so they may be to what is made after it.
+  // It only keeps the state and the resolver, so they may be made after it.
   Vm(Table& table, State& state, Resolver& resolver, Changes& changes, const Sources& sources);
   Vm(const Vm&) = delete;
   Vm& operator=(const Vm&) = delete;
@@ -84,10 +84,14 @@ class Vm {
   bool execute();
 
   // Registers. `highest_counted_` lets a return that left no text, list or map behind skip the sweep.
-  [[gnu::always_inline]] void put(Value& destination, Value value) {
-    if (value.is_counted()) [[unlikely]] {
-      highest_counted_ = std::max(highest_counted_, &destination);
-    }
+  [[gnu::always_inline]] void put(Value& destination, const Value& value) {
+    if (!destination.try_copy(value)) put_counted(destination, value);
+  }
+  [[gnu::noinline]] void put_counted(Value& destination, const Value& value) noexcept {
+    put(destination, Value(value));
+  }
+  void put(Value& destination, Value&& value) noexcept {
+    if (value.is_counted()) highest_counted_ = std::max(highest_counted_, &destination);
     destination = std::move(value);
   }
   [[gnu::always_inline]] void release_from(Value* first) {
@@ -109,7 +113,11 @@ class Vm {
   Dispatcher& spread_arguments();
   Chain next_chain();
   Chain next_in_hook();
-  static Value run_native(const Definition& definition, Args arguments);
+  static Value run_native(const Definition& definition, Args arguments) {
+    if (!definition.body.native->accepts(arguments)) refuse_kind(definition, arguments);
+    return definition.body.native->run(arguments);
+  }
+  [[noreturn]] static void refuse_kind(const Definition& definition, Args arguments);
   void call_native(const Definition& definition, Value* arguments, std::size_t count);
   RankedDefinitions& room_for_call() { return rooms_[frame_ - frames_.data()]; }
   [[noreturn]] void refuse_depth() const;
@@ -124,6 +132,7 @@ class Vm {
   State& state_;
 
   Table& table_;
+  Shapes& shapes_;
   Resolver& resolver_;
   const Sources& sources_;
   Value* stack_;
