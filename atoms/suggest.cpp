@@ -33,7 +33,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b, std::size_t li
 }  // namespace
 
 NearName::NearName(std::string_view typed)
-    : typed_(typed), distance_to_beat_(std::min<std::size_t>(typed.size() / 3, 2) + 1) {}
+    : typed_(typed), distance_to_beat_(std::min<std::size_t>((typed.size() + 1) / 3, 2) + 1) {}
 
 void NearName::consider(std::string_view candidate) {
   const auto [shorter, longer] = std::minmax({candidate.size(), typed_.size()});

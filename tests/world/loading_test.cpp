@@ -1,0 +1,133 @@
+#include "support/catch.hpp"
+#include "support/test_world.hpp"
+
+using ilk::testing::TestWorld;
+
+namespace {
+
+std::string errors_in(const std::string& ilk) { return TestWorld(ilk).errors; }
+std::string errors_in_json(const std::string& json) {
+  return TestWorld(TestWorld::Files{{"world/w.json", json}}).errors;
+}
+
+}  // namespace
+
+TEST_CASE("an error has its place, its line with a caret, and the near name") {
+  CHECK(errors_in("atom sword\n<f x:any>: [\"é\", swrod]") ==
+        "w.ilk:2:18: error: unknown name `swrod`; did you mean `sword`?\n"
+        "  <f x:any>: [\"é\", swrod]\n"
+        "                   ^\n");
+}
+
+TEST_CASE("one run reports every error, and none that follows from another") {
+  const std::string errors = errors_in(R"(atom lamp with
+  name: "lamp"
+<f any>: 1 +* 2
+<g any>: f(nope)
+atom lamp
+entity e is lamp with
+  nmae: "x"
+end
+<h>: f(1, 2)
+)");
+  CHECK_HAS(errors, "w.ilk:3:1: error: expected `end` for the `with` on line 1",
+            "w.ilk:3:13: error: expected an expression", "w.ilk:4:12: error: unknown name `nope`",
+            "w.ilk:5:6: error: `lamp` is declared twice", "w.ilk:1:6: note",
+            "w.ilk:7:3: error: unknown function `nmae`; did you mean `name`?",
+            "w.ilk:9:6: error: `f` takes 1 argument");
+  CHECK(std::ranges::count(errors, '^') == 7);
+}
+
+TEST_CASE("what the language forbids is a load error") {
+  CHECK_HAS(errors_in("atom a is b\natom b is a"), "cycle", "b is a is b");
+  CHECK_HAS(errors_in("atom k\naspect a is k"), "must be aspects");
+  CHECK_HAS(errors_in("entity e\natom k is e"), "is an entity");
+  CHECK_HAS(errors_in("atom list is verb"), "built in");
+  CHECK_HAS(errors_in("atom move is verb"), "built-in function", "words");
+  CHECK_HAS(errors_in("aspect a, b\n<f a&b>: 1\n<f b&a>: 2"), "w.ilk:3:1", "defined twice", "w.ilk:2");
+  CHECK_HAS(errors_in("atom a, b\nfield <f a>\nfield <f b>"), "declared twice", "<f a>");
+  CHECK_HAS(errors_in("atom a, b\nfield <f a>: int\n<f b>: 1"), "belongs to a, which b is not");
+  CHECK_HAS(errors_in("atom a\nfield <f a>: int = \"x\""), "type int", "text");
+  CHECK_HAS(errors_in("atom a\nfield <f a>: int = random(1, 2)"), "constant");
+  CHECK_HAS(errors_in("atom a\nfield <f a>: int\n<f a>: next() + 1"), "next()", "field", "blessed");
+  CHECK_HAS(errors_in("<tick any>: next()"), "hook");
+  CHECK_HAS(errors_in("atom item\n<f item:any>: 1 is item"), "hides");
+  CHECK_HAS(errors_in("<g>: 1\n<f g:any>: g()"), "hides");
+  CHECK_HAS(errors_in("<f x:any>: do x.wieght = 1 end"), "unknown function `wieght`");
+  CHECK_HAS(errors_in("atom k\n<f>: create(k, [nmae: \"x\"])"), "`nmae`", "`name`");
+  CHECK_HAS(errors_in("<f>: len(5)"), "could answer", "int");
+  CHECK_HAS(errors_in("<role any>: \"admin\""), "role");
+  CHECK_HAS(errors_in("<f>: break"), "outside any loop");
+  CHECK_HAS(errors_in("entity a with location: a end"), "w.ilk:1:25", "cycle");
+  CHECK_HAS(errors_in("entity e\n<created e>: 1 / 0"), "w.ilk:1:8", "w.ilk:2", "zero");
+  CHECK_HAS(errors_in("<f>: \"a\x1b[31m\""), "control character U+001B");
+  CHECK_HAS(errors_in("<f>: \"caf\xe9\""), "w.ilk:1:10", "UTF-8");
+  CHECK_HAS(errors_in("use stokc"), "w.ilk:1:5", "did you mean `stock`");
+  CHECK_HAS(TestWorld(TestWorld::Files{}).errors, "error: ", "no .ilk or .json file");
+  CHECK_HAS(TestWorld({{"a/a.ilk", "use b"}, {"b/b.ilk", "use a"}, {"world/w.ilk", "use a"}}).errors,
+            "cycle");
+}
+
+TEST_CASE("a function that nothing declares or calls is a warning") {
+  const TestWorld loaded("<helper>: 1\n<tick any>: helper()\n<crated any>: 1");
+  CHECK(loaded.errors.empty());
+  CHECK_HAS(loaded.warnings, "w.ilk:3:1: warning: ", "`crated`", "`created`");
+  CHECK(std::ranges::count(loaded.warnings, '^') == 1);
+}
+
+TEST_CASE("declared entities all have their values before any hook runs, in file order") {
+  TestWorld ask(
+      {{"world/a.ilk", "entity one is k\n<created e:k>: print([e, two.location, two.name])"},
+       {"world/b/c.json",
+        R"({"atoms": {"k": []}, "entities": {"two": {"is": "k", "name": "2", "location": "one"}}})"},
+       {"world/tests/ignored.ilk", "nonsense"}});
+  CHECK(ask.errors.empty());
+  CHECK(ask.printed == "[one, one, \"2\"]\n[two, one, \"2\"]\n");
+}
+
+TEST_CASE("JSON says all that ilk does") {
+  TestWorld ask(TestWorld::Files{{"world/W.JSON",
+                                  "\xEF\xBB\xBF"
+                                  R"json({ // a comment
+    "aspects": {"hot": {}, "burning": {"is": "hot", "before": ["wet"]}, "wet": {}},
+    "Atoms": {"room": [], "way": "word", "north": ["Way"], "torch": {"is": "hot", "name": "<b>{torch}"}, "stick": null},
+    "extend": {"stick": "wet"},
+    "fields": {"<fuel hot>": {"type": "real", "default": 10}, "<exit room way>": {"type": "room"}, "<start>": "room",
+               "<wares room>": {"type": "[hot]", "transient": true}, "<extra room>": {}},
+    "entities": {
+      "hall": {"is": "room", "exit": {"NORTH": "Yard"}, "wares": ["torch", "flame"], "extra": {"a": [1, 2.5, null], "b": "hall"}},
+      "yard": {"is": "room", "exit north": "hall", "name": {"code": "upper(identifier(self))"}},
+      "flame": {"is": ["torch", "burning"], "location": "hall"}},
+    "functions": {"<start>": "hall", "{ heat x:hot }": {"code": "x.fuel"},
+                  "<heat burning>": {"code": ["let base = next()", "base * 2"]}}
+  })json"}});
+  REQUIRE(ask.errors.empty());
+  CHECK(ask("[start(), exit(hall, north), exit(yard, north), hall.wares, hall.contents, heat(flame), stick "
+            "is wet]") == "[hall, yard, hall, [torch, flame], [flame], 20.0, true]");
+  CHECK(ask("[hall.extra, torch.name, yard.name]") ==
+        R"([["a": [1, 2.5, nil], "b": "hall"], "\<b>\{torch}", "YARD"])");
+}
+
+TEST_CASE("errors in JSON have their place, in its code too") {
+  CHECK_HAS(errors_in_json("{\n \"atoms\": {\"a\": [], \"a\": []},\n \"entites\": {}}"),
+            "w.json:2:21: error: duplicate key \"a\"",
+            "w.json:3:2: error: unknown key \"entites\"; did you mean `entities`?");
+  CHECK_HAS(errors_in_json(R"({"functions": {"<f>": {"code": ["1", "\"\u00e9\" + nope"]}}})"),
+            "w.json:1:52: error: unknown name `nope`");
+  CHECK_HAS(errors_in_json(R"({"functions": {"<f nope>": 1, "<g": 2 /* c */, "<h>": 9223372036854775808}})"),
+            "w.json:1:20: error: unknown name", "w.json:1:34: error: expected `>`",
+            "w.json:1:55: error: this number would overflow");
+  CHECK_HAS(errors_in_json("{\"atoms\": {\"a\": [],}}"), "w.json:1:20: error: this is not valid JSON");
+  CHECK_HAS(errors_in_json(R"({"entities": {"e": {"location": "nowhere", "name": 5}}})"), "w.json:1:33",
+            "nowhere", "w.json:1:52", "text");
+  CHECK_HAS(errors_in_json(std::string(100'000, '[')), "error: this is nested past the limit");
+  CHECK_HAS(errors_in_json(std::string("{}\0junk", 7)), "w.json:1:3", "0x00");
+  CHECK_HAS(errors_in_json(""), "w.json:1:1: error: ");
+  CHECK_HAS(errors_in_json("[]"), "expected an object");
+}
+
+TEST_CASE("a file saved on Windows reads as a clean one") {
+  TestWorld ask("\xEF\xBB\xBF// lamps\r\nATOM Lamp WITH\r\n\r\n\tname: \"brass\r\n   lamp\"\r\nEND\r\n");
+  CHECK(ask.errors.empty());
+  CHECK(ask("lamp.name") == "\"brass lamp\"");
+}
