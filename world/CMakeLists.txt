@@ -1,3 +1,4 @@
 ilk_layer(world)
 target_link_libraries(ilk_world PUBLIC ilk_functions nlohmann_json::nlohmann_json SQLite::SQLite3 Threads::Threads)
 ilk_embed(ilk_world prelude.ilk)
+ilk_embed(ilk_world commands/prelude.ilk)

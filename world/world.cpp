@@ -30,6 +30,7 @@ World::World(Host& host)
       places(runtime),
       players(runtime, host),
       clock(runtime, host),
+      commands(*this),
       input_(runtime.function("input", 2)),
       prompt_(runtime.function("prompt", 1)) {
   runtime.print = [&host](std::string_view text) { host.print(text); };
@@ -94,9 +95,13 @@ void World::connect(std::uint64_t number) {
 void World::disconnect(std::uint64_t number) {
   players.remove(number);
   act_as(number, runtime.function("disconnected", 1));
+  if (const Entity* character = runtime.entities.find(number)) commands.forget(*character);
 }
 
-void World::input(std::uint64_t number, std::string_view line) { act_as(number, input_, Value(line)); }
+void World::input(std::uint64_t number, std::string_view line) {
+  const Commands::Typing typing(commands, number);
+  act_as(number, input_, Value(line));
+}
 
 void World::receive_gmcp(std::uint64_t number, std::string_view name, const Value& value) {
   act_as(number, runtime.function("gmcp_received", 3), Value(name), value);

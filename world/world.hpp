@@ -2,6 +2,7 @@
 // transaction, whose failure or error it shows and reports itself.
 #pragma once
 
+#include "world/commands/commands.hpp"
 #include "world/places.hpp"
 #include "world/players.hpp"
 #include "world/time/clock.hpp"
@@ -37,6 +38,7 @@ class World {
   Places places;
   Players players;
   Clock clock;
+  Commands commands;
 
  private:
   // Calls a function with the character and the other arguments, as that character.

@@ -1,0 +1,107 @@
+#include "world/commands/commands.hpp"
+
+#include "world/commands/english.hpp"
+#include "world/commands/turn.hpp"
+#include "world/world.hpp"
+
+namespace ilk {
+namespace {
+
+constexpr std::string_view parser_prelude =
+#include "commands/prelude.ilk.inc"
+    ;
+
+void add_help_for_the_parsers_prelude(Library& library) {
+  library.add(
+      "in_all(verb, x)",
+      "Whether `all` includes x; such things are also preferred as the verb's object. A definition of "
+      "in_all(verb, arguments…) is asked instead, where one applies.");
+  library.add("may_abbreviate(verb)", "Whether the start of one of its words will do. By default true.");
+  library.add("bare_word_verb(word)", "The verb that a word implies when it is typed alone, or nil.");
+  library.add("is_him_or_her(x)", "Whether `him` and `her` can mean x. By default true.");
+
+  library.topic("The parser's replies");
+  library.add("parser_noun(x)", "How the replies name a thing: \"the lamp\".");
+  library.add("parser_unknown_verb(word, near)", "For a word that starts no command; `near` may be nil.");
+  library.add("parser_which_verb(word, words)", "For the start of several verbs.");
+  library.add("parser_not_understood(verb, words)", "For words that fit none of the verb's patterns.");
+  library.add("parser_not_here(verb, words)", "For a noun that fits nothing in scope.");
+  library.add("parser_not_held(verb, words)", "For a noun after `my` that fits nothing within the actor.");
+  library.add("parser_no_antecedent(verb, pronoun)", "For `it` before anything has been named.");
+  library.add("parser_gone(verb, pronoun)", "For `it`, or an answer, when the thing has left the scope.");
+  library.add("parser_too_few(verb, words, things)", "For a count or an ordinal beyond the things that fit.");
+  library.add(
+      "parser_nothing(verb, sentence)",
+      "For `all` that means nothing. A sentence is a list of texts and things, the verb's word first.");
+  library.add("parser_cannot(verb, sentence)", "For things to which no definition applies.");
+  library.add("parser_missing(verb, sentence, kind)", "Asks for the next part, which is of that kind.");
+  library.add("parser_which(verb, choices)", "Asks which thing is meant.");
+  library.add("parser_no_such_choice(words)",
+              "For an answer such as `fifth` to a question with two choices.");
+  library.add("parser_nothing_to_repeat()", "For `again` before any command.");
+  library.add("parser_too_much()", "For a line whose commands have used up the limit of steps.");
+}
+
+}  // namespace
+
+Commands::Commands(World& world)
+    : world_(world),
+      attempt_(world.runtime.function("attempt", 4)),
+      is_him_or_her_(world.runtime.function("is_him_or_her", 1)) {
+  add_builtins();
+  add_help_for_the_parsers_prelude(world.runtime.library);
+  world.runtime.add_prelude("built-in", std::string(parser_prelude));
+  world.runtime.lifecycle.on_discard.emplace_back([this](const Entity& entity) { forget(entity); });
+}
+
+void Commands::forget(const Entity& actor) {
+  if (!conversations_.empty()) conversations_.erase(actor.index);
+}
+
+std::shared_ptr<const Vocabulary> Commands::vocabulary() {
+  std::shared_ptr<const Vocabulary> known = vocabulary_;
+  if (!known || !known->is_current()) known = vocabulary_ = std::make_shared<Vocabulary>(world_.runtime);
+  return known;
+}
+
+std::shared_ptr<Conversation> Commands::conversation_with(const Entity& actor) {
+  std::shared_ptr<Conversation>& known = conversations_[actor.index];
+  if (!known || known->actor != actor.number)
+    known = std::make_shared<Conversation>(Conversation{actor.number});
+  return known;
+}
+
+void Commands::add_builtins() {
+  Runtime& runtime = world_.runtime;
+  Library& library = runtime.library;
+  library.topic("Commands");
+  library
+      .add("command(who, text)",
+           "Parses the text and attempts it as `who`, who is shown any failure. Gives true or false, like "
+           "`try`.")
+      .on("entity text", [this](Args a) { return Turn(*this, a[0]).command(a[1].as_string()); });
+  auto perform =
+      library.add("perform(who, verb, x…)", "Attempts the verb with those arguments, as `command` would.");
+  for (std::size_t count = 0; count + 2 <= max_arity; ++count) {
+    perform.on("entity any " + any_kinds(count), [this](Args a) {
+      return Turn(*this, a[0]).perform(atom_argument(a[1], "perform", "a verb"), a.subspan(2));
+    });
+  }
+  library.add_yielding("words_of(x)", "What players type for it: its own `words`, or else a kind's name.")
+      .on("any", [&runtime](Args a) {
+        runtime.budget.allocate(sizeof(List));
+        return a[0].is_atom() || a[0].is_entity() ? words_of(runtime, a[0]) : std::vector<Value>();
+      });
+  library.add_yielding("usage(verb)", "A text such as \"put <item> in <container>\" for each way to type it.")
+      .on("any", [&runtime](Args a) { return usage_of(runtime, atom_argument(a[0], "usage", "a verb")); });
+  library.add_yielding("plural(text)", R"("knife" gives "knives", and "loaf of bread" "loaves of bread".)")
+      .on("text", [&runtime](Args a) {
+        runtime.budget.allocate(a[0].weight());
+        runtime.budget.spend(a[0].weight());
+        return english::plural(a[0].as_string());
+      });
+  library.add_yielding("number_word(n)", "In words from zero to one hundred, and otherwise in digits.")
+      .on("int", [](Args a) { return english::number_word(a[0].as_int()); });
+}
+
+}  // namespace ilk

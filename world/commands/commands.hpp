@@ -1,0 +1,63 @@
+// The command parser as a world sees it: `command`, `perform`, and what is remembered between lines.
+// It knows no game rule. From the top down:
+//
+//   turn        carries out a line, an attempt at a time      answers     takes a line as an answer
+//   reader      finds the verb, and the command's end         vocabulary  words and forms, cached
+//   matcher     fits the words to a form's slots              grammar     patterns as slots
+//   phrase      reads a noun phrase                           scope       the things, and their words
+//   binder      keeps to what a definition applies to         selection   prefers, counts, or asks
+#pragma once
+
+#include <unordered_map>
+
+#include "functions/runtime.hpp"
+
+namespace ilk {
+
+class Vocabulary;
+class World;
+struct Conversation;
+
+class Commands {
+ public:
+  // The world's runtime must be ready; the rest of it is not used until a command runs.
+  explicit Commands(World& world);
+
+  // While one lasts, a `command` for that player is a typed line, even if `input` has rewritten it.
+  class Typing {
+   public:
+    Typing(Commands& commands, std::uint64_t player) : commands_(commands) { commands.typed_ = {player}; }
+    Typing(const Typing&) = delete;
+    Typing& operator=(const Typing&) = delete;
+    ~Typing() { commands_.typed_ = {}; }
+
+   private:
+    Commands& commands_;
+  };
+
+  // Drops the pronouns, the last command and any question.
+  void forget(const Entity& actor);
+
+ private:
+  friend class Turn;
+
+  struct TypedLine {
+    std::uint64_t player = 0;
+    std::int64_t steps = 0;  // spent so far
+  };
+
+  void add_builtins();
+  [[nodiscard]] std::shared_ptr<const Vocabulary> vocabulary();
+  [[nodiscard]] std::shared_ptr<Conversation> conversation_with(const Entity& actor);
+
+  // Both are shared, since the code that a command runs may replace or drop them.
+  std::shared_ptr<const Vocabulary> vocabulary_;
+  std::unordered_map<std::uint32_t, std::shared_ptr<Conversation>> conversations_;  // by entity index
+
+  World& world_;
+  Dispatcher& attempt_;
+  Dispatcher& is_him_or_her_;
+  TypedLine typed_;
+};
+
+}  // namespace ilk

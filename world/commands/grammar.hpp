@@ -1,0 +1,30 @@
+// A verb's patterns are its grammar. Those that are typed alike make one Syntax, whatever kinds of thing
+// they ask for: dispatch tells them apart afterwards.
+//
+//   <put item in container>, <put coin in slot>   ->   noun, the preposition `in`, noun
+#pragma once
+
+#include "functions/runtime.hpp"
+
+namespace ilk {
+
+struct Slot {
+  // A `particle` is a later word of the verb itself, and gives no argument.
+  enum class Role : std::uint8_t { particle, preposition, word, number, text, noun };
+
+  Role role = Role::noun;
+  Atom* kind = nullptr;  // for a noun, one that covers what the definitions ask for
+  std::string particle;
+
+  [[nodiscard]] bool is_anchor() const { return role <= Role::preposition; }
+};
+
+using Syntax = std::vector<Slot>;
+
+// In file order, with what the verb inherits.
+[[nodiscard]] std::vector<Syntax> syntaxes_of(Runtime& runtime, Atom& verb);
+
+// "put <item> in <container>" for each; none if the verb has no words.
+[[nodiscard]] std::vector<Value> usage_of(Runtime& runtime, Atom& verb);
+
+}  // namespace ilk

@@ -1,0 +1,218 @@
+#include "world/commands/matcher.hpp"
+
+#include "functions/text/unicode.hpp"
+#include "functions/value/show.hpp"
+#include "world/commands/binder.hpp"
+#include "world/commands/english.hpp"
+
+namespace ilk {
+namespace {
+
+// In slots and nouns tried for one form. The longest list that a line can hold takes a tenth of it; only
+// words that could be divided among the phrases in very many ways take more, and they are refused.
+constexpr std::size_t max_effort = 20'000;
+
+constexpr std::size_t steps_an_effort = 4;
+constexpr std::size_t effort_a_noun = 4;
+
+// Stands for the end of the line after a `text`, whose words are never cut.
+constexpr std::size_t after_text = std::string_view::npos;
+
+}  // namespace
+
+Value scope_of(Runtime& runtime, const Value& actor, const Atom& verb) {
+  const std::array<Value, 2> arguments{actor, &verb};
+  Value things = runtime.vm.call(runtime.function("scope", 2), arguments);
+  if (things.is_nil()) return std::vector<Value>();
+  if (!things.is_list()) refuse("`scope` must give a list, not {}", describe(things));
+  return things;
+}
+
+Matcher::Surroundings::Surroundings(const Speaker& speaker, const Words& words, const Atom& verb)
+    : verb(verb),
+      scope(speaker.runtime, scope_of(speaker.runtime, speaker.actor, verb).as_list().items()),
+      phrases(words, scope, speaker.places, speaker.actor, speaker.conversation) {}
+
+PhraseReader& Matcher::phrases_for(const Atom& verb) {
+  for (Surroundings& known : surroundings_) {
+    if (&known.verb == &verb) return known.phrases;
+  }
+  return surroundings_.emplace_back(speaker_, words_, verb).phrases;
+}
+
+bool Matcher::names_something(const Atom& verb, WordRange range) {
+  return std::holds_alternative<Phrase>(phrases_for(verb).read(range, {}));
+}
+
+std::optional<Reading> Matcher::read(const Form& form, std::size_t end, bool may_abbreviate) {
+  form_ = &form;
+  end_ = end;
+  may_abbreviate_ = may_abbreviate;
+  effort_ = 0;
+  // The opening has been found already, and may have been abbreviated.
+  const bool is_one_word =
+      form.bare_word != nullptr && speaker_.vocabulary.meanings(words_[verb_word_].folded).empty();
+  const bool fits = is_one_word
+                        ? match_part(0, {form.slots.data(), {verb_word_, verb_word_ + 1}, form.bare_word})
+                        : match(0, verb_word_ + (form.bare_word != nullptr ? 0 : 1));
+  return fits ? std::move(found_) : std::nullopt;
+}
+
+bool Matcher::afford(std::size_t effort) {
+  speaker_.runtime.budget.spend(effort * steps_an_effort);
+  return (effort_ += effort) <= max_effort;
+}
+
+bool Matcher::match(std::size_t slot, std::size_t at) {
+  if (!afford(1)) return false;
+  const bool is_out_of_words = at == after_text || !has_word(at);
+  if (slot == form_->slots.size() && is_out_of_words) return conclude(at);
+  if (is_out_of_words) {
+    if (is_explaining_) complain_of_missing(slot, at);
+    return false;
+  }
+  if (slot < form_->slots.size()) {
+    switch (form_->slots[slot].role) {
+      case Slot::Role::particle: return may_start(slot, at) && match(slot + 1, at + 1);
+      case Slot::Role::text: return match_text(slot, at);
+      case Slot::Role::noun: return match_noun(slot, at);
+      case Slot::Role::number:
+        if (match_number(slot, at)) return true;
+        break;
+      default:
+        if (match_word(slot, at)) return true;
+    }
+  }
+  if (is_explaining_) complain_of_wording(slot, at);
+  return false;
+}
+
+bool Matcher::match_part(std::size_t slot, Part part) {
+  const std::size_t next = part.range.end;
+  parts_.push_back(std::move(part));
+  const bool fits = match(slot + 1, next);
+  parts_.pop_back();
+  return fits;
+}
+
+bool Matcher::is_worded(const Meaning& meaning, const Slot& slot, std::size_t at) {
+  for (std::size_t i = 1; i < meaning.words.size(); ++i) {
+    if (!has_word(at + i) || words_[at + i] != meaning.words[i]) return false;
+  }
+  return speaker_.runtime.hierarchy.ancestry(*meaning.atom).contains(slot.kind);
+}
+
+// A quick look at what follows, which saves reading most of the phrases that could not be followed by it.
+bool Matcher::may_start(std::size_t slot, std::size_t at) {
+  if (slot == form_->slots.size()) return !has_word(at);
+  const Slot& next = form_->slots[slot];
+  if (!has_word(at)) return is_explaining_ && next.role != Slot::Role::particle;
+  if (next.role == Slot::Role::particle) return words_[at] == next.particle;
+  if (next.role == Slot::Role::text) return true;
+  if (next.role != Slot::Role::preposition) return !english::is_and(words_[at].folded);
+  return std::ranges::any_of(speaker_.vocabulary.meanings(words_[at].folded),
+                             [&](const Meaning& meaning) { return is_worded(meaning, next, at); });
+}
+
+bool Matcher::match_word(std::size_t slot, std::size_t at) {
+  const Slot& wanted = form_->slots[slot];
+  bool is_known = false;
+  for (const Meaning& meaning : speaker_.vocabulary.meanings(words_[at].folded)) {
+    if (!is_worded(meaning, wanted, at)) continue;
+    if (match_part(slot, {&wanted, {at, at + meaning.words.size()}, meaning.atom})) return true;
+    is_known = true;
+  }
+  if (is_known || wanted.role == Slot::Role::preposition) return false;
+  if (words_[at] == "the" && has_word(at + 1) && words_[at + 1] != "the") return match_word(slot, at + 1);
+  Atom* completed =
+      may_abbreviate_ ? speaker_.vocabulary.completion(words_[at].folded, *wanted.kind) : nullptr;
+  return completed != nullptr && match_part(slot, {&wanted, {at, at + 1}, completed});
+}
+
+// Where at most so many words from here would end.
+std::size_t Matcher::last_end(std::size_t at, std::size_t most) {
+  if (!form_->has_text) return at + std::min(most, end_ - at);
+  std::size_t end = at;
+  while (end - at < most && words_.has(end)) ++end;
+  speaker_.runtime.budget.spend(end - at);
+  return end;
+}
+
+bool Matcher::match_number(std::size_t slot, std::size_t at) {
+  for (std::size_t end = last_end(at, english::longest_number); end > at; --end) {
+    const auto number = english::cardinal(words_, {at, end});
+    if (number && match_part(slot, {&form_->slots[slot], {at, end}, *number})) return true;
+  }
+  return false;
+}
+
+bool Matcher::match_text(std::size_t slot, std::size_t at) {
+  const Slot* wanted = &form_->slots[slot];
+  if (!parts_.empty() && parts_.back().phrase != nullptr && words_[at] == "," && words_.has(at + 1)) ++at;
+  if (slot + 1 == form_->slots.size()) {
+    speaker_.runtime.budget.allocate(words_.rest_from(at).size());
+    return match_part(slot, {wanted, {at, after_text}, words_.rest_from(at)});
+  }
+  // Before another slot, as in "write hello on wall", it leaves that slot its words.
+  for (std::size_t end = last_end(at, after_text); end > at && afford(1); --end) {
+    if (!may_start(slot + 1, end)) continue;
+    std::string_view text = words_.rest_from(at);
+    if (words_.has(end)) text.remove_suffix(words_.rest_from(end).size());
+    speaker_.runtime.budget.allocate(text.size());
+    if (match_part(slot, {wanted, {at, end}, trim(text)})) return true;
+  }
+  return false;
+}
+
+bool Matcher::match_noun(std::size_t slot, std::size_t at) {
+  const bool is_before_text =
+      slot + 1 < form_->slots.size() && form_->slots[slot + 1].role == Slot::Role::text;
+  const std::size_t longest = last_end(at, is_before_text ? max_noun_words : after_text);
+  for (std::size_t shortfall = 0; shortfall < longest - at && afford(1); ++shortfall) {
+    // The first words of a text could abbreviate anything, so there an abbreviation takes the fewest words.
+    const std::size_t end = is_before_text && may_abbreviate_ ? at + 1 + shortfall : longest - shortfall;
+    if (!may_start(slot + 1, end) || (end > at + 1 && english::is_and(words_[end - 1].folded))) {
+      if (slot + 1 == form_->slots.size()) break;
+      continue;
+    }
+    PhraseReader& phrases = phrases_for(*form_->verb);
+    const std::size_t effort_before = phrases.effort();
+    const auto phrase =
+        phrases.read({at, end}, {.may_abbreviate = may_abbreviate_, .is_before_text = is_before_text});
+    if (!afford((phrases.effort() - effort_before) * effort_a_noun)) return false;
+    if (const Miss* miss = std::get_if<Miss>(&phrase)) {
+      if (is_explaining_) complain_of_noun(slot, end, *miss);
+    } else if (match_part(slot, {&form_->slots[slot], {at, end}, {}, &std::get<Phrase>(phrase)})) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool Matcher::conclude(std::size_t at) {
+  if (std::ranges::none_of(parts_, &Part::phrase)) {
+    Command command{form_};
+    command.arguments.reserve(parts_.size());
+    for (const Part& part : parts_) command.arguments.push_back(part.value);
+    if (speaker_.runtime.resolver.applies(*form_->function, command.arguments)) {
+      found_ = std::move(command);
+      return true;
+    }
+    if (!is_explaining_) return false;
+  }
+  // A refusal quotes the start of a text, not its words.
+  std::vector<Part> parts = parts_;
+  if (at == after_text) at = parts.back().range.end = last_end(parts.back().range.begin, max_noun_words);
+
+  constexpr std::size_t effort_a_binding = 200;
+  if (!afford(effort_a_binding)) return false;
+  found_ = Binder(speaker_, words_, *form_, parts).bind(answers_, verb_word_);
+  Refusal* refusal = std::get_if<Refusal>(&*found_);
+  if (refusal == nullptr || refusal->question) return true;
+  if (is_explaining_)
+    complain({anchors_before(form_->slots.size()), at, Progress::Stage::unfit},
+             [&] { return std::move(*refusal); });
+  return false;
+}
+
+}  // namespace ilk

@@ -1,0 +1,158 @@
+#include "world/commands/reader.hpp"
+
+#include "atoms/suggest.hpp"
+#include "world/commands/english.hpp"
+
+namespace ilk {
+namespace {
+
+bool means_again(const Word& word) { return word == "again" || word == "g"; }
+
+bool is_only_a_stop(const Word& word) { return word == "." || word == ";"; }
+
+bool are_same_verbs(std::span<const Form> a, std::span<const Form> b) {
+  return std::ranges::equal(
+      a, b, [](const Form& x, const Form& y) { return x.verb == y.verb && x.bare_word == y.bare_word; });
+}
+
+}  // namespace
+
+bool CommandReader::find_verb() {
+  const Vocabulary& vocabulary = speaker_.vocabulary;
+  forms_ = vocabulary.forms(words_[first_].folded);
+  const std::size_t mark = vocabulary.leading_mark(words_.rest_from(first_));
+  if (mark > 0 && (forms_.empty() || mark >= words_[first_].typed.size())) {
+    words_.cut(first_, mark);
+    forms_ = vocabulary.forms(words_[first_].folded);
+  }
+  return !forms_.empty();
+}
+
+bool CommandReader::is_again() {
+  return forms_.empty() && means_again(words_[first_]) && ending().end == first_ + 1;
+}
+
+Refusal CommandReader::unknown_verb(std::string_view near) {
+  return {"parser_unknown_verb", {words_.quoted({first_, first_ + 1}), near.empty() ? Value() : Value(near)}};
+}
+
+// Takes the first word for the start of a longer one, if that leaves no doubt.
+std::optional<Refusal> CommandReader::expand_verb() {
+  Runtime& runtime = speaker_.runtime;
+  const auto& openings = speaker_.vocabulary.openings();
+  const std::string start = words_[first_].folded;
+  Dispatcher& may_abbreviate = runtime.function("may_abbreviate", 1);
+  const auto allows_it = [&](const Form& form) {
+    const Value verb = form.verb;
+    return runtime.vm.call_or_nil(may_abbreviate, {&verb, 1}).is_true();
+  };
+
+  std::vector<Value> rivals;
+  std::string_view near;
+  for (auto at = openings.lower_bound(start); at != openings.end() && at->first.starts_with(start); ++at) {
+    const auto& [word, forms] = *at;
+    if (start.empty() || !std::ranges::all_of(forms, allows_it)) {
+      near = word;
+    } else if (rivals.empty()) {
+      forms_ = forms;
+      rivals.emplace_back(word);
+    } else {
+      // "inv" and "inventory" are one verb, and "nor" is "north" rather than "northeast".
+      const bool extends_bare_word = forms.front().bare_word != nullptr &&
+                                     forms_.front().bare_word != nullptr &&
+                                     word.starts_with(rivals.front().as_string());
+      if (!extends_bare_word && !are_same_verbs(forms, forms_)) rivals.emplace_back(word);
+    }
+  }
+  if (rivals.size() == 1) return std::nullopt;
+  if (!rivals.empty()) return Refusal{"parser_which_verb", {words_.quoted({first_, first_ + 1}), rivals}};
+  if (!near.empty()) return unknown_verb(near);
+
+  NearName nearest(start);
+  runtime.budget.spend(openings.size() * 4);
+  for (const auto& [word, forms] : openings) nearest.consider(word);
+  return unknown_verb(nearest.best());
+}
+
+bool CommandReader::starts_command(std::size_t at) {
+  return words_.has(at) && (!speaker_.vocabulary.forms(words_[at].folded).empty() || means_again(words_[at]));
+}
+
+CommandReader::Ending CommandReader::ending_before(std::size_t next) const {
+  std::size_t end = next;
+  while (end > first_ + 1 && (english::is_and(words_[end - 1].folded) || is_only_a_stop(words_[end - 1])))
+    --end;
+  return {end, next};
+}
+
+// At "then", or at a full stop that a verb follows.
+const CommandReader::Ending& CommandReader::ending() {
+  if (ending_) return *ending_;
+  std::size_t at = first_ + 1;
+  for (; words_.has(at) && words_[at] != "then"; ++at) {
+    const Word& before = words_[at - 1];
+    if (before.has_stop && !english::is_one_of(before.folded, {"mr", "mrs", "ms", "dr", "st"}) &&
+        starts_command(at))
+      break;
+  }
+  speaker_.runtime.budget.spend(at - first_);
+  return *(ending_ = ending_before(at));
+}
+
+// "take lamp and go north" is two commands, but only once it has failed as one.
+std::optional<CommandReader::Ending> CommandReader::ending_at_and() {
+  const std::size_t end = ending().end;
+  for (std::size_t at = first_ + 2; at < end; ++at) {
+    if (!english::is_and(words_[at - 1].folded) || !starts_command(at)) continue;
+    const std::span<const Form> forms = speaker_.vocabulary.forms(words_[at].folded);
+    const bool is_alone = at + 1 == end || english::is_and(words_[at + 1].folded);
+    const auto needs_more = [](const Form& form) {
+      return form.slots.size() > (form.bare_word != nullptr ? 1 : 0);
+    };
+    if (is_alone && !forms.empty() && std::ranges::all_of(forms, needs_more)) continue;
+    if (!matcher_.names_something(*forms_.front().verb, {at, at + (is_alone ? 1 : 2)}))
+      return ending_before(at);
+  }
+  return std::nullopt;
+}
+
+// An exact word always wins, so every form is tried with whole words before any with abbreviations.
+std::optional<Reading> CommandReader::try_forms(bool with_text, std::size_t end, bool may_abbreviate) {
+  for (const bool abbreviates : {false, true}) {
+    if (abbreviates && !may_abbreviate) break;
+    for (const Form& form : forms_) {
+      if (form.has_text != with_text) continue;
+      if (auto reading = matcher_.read(form, end, abbreviates)) return reading;
+    }
+  }
+  return std::nullopt;
+}
+
+Reading CommandReader::read(bool may_abbreviate) {
+  if (forms_.empty()) {
+    if (auto refusal = expand_verb()) return std::move(*refusal);
+  }
+  if (!forms_.front().has_text) {
+    if (auto reading = try_forms(false, ending().end, may_abbreviate)) return std::move(*reading);
+    if (const auto sooner = ending_at_and()) {
+      ending_ = sooner;
+      if (auto reading = try_forms(false, sooner->end, may_abbreviate)) return std::move(*reading);
+    }
+  }
+  if (auto reading = try_forms(true, 0, may_abbreviate)) {
+    takes_rest_of_line_ = true;
+    return std::move(*reading);
+  }
+  if (auto refusal = matcher_.explain(forms_, ending().end)) return std::move(*refusal);
+  return unknown_verb(forms_.front().wording);  // "pick" without its "up"
+}
+
+std::string_view CommandReader::typed() {
+  return takes_rest_of_line_ ? words_.rest_from(first_) : words_.typed({first_, ending().end});
+}
+
+std::optional<std::size_t> CommandReader::next() {
+  return takes_rest_of_line_ ? std::nullopt : std::optional(ending().next);
+}
+
+}  // namespace ilk

@@ -1,0 +1,51 @@
+// What goes into reading one command, and what comes out: a call to attempt, or a refusal.
+#pragma once
+
+#include "world/commands/phrase.hpp"
+#include "world/commands/vocabulary.hpp"
+
+namespace ilk {
+
+// Who is speaking, and in what world.
+struct Speaker {
+  Runtime& runtime;
+  const Places& places;
+  const Vocabulary& vocabulary;
+  const Value& actor;
+  const Conversation& conversation;
+};
+
+// The words that fill one slot of a form.
+struct Part {
+  const Slot* slot;
+  WordRange range;
+  Value value;                     // unless it is a noun
+  const Phrase* phrase = nullptr;  // if it is
+};
+
+struct Command {
+  struct Named {
+    std::size_t position;
+    std::vector<Value> things;
+  };
+
+  const Form* form = nullptr;
+  std::vector<Value> arguments;  // with the first thing of each phrase
+  std::vector<Named> phrases;
+};
+
+// A call of one of the functions that word the parser's replies.
+struct Refusal {
+  std::string_view function;
+  std::vector<Value> arguments;
+  std::optional<Question> question;
+  std::vector<Value> it;        // what "it" should mean next, if anything new
+  bool has_understood = false;  // every word had a meaning
+};
+
+using Reading = std::variant<Command, Refusal>;
+
+// `scope(actor, verb)`, as a list.
+[[nodiscard]] Value scope_of(Runtime& runtime, const Value& actor, const Atom& verb);
+
+}  // namespace ilk

@@ -1,0 +1,144 @@
+#include "world/commands/vocabulary.hpp"
+
+#include "functions/text/unicode.hpp"
+#include "functions/value/show.hpp"
+#include "world/commands/words.hpp"
+
+namespace ilk {
+namespace {
+
+bool is_all_punctuation(std::string_view word) {
+  while (!word.empty()) {
+    if (is_letter_or_digit(take_code_point(word))) return false;
+  }
+  return true;
+}
+
+// Lower is tried sooner. Fewer nouns come first, since a noun phrase takes all the words that it can.
+auto turn_of(const Form& form) {
+  const auto count = [&](Slot::Role role) { return std::ranges::count(form.slots, role, &Slot::role); };
+  return std::tuple(form.has_text, form.bare_word != nullptr,
+                    -std::ranges::count_if(form.slots, &Slot::is_anchor),
+                    form.slots.empty() || form.slots.front().role != Slot::Role::particle,
+                    -count(Slot::Role::word) - count(Slot::Role::number),
+                    form.has_text ? -count(Slot::Role::noun) : count(Slot::Role::noun));
+}
+
+}  // namespace
+
+Vocabulary::Vocabulary(Runtime& runtime)
+    : runtime_(runtime), lexicon_(runtime), version_(runtime.table.version()) {
+  const Atom& verb = runtime.atom("verb");
+  Dispatcher& bare_word_verb = runtime.function("bare_word_verb", 1);
+  std::vector<Atom*> atoms = Hierarchy::descendants(runtime.atom("word"));
+  runtime.names.sort_in_file_order(atoms);
+  for (Atom* atom : atoms) {
+    const Value subject = atom;
+    Lexicon::Own own = lexicon_.own(subject);
+    if (own.is_computed) computed_.push_back(known_.size());
+    const Known& known = known_.emplace_back(Known{atom, std::move(own.texts)});
+    for (const Value& text : known.texts) {
+      const std::vector<std::string> words = folded_words(text.as_string());
+      if (!words.empty()) meanings_[words.front()].push_back({atom, words});
+    }
+    if (is_below(*atom, verb)) add_verb(known);
+
+    const Value implied = runtime.vm.call(bare_word_verb, {&subject, 1});
+    if (!implied.is_true()) continue;
+    if (!implied.is_atom() || !is_below(*implied.as_atom(), verb))
+      refuse("`bare_word_verb` must give a verb or nil, not {}", describe(implied));
+    add_bare_word(known, *implied.as_atom());
+  }
+  for (auto& [opening, forms] : openings_) {
+    std::ranges::stable_sort(forms, {}, turn_of);
+    if (is_all_punctuation(opening)) marks_.push_back(opening);
+  }
+  for (auto& [word, meanings] : meanings_)
+    std::ranges::stable_sort(meanings, std::greater(),
+                             [](const Meaning& meaning) { return meaning.words.size(); });
+}
+
+bool Vocabulary::is_below(Atom& atom, const Atom& kind) const {
+  return runtime_.hierarchy.ancestry(atom).contains(&kind);
+}
+
+void Vocabulary::add_verb(const Known& verb) {
+  const std::vector<Syntax> syntaxes = syntaxes_of(runtime_, *verb.atom);
+  for (const Value& text : verb.texts) {
+    const std::vector<std::string> words = folded_words(text.as_string());
+    if (words.empty()) continue;
+    Syntax particles;
+    for (const std::string& word : std::span(words).subspan(1))
+      particles.push_back({Slot::Role::particle, nullptr, word});
+    // "You can't x that" would read badly.
+    const std::string& wording = (text.as_text().length() > 2 ? text : verb.texts.front()).as_string();
+
+    for (const Syntax& syntax : syntaxes) {
+      const auto add_with_particles_at = [&](std::ptrdiff_t place) {
+        Form form{verb.atom, &runtime_.table.dispatcher(*verb.atom, syntax.size()), wording, syntax};
+        form.slots.insert(form.slots.begin() + place, particles.begin(), particles.end());
+        add_form(words.front(), std::move(form));
+      };
+      add_with_particles_at(0);
+      if (particles.size() == 1 && !syntax.empty() && syntax.front().role == Slot::Role::noun)
+        add_with_particles_at(1);
+    }
+  }
+}
+
+void Vocabulary::add_bare_word(const Known& word, Atom& verb) {
+  const std::vector<Value> wordings = lexicon_.own(&verb).texts;
+  for (const Syntax& syntax : syntaxes_of(runtime_, verb)) {
+    if (syntax.empty() || syntax.front().role > Slot::Role::word ||
+        !is_below(*word.atom, *syntax.front().kind))
+      continue;
+    for (const Value& text : word.texts) {
+      const std::vector<std::string> words = folded_words(text.as_string());
+      if (words.empty()) continue;
+      add_form(words.front(),
+               {&verb, &runtime_.table.dispatcher(verb, syntax.size()),
+                wordings.empty() ? verb.name : wordings.front().as_string(), syntax, word.atom});
+    }
+  }
+}
+
+void Vocabulary::add_form(const std::string& opening, Form form) {
+  form.has_text = std::ranges::count(form.slots, Slot::Role::text, &Slot::role) > 0;
+  runtime_.budget.spend(sizeof(Form) / 4);
+  openings_[opening].push_back(std::move(form));
+}
+
+// An assignment, or the undoing of one, changes no version, so words that may have changed are read again.
+bool Vocabulary::is_current() const {
+  if (version_ != runtime_.table.version()) return false;
+  const auto is_same = [&](const Known& known) { return lexicon_.own(known.atom).texts == known.texts; };
+  if (!std::ranges::all_of(computed_, [&](std::size_t place) { return is_same(known_[place]); }))
+    return false;
+  return !lexicon_.has_been_assigned() || std::ranges::all_of(known_, [&](const Known& known) {
+    return !runtime_.state.tuples.is_key(*known.atom) || is_same(known);
+  });
+}
+
+// Of "north" and "northeast", "nor" means the one that the other starts with.
+Atom* Vocabulary::completion(std::string_view start, const Atom& kind) const {
+  const Meaning* found = nullptr;
+  for (auto at = meanings_.lower_bound(start); at != meanings_.end() && at->first.starts_with(start); ++at) {
+    runtime_.budget.spend(at->second.size());
+    for (const Meaning& meaning : at->second) {
+      if (meaning.words.size() > 1 || !is_below(*meaning.atom, kind)) continue;
+      if (found == nullptr) found = &meaning;
+      if (found->atom != meaning.atom && !at->first.starts_with(found->words.front())) return nullptr;
+    }
+  }
+  return found != nullptr ? found->atom : nullptr;
+}
+
+std::size_t Vocabulary::leading_mark(std::string_view text) const {
+  std::size_t longest = 0;
+  for (const std::string& mark : marks_) {
+    if (text.starts_with(mark)) longest = std::max(longest, mark.size());
+  }
+  return longest;
+}
+
+}  // namespace ilk
