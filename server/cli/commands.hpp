@@ -20,6 +20,7 @@ int run_test(const std::filesystem::path& world, std::vector<std::filesystem::pa
              std::uint64_t seed);
 int run_graph(const std::filesystem::path& world, bool draws_map);
 int run_new(const std::filesystem::path& folder);
+int run_import_circle(const std::filesystem::path& from, const std::filesystem::path& to);
 int run_reference();
 
 }  // namespace ilk

@@ -20,6 +20,7 @@ class CommandLine {
     app_.footer("Each command has its own --help. To begin:\n  ilk new myworld\n  ilk serve myworld");
     add_serve_command();
     add_building_commands();
+    add_import_command();
   }
 
   int run(int count, char** arguments) {
@@ -130,10 +131,23 @@ class CommandLine {
             run_reference);
   }
 
+  void add_import_command() {
+    const std::string example = "ilk import circle tbamud/lib/world myworld";
+    CLI::App& import = *app_.add_subcommand("import", "Convert another server's world to ilk files");
+    import.require_subcommand(1)->footer("Example:\n  " + example);
+    CLI::App& circle = command(import, "circle", "Convert a CircleMUD 3 or tbaMUD world", example,
+                               [this] { return run_import_circle(foreign_world_, world_); });
+    circle.add_option("DIR", foreign_world_, "The folder that holds wld, mob, obj, zon and shp")
+        ->type_name("")
+        ->required();
+    circle.add_option("OUT", world_, "A folder that is new or empty")->type_name("")->required();
+  }
+
   CLI::App app_{"ilk: a MUD server built on atoms and multiple dispatch", "ilk"};
   std::function<int()> chosen_;
   ServeOptions serve_;
   std::filesystem::path world_;
+  std::filesystem::path foreign_world_;
   std::vector<std::filesystem::path> files_;
   std::uint64_t seed_ = default_seed;
   bool draws_map_ = false;

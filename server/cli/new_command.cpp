@@ -1,13 +1,13 @@
-#include "atoms/error.hpp"
+#include <fmt/core.h>
+
 #include "server/cli/commands.hpp"
+#include "world/load/files.hpp"
 
 namespace ilk {
 
 int run_new(const std::filesystem::path& folder) {
   namespace fs = std::filesystem;
-  if (fs::exists(folder) && !(fs::is_directory(folder) && fs::is_empty(folder))) {
-    refuse("{} already exists and is not an empty folder; nothing was changed", folder.string());
-  }
+  require_vacant(folder);
   fs::create_directories(folder);
   fs::copy(data_folder() / "template", folder, fs::copy_options::recursive);
   for (const auto& entry : fs::recursive_directory_iterator(folder))

@@ -19,3 +19,7 @@ foreach(target telnet web)
   add_executable(fuzz_${target} ${target}.cpp)
   target_link_libraries(fuzz_${target} readers)
 endforeach()
+
+file(GLOB importer CONFIGURE_DEPENDS ${root}/world/import/*.cpp ${root}/functions/syntax/*.cpp ${root}/functions/value/*.cpp)
+add_executable(fuzz_circle circle.cpp ${importer} ${root}/atoms/suggest.cpp ${root}/world/load/files.cpp)
+target_link_libraries(fuzz_circle readers)

@@ -24,6 +24,11 @@ std::string read_file(const fs::path& path) {
   return text;
 }
 
+void require_vacant(const fs::path& folder) {
+  if (fs::exists(folder) && !(fs::is_directory(folder) && fs::is_empty(folder)))
+    refuse("{} already exists and is not an empty folder; nothing was changed", folder.string());
+}
+
 bool has_ending(const fs::path& path, std::string_view ending) {
   return to_lower(path.extension().string()) == ending;
 }

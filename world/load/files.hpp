@@ -18,6 +18,9 @@ constexpr std::uintmax_t max_file_bytes = std::uintmax_t{1} << 30U;
 [[nodiscard]] std::vector<std::filesystem::path> files_below(const std::filesystem::path& folder,
                                                              std::initializer_list<std::string_view> endings);
 
+// Refuses a place for a new world unless nothing is there, or an empty folder.
+void require_vacant(const std::filesystem::path& folder);
+
 [[nodiscard]] bool has_ending(const std::filesystem::path& path, std::string_view ending);
 
 // Where a world's transcripts are: in it, or beside it if it is one file.

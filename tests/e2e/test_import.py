@@ -1,0 +1,142 @@
+"""`ilk import circle`, and playing what it writes."""
+
+import random
+import re
+import resource
+import shutil
+import signal
+import subprocess
+import unittest
+from collections.abc import Callable
+from pathlib import Path
+
+from harness import ILK, PATIENCE, PROMPT, ROOT, ServerTest
+
+EEL_TOWN = Path(__file__).resolve().parent / "circle"
+REAL_WORLDS = ROOT.parent / "shared" / "circle"
+
+
+def ilk(
+    *arguments: str | Path, typed: str = "", before: Callable[[], None] | None = None
+) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(
+        [ILK, *arguments], input=typed, capture_output=True, text=True, timeout=PATIENCE, preexec_fn=before
+    )
+
+
+def counts(report: str) -> dict[str, tuple[int, int]]:
+    """Read and imported, by part."""
+    return {part: (int(read), int(kept)) for part, read, kept in re.findall(r"(?m)^(\w+) +(\d+) +(\d+) +\d+$", report)}
+
+
+class ImportTest(ServerTest):
+    def setUp(self) -> None:
+        super().setUp()
+        self.out = self.folder / "out"
+
+    def import_cleanly(self, source: Path) -> str:
+        done = ilk("import", "circle", source, self.out)
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
+        self.check_loads()
+        return done.stdout
+
+    def check_loads(self) -> None:
+        checked = ilk("check", self.out)
+        self.assertEqual((checked.returncode, checked.stderr), (0, ""))
+
+    def copy_of_eel_town(self) -> Path:
+        return Path(shutil.copytree(EEL_TOWN, self.folder / "source", dirs_exist_ok=True))
+
+    def check_refused(self, done: subprocess.CompletedProcess[str], message: str, left: list[str]) -> None:
+        self.assertEqual(done.returncode, 1)
+        self.assertIn(message, done.stderr)
+        self.assertEqual(sorted(path.name for path in self.folder.iterdir()), left)
+
+    def test_the_result_plays(self) -> None:
+        self.import_cleanly(EEL_TOWN)
+        replay = ilk("test", self.out, EEL_TOWN / "play.transcript")
+        self.assertEqual(replay.returncode, 0, replay.stdout + replay.stderr)
+
+    def test_the_report_counts_and_places_each_loss(self) -> None:
+        found = counts(self.import_cleanly(EEL_TOWN))
+        self.assertEqual([found[part] for part in ("rooms", "exits", "resets")], [(4, 4), (7, 5), (13, 10)])
+        report = (self.out / "report.txt").read_text()
+        self.assertIn("30.wld:28: west of room 3001 is room 4000", report)
+        self.assertIn("30.zon:10: M names mobile 4000", report)
+        self.assertIn("30.shp:2: shop 3000 names obj_3999", report)
+
+    def test_telnet_shows_colour_and_leaves_pictures_unwrapped(self) -> None:
+        self.import_cleanly(EEL_TOWN)
+        self.serve("--guests", "1", world=self.out)
+        player = self.join()
+        player.type("@colour 16", PROMPT)
+        player.type("@width 40", PROMPT)
+        room = player.type("look", PROMPT)
+        self.assertIn("Cobbles slope toward a well. Someone has\r\nnailed a ", room)
+        self.assertRegex(room, r"\x1b\[[\d;]*91mnotice")
+        self.assertIn("| ~ pay <b>     |\r\n#   {or} \\ not  |", player.type("read notice", PROMPT))
+
+    def test_only_the_files_of_an_index_count(self) -> None:
+        source = self.copy_of_eel_town()
+        (source / "wld" / "31.wld").write_text("not a world file")
+        shutil.rmtree(source / "shp")
+        self.assertEqual(counts(self.import_cleanly(source))["shops"], (0, 0))
+
+    def test_an_index_names_only_files_beside_it(self) -> None:
+        source = self.copy_of_eel_town()
+        for name in ("31.mob", "../obj/30.obj"):
+            (source / "mob" / "index").write_text(f"30.mob\n{name}\n$\n")
+            self.check_refused(ilk("import", "circle", source, self.out), "mob/index:2: error: ", ["source"])
+
+    def test_a_malformed_file_leaves_nothing_behind(self) -> None:
+        file = self.copy_of_eel_town() / "obj" / "30.obj"
+        file.write_text(file.read_text().replace("6 0 0 0", "6 0 0"))
+        self.check_refused(ilk("import", "circle", file.parents[1], self.out), f"{file}:7: error: ", ["source"])
+
+    def test_a_failed_write_leaves_nothing_behind(self) -> None:
+        def limit_files() -> None:
+            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+            resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
+
+        self.check_refused(ilk("import", "circle", EEL_TOWN, self.out, before=limit_files), "cannot write", [])
+
+    def test_the_wrong_folder_is_refused(self) -> None:
+        self.check_refused(ilk("import", "circle", EEL_TOWN / "wld", self.out), "has no wld/index", [])
+        self.assertEqual(ilk("import", "rom", EEL_TOWN, self.out).returncode, 2)
+
+    def test_out_is_never_overwritten(self) -> None:
+        self.out.mkdir()
+        self.assertEqual(ilk("import", "circle", EEL_TOWN, f"{self.out}/").returncode, 0)
+        (self.out / "world.ilk").write_text("// edited")
+        self.check_refused(ilk("import", "circle", EEL_TOWN, self.out), "already exists", ["out"])
+        self.assertEqual((self.out / "world.ilk").read_text(), "// edited")
+
+    def test_any_numbers_give_a_world_that_loads(self) -> None:
+        odd = ["0", "1", "-1", "2", "15", "17", "23", "3000", "3001", "3003", "99999999999", "-99999999999"]
+        loaded = 0
+        for seed in range(30):
+            chance, source = random.Random(seed), self.copy_of_eel_town()
+            for file in sorted(source.glob("*/30.*")):
+                number = r"(?m)(?<= )-?\d+|^-?\d+(?= )"
+                file.write_text(
+                    re.sub(number, lambda n: chance.choice(odd) if chance.random() < 0.3 else n[0], file.read_text())
+                )
+            with self.subTest(seed=seed):
+                if ilk("import", "circle", source, self.out).returncode == 0:
+                    self.check_loads()
+                    loaded += 1
+            shutil.rmtree(self.out, ignore_errors=True)
+        self.assertGreater(loaded, 20)
+
+    @unittest.skipUnless(REAL_WORLDS.is_dir(), "the real worlds are not beside the checkout")
+    def test_real_worlds(self) -> None:
+        parts = ("zones", "rooms", "exits", "mobiles", "objects", "shops", "resets")
+        for name, read, exits in (
+            ("circlemud", [6, 591, 1316, 218, 268, 33, 960], 1294),
+            ("tbamud", [5, 361, 791, 194, 342, 26, 617], 750),
+        ):
+            with self.subTest(name):
+                self.out = self.folder / name
+                found = counts(self.import_cleanly(REAL_WORLDS / name))
+                self.assertEqual(([found[part][0] for part in parts], found["exits"][1]), (read, exits))
+                self.assertIn("You buy a bread", ilk("play", self.out, typed="s\ns\nw\nn\nbuy loaf\n").stdout)

@@ -1,0 +1,113 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "functions/text/unicode.hpp"
+#include "functions/value/show.hpp"
+#include "world/import/convert.hpp"
+
+namespace ilk::circle {
+namespace {
+
+// In the order of the file. A keeper never runs out of money, so the fourth has no occasion.
+constexpr std::array<std::string_view, 7> occasions{"not_stocked", "not_held", "not_wanted", "",
+                                                    "too_dear",    "sold",     "bought"};
+
+// The `%s` that a message starts with only tells the game whom to send it to.
+std::string keepers_line(std::string_view message) {
+  if (message.starts_with("%s"))
+    message.remove_prefix(std::min(message.find_first_not_of(" ,", 2), message.size()));
+  std::string line;
+  for (std::size_t i = 0; i < message.size(); ++i) {
+    const std::string_view code = message.substr(i, 2);
+    const std::string_view meaning = code == "%s"   ? "$name"
+                                     : code == "%d" ? "$price"
+                                     : code == "%%" ? "%"
+                                                    : "";
+    line += meaning.empty() ? code.substr(0, 1) : meaning;
+    if (!meaning.empty()) ++i;
+  }
+  return line;
+}
+
+void add_lines(Block& keeper, const Shop& shop, const Catalogue& world) {
+  std::vector<std::string> entries;
+  for (std::size_t i = 0; i < occasions.size(); ++i) {
+    const std::string line = keepers_line(world.line(shop.messages.at(i)));
+    if (!occasions[i].empty() && !line.empty())
+      entries.push_back(detail_source({{std::string(occasions[i])}, line}));
+  }
+  keeper.add_column("shop_lines", entries);
+}
+
+void add_trades(Block& keeper, const Shop& shop, const Catalogue& world) {
+  std::set<std::string> whole_kinds;
+  std::map<std::string, std::string> keywords_by_kind;
+  for (const Trade& trade : shop.trades) {
+    const std::string kind(kind_of_type(trade.type, world));
+    std::string words = trade.keywords;
+    if (words.find_first_of("&*^'") != std::string::npos) {
+      world.report.left_out(
+          "conditions on what a shop buys, other than \"or\"", shop.origin,
+          fmt::format("shop {} buys any {}, not just `{}`", shop.vnum, kind, sanitize(words)));
+      words.clear();
+    }
+    std::ranges::replace_if(
+        words, [](char byte) { return std::string_view("|+()[]{}").find(byte) != std::string_view::npos; },
+        ' ');
+    if (world.keywords(words).empty()) whole_kinds.insert(kind);
+    keywords_by_kind[kind] += " " + words;
+  }
+  std::vector<std::string> kinds;
+  std::vector<std::string> conditions;
+  for (const auto& [kind, words] : keywords_by_kind) {
+    kinds.push_back(kind);
+    if (!whole_kinds.contains(kind))
+      conditions.push_back(fmt::format("{}: [{}]", kind, joined(literals(world.keywords(words)), ", ")));
+  }
+  keeper.add_list("buys", kinds);
+  keeper.add_column("buys_only", conditions);
+}
+
+template <class Kind>
+std::vector<std::string> existing(const Shop& shop, const std::vector<Vnum>& vnums,
+                                  const Catalogue::ByVnum<Kind>& known, std::string (*name_of)(Vnum),
+                                  const std::string& cause, Report& report) {
+  std::vector<std::string> names;
+  std::set<Vnum> seen;
+  for (const Vnum vnum : vnums) {
+    if (!known.contains(vnum)) {
+      report.left_out(cause, shop.origin, fmt::format("shop {} names {}", shop.vnum, name_of(vnum)));
+    } else if (seen.insert(vnum).second) {
+      names.push_back(name_of(vnum));
+    }
+  }
+  return names;
+}
+
+}  // namespace
+
+void add_shop(Block& keeper, const Shop& shop, const Catalogue& world) {
+  Report& report = world.report;
+  keeper.is_also("shopkeeper");
+  keeper.add_list("wares",
+                  existing(shop, shop.wares, world.objects, object_name, "wares that do not exist", report));
+  keeper.add("sell_rate", to_source(shop.selling_rate));
+  add_trades(keeper, shop, world);
+  keeper.add("buy_rate", to_source(shop.buying_rate));
+  const auto rooms =
+      existing(shop, shop.rooms, world.rooms, room_name, "rooms of shops that do not exist", report);
+  keeper.add("trades_in", "[" + joined(rooms, ", ") + "]");
+  if (rooms.empty())
+    report.left_out("trade at shops that have no room", shop.origin,
+                    fmt::format("give {} a room in `trades_in`", mobile_name(shop.keeper)));
+  add_lines(keeper, shop, world);
+
+  constexpr int last_hour = 23;
+  if (shop.hours[0] > 0 || shop.hours[1] < last_hour) report.left_out("opening hours of shops");
+  if (shop.shunned.bits != 0) report.left_out("refusals of shops to serve a class or an alignment");
+  report.imported(Part::shops);
+}
+
+}  // namespace ilk::circle

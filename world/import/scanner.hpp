@@ -1,0 +1,47 @@
+// The two ways in which a Circle file is read: a line of fields, which may follow blank lines and `*`
+// comments, and a text, which takes every line as it stands until one ends in a tilde.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "world/import/records.hpp"
+
+namespace ilk::circle {
+
+[[nodiscard]] std::vector<std::string_view> split_on_blanks(std::string_view text);
+
+class Scanner {
+ public:
+  // Takes any line ends, and reads a line that is not UTF-8 as Latin-1.
+  Scanner(std::string file, std::string_view bytes);
+
+  // Each of these names what it expects, for the LoadError that it throws when that is not there.
+  std::string_view line(std::string_view expected);
+  std::vector<std::string_view> fields(std::size_t at_least, std::string_view expected);
+  std::string text(std::string_view expected);
+  int number_line(std::string_view expected) { return number(fields(1, expected)[0], expected); }
+
+  // As in the game, what follows the digits is ignored. A number past 32 bits is the nearest that fits.
+  [[nodiscard]] int number(std::string_view field, std::string_view expected) const;
+  [[nodiscard]] double rate(std::string_view field, std::string_view expected) const;
+  [[nodiscard]] Flags flags(std::string_view field) const;
+  [[nodiscard]] Dice dice(std::string_view field) const;
+
+  // The next line of fields, left unread; empty at the end of the file.
+  [[nodiscard]] std::string_view peek() const;
+
+  [[nodiscard]] Origin origin() const { return {file_, static_cast<int>(read_)}; }
+  [[noreturn]] void reject(std::string_view expected, std::string_view found) const;
+
+ private:
+  [[nodiscard]] std::size_t next_with_fields() const;
+  [[noreturn]] void fail(std::size_t line, std::string_view message) const;
+
+  std::string file_;
+  std::vector<std::string> lines_;
+  std::size_t read_ = 0;
+};
+
+}  // namespace ilk::circle
