@@ -1,6 +1,7 @@
 #include "world/commands/answers.hpp"
 
 #include "functions/text/unicode.hpp"
+#include "world/commands/english.hpp"
 #include "world/commands/reader.hpp"
 #include "world/commands/selection.hpp"
 
@@ -53,10 +54,12 @@ AnswerReading read_choice(const Speaker& speaker, const Question& question, Word
   if (auto things = labelled(choices.everything(), to_lower(trim(words.rest_from(0)))); !things.empty())
     return resume(question, std::move(things), false);
 
+  if (speaker.vocabulary.leading_mark(words.rest_from(0)) > 0) return {};  // "'red" is speech
+
   std::size_t end = 1;
   while (words.has(end) && words[end] != "then") ++end;
   const std::string_view rest = words.has(end) ? words.rest_from(end) : std::string_view();
-  while (end > 1 && (words[end - 1] == "and" || words[end - 1] == ",")) --end;
+  while (end > 1 && english::is_and(words[end - 1].folded)) --end;
   PhraseReader reader(words, choices, speaker.places, speaker.actor, speaker.conversation);
   auto read = reader.read({0, end}, {.may_abbreviate = !has_verb, .is_among_few = true});
   Phrase* phrase = std::get_if<Phrase>(&read);
@@ -64,7 +67,7 @@ AnswerReading read_choice(const Speaker& speaker, const Question& question, Word
 
   // A number alone is a place in the list.
   for (Noun& noun : phrase->nouns) {
-    if (noun.name.size() == 0 && noun.count && !noun.ordinal && !noun.is_all)
+    if (noun.name.size() == 0 && !noun.ordinal && english::cardinal(words, noun.range))
       std::swap(noun.count, noun.ordinal);
   }
   const Selection selection = select_things(*phrase, {}, speaker.runtime.budget);
@@ -86,11 +89,11 @@ AnswerReading read_choice(const Speaker& speaker, const Question& question, Word
 AnswerReading read_answer(const Speaker& speaker, const Question& question, std::string_view line) {
   Words words(line);
   if (!words.has(0)) return {};
-  const bool has_verb = !speaker.vocabulary.forms(words[0].folded).empty() || words[0] == "g";
-  if (!has_verb && speaker.vocabulary.leading_mark(words.rest_from(0)) > 0 && question.choices.empty())
-    return {};
-  return question.choices.empty() ? read_missing_part(speaker, question, line, has_verb)
-                                  : read_choice(speaker, question, words, has_verb);
+  const bool has_verb = speaker.is_opening(words[0].folded) || words[0] == "g";
+  if (!question.choices.empty()) return read_choice(speaker, question, words, has_verb);
+  return speaker.vocabulary.leading_mark(trim(line)) > 0
+             ? AnswerReading()
+             : read_missing_part(speaker, question, line, has_verb);
 }
 
 }  // namespace ilk

@@ -58,16 +58,23 @@ bool Binder::admits(const Definition& definition, std::size_t position, const Va
   });
 }
 
+bool Binder::admits_any(const Definition& definition, std::size_t position) const {
+  return std::ranges::any_of(possible_[position],
+                             [&](const Value& value) { return admits(definition, position, value); });
+}
+
 std::vector<const Definition*> Binder::left_open_for(std::size_t position) const {
   std::vector<const Definition*> open = definitions_;
   for (std::size_t other = 0; other < possible_.size(); ++other) {
     if (other == position || possible_[other].empty()) continue;
-    std::erase_if(open, [&](const Definition* definition) {
-      return std::ranges::none_of(possible_[other],
-                                  [&](const Value& value) { return admits(*definition, other, value); });
-    });
+    std::erase_if(open, [&](const Definition* definition) { return !admits_any(*definition, other); });
   }
   return open;
+}
+
+bool Binder::is_ever_admitted(std::size_t position) const {
+  return std::ranges::any_of(definitions_,
+                             [&](const Definition* definition) { return admits_any(*definition, position); });
 }
 
 // The first noun phrase; but of two side by side, as in "give Grim the pie", the second.
@@ -78,6 +85,9 @@ std::size_t Binder::direct_object() const {
 }
 
 bool Binder::is_in_all(std::size_t position, const Value& thing) {
+  for (std::size_t other = 0; other < possible_.size(); ++other) {
+    if (other != position && possible_[other].size() == 1 && possible_[other].front() == thing) return false;
+  }
   std::vector<Value> arguments{form_.verb};
   if (parts_.size() > 1 && parts_.size() < max_arity) {
     for (std::size_t i = 0; i < parts_.size(); ++i)
@@ -170,6 +180,7 @@ Refusal Binder::explain(std::size_t position, const Selection& selection, std::s
       refusal.question = Question{.word = noun.range.begin - verb_word, .choices = things};
       return says("parser_which", list_of(std::span(things).first(selection.distinct)));
     case Selection::Result::too_few: return says("parser_too_few", name, things);
+    case Selection::Result::too_many: return Refusal{"parser_too_much", {}, {}, {}, true};
     case Selection::Result::gone: return says("parser_gone", Value("that"));
     case Selection::Result::nothing: {
       std::vector<Value> rest = sentence();
@@ -177,6 +188,12 @@ Refusal Binder::explain(std::size_t position, const Selection& selection, std::s
       return says("parser_nothing", rest);
     }
     default: break;
+  }
+  // "You can't give the pie Grim" would not help.
+  if (direct_object() == position + 1 && parts_[position].phrase != nullptr && !is_ever_admitted(position)) {
+    refusal.has_understood = false;
+    return says("parser_not_understood",
+                Value(words_.quoted({parts_[position].range.begin, parts_[position + 1].range.end})));
   }
   if (!things.empty()) possible_[position] = things;
   const std::vector<Value> said = sentence();

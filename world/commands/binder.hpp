@@ -23,6 +23,8 @@ class Binder {
   void gather_definitions();
   [[nodiscard]] bool admits(const Definition& definition, std::size_t position, const Value& value) const;
   [[nodiscard]] std::vector<const Definition*> left_open_for(std::size_t position) const;
+  [[nodiscard]] bool admits_any(const Definition& definition, std::size_t position) const;
+  [[nodiscard]] bool is_ever_admitted(std::size_t position) const;
   [[nodiscard]] std::size_t direct_object() const;
   [[nodiscard]] bool is_in_all(std::size_t position, const Value& thing);
   [[nodiscard]] Selection select_at(std::size_t position, Preferences preferences);

@@ -16,6 +16,8 @@ void add_help_for_the_parsers_prelude(Library& library) {
       "in_all(verb, x)",
       "Whether `all` includes x; such things are also preferred as the verb's object. A definition of "
       "in_all(verb, arguments…) is asked instead, where one applies.");
+  library.add("knows_verb(actor, verb)",
+              "If false, the verb is not matched, completed or suggested for that actor.");
   library.add("may_abbreviate(verb)", "Whether the start of one of its words will do. By default true.");
   library.add("bare_word_verb(word)", "The verb that a word implies when it is typed alone, or nil.");
   library.add("is_him_or_her(x)", "Whether `him` and `her` can mean x. By default true.");
@@ -39,7 +41,8 @@ void add_help_for_the_parsers_prelude(Library& library) {
   library.add("parser_no_such_choice(words)",
               "For an answer such as `fifth` to a question with two choices.");
   library.add("parser_nothing_to_repeat()", "For `again` before any command.");
-  library.add("parser_too_much()", "For a line whose commands have used up the limit of steps.");
+  library.add("parser_too_much()",
+              "For a line that has used up the limit of steps, or a count over the limit.");
 }
 
 }  // namespace
@@ -60,8 +63,25 @@ void Commands::forget(const Entity& actor) {
 
 std::shared_ptr<const Vocabulary> Commands::vocabulary() {
   std::shared_ptr<const Vocabulary> known = vocabulary_;
-  if (!known || !known->is_current()) known = vocabulary_ = std::make_shared<Vocabulary>(world_.runtime);
-  return known;
+  if (known && known->is_current()) return known;
+
+  // Whoever types first after a load must not pay for the whole world. Code that keeps changing words does.
+  Budget& budget = world_.runtime.budget;
+  const Limits left = budget.left();
+  const auto pay = [&] {
+    const std::int64_t spent = Limits().steps - budget.left().steps;
+    budget.restore(left);
+    budget.spend(spent);
+  };
+  budget.restore({});
+  try {
+    vocabulary_ = std::make_shared<Vocabulary>(world_.runtime);
+  } catch (const Failure&) {
+    pay();
+    throw;
+  }
+  known && known->version() == vocabulary_->version() ? pay() : budget.restore(left);
+  return vocabulary_;
 }
 
 std::shared_ptr<Conversation> Commands::conversation_with(const Entity& actor) {

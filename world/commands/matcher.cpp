@@ -1,7 +1,6 @@
 #include "world/commands/matcher.hpp"
 
 #include "functions/text/unicode.hpp"
-#include "functions/value/show.hpp"
 #include "world/commands/binder.hpp"
 #include "world/commands/english.hpp"
 
@@ -20,14 +19,6 @@ constexpr std::size_t after_text = std::string_view::npos;
 
 }  // namespace
 
-Value scope_of(Runtime& runtime, const Value& actor, const Atom& verb) {
-  const std::array<Value, 2> arguments{actor, &verb};
-  Value things = runtime.vm.call(runtime.function("scope", 2), arguments);
-  if (things.is_nil()) return std::vector<Value>();
-  if (!things.is_list()) refuse("`scope` must give a list, not {}", describe(things));
-  return things;
-}
-
 Matcher::Surroundings::Surroundings(const Speaker& speaker, const Words& words, const Atom& verb)
     : verb(verb),
       scope(speaker.runtime, scope_of(speaker.runtime, speaker.actor, verb).as_list().items()),
@@ -45,14 +36,15 @@ bool Matcher::names_something(const Atom& verb, WordRange range) {
 }
 
 std::optional<Reading> Matcher::read(const Form& form, std::size_t end, bool may_abbreviate) {
+  if ((form_ == nullptr || form_->verb != form.verb) && !speaker_.knows(*form.verb)) return std::nullopt;
   form_ = &form;
   end_ = end;
   may_abbreviate_ = may_abbreviate;
   effort_ = 0;
-  // The opening has been found already, and may have been abbreviated.
-  const bool is_one_word =
-      form.bare_word != nullptr && speaker_.vocabulary.meanings(words_[verb_word_].folded).empty();
-  const bool fits = is_one_word
+  const bool is_abbreviated_word =
+      form.bare_word != nullptr && std::ranges::count(speaker_.vocabulary.meanings(words_[verb_word_].folded),
+                                                      form.bare_word, &Meaning::atom) == 0;
+  const bool fits = is_abbreviated_word
                         ? match_part(0, {form.slots.data(), {verb_word_, verb_word_ + 1}, form.bare_word})
                         : match(0, verb_word_ + (form.bare_word != nullptr ? 0 : 1));
   return fits ? std::move(found_) : std::nullopt;
@@ -99,7 +91,8 @@ bool Matcher::is_worded(const Meaning& meaning, const Slot& slot, std::size_t at
   for (std::size_t i = 1; i < meaning.words.size(); ++i) {
     if (!has_word(at + i) || words_[at + i] != meaning.words[i]) return false;
   }
-  return speaker_.runtime.hierarchy.ancestry(*meaning.atom).contains(slot.kind);
+  return speaker_.runtime.hierarchy.ancestry(*meaning.atom).contains(slot.kind) &&
+         (!meaning.is_verb || speaker_.knows(*meaning.atom));
 }
 
 // A quick look at what follows, which saves reading most of the phrases that could not be followed by it.
@@ -124,9 +117,10 @@ bool Matcher::match_word(std::size_t slot, std::size_t at) {
   }
   if (is_known || wanted.role == Slot::Role::preposition) return false;
   if (words_[at] == "the" && has_word(at + 1) && words_[at + 1] != "the") return match_word(slot, at + 1);
-  Atom* completed =
+  const Meaning* completed =
       may_abbreviate_ ? speaker_.vocabulary.completion(words_[at].folded, *wanted.kind) : nullptr;
-  return completed != nullptr && match_part(slot, {&wanted, {at, at + 1}, completed});
+  return completed != nullptr && is_worded(*completed, wanted, at) &&
+         match_part(slot, {&wanted, {at, at + 1}, completed->atom});
 }
 
 // Where at most so many words from here would end.

@@ -9,9 +9,7 @@ using english::is_one_of;
 
 bool joins_nouns(const Word& word) { return english::is_and(word.folded) || english::is_except(word.folded); }
 
-bool means_all(std::string_view word) {
-  return is_one_of(word, {"all", "everything", "every", "each", "both"});
-}
+bool means_all(std::string_view word) { return is_one_of(word, {"all", "everything", "every", "each"}); }
 
 bool may_be_several(const Noun& noun) {
   return noun.is_all || noun.count || std::ranges::any_of(*noun.fits, &Fit::is_plural);
@@ -149,8 +147,8 @@ bool PhraseReader::take_determiner(Noun& noun) const {
   const bool has_quantity = noun.is_all || noun.count || noun.ordinal;
   if (means_all(word) && !has_quantity) {
     noun.is_all = true;
-  } else if (is_one_of(word, {"any", "either"}) && !noun.count) {
-    noun.count = 1;
+  } else if (is_one_of(word, {"any", "either", "both"}) && !noun.count) {
+    noun.count = word == "both" ? 2 : 1;
   } else if (word == "last" && !noun.ordinal) {
     noun.ordinal = Noun::last;
   } else if (word == "my") {

@@ -21,10 +21,12 @@ bool CommandReader::find_verb() {
   const Vocabulary& vocabulary = speaker_.vocabulary;
   forms_ = vocabulary.forms(words_[first_].folded);
   const std::size_t mark = vocabulary.leading_mark(words_.rest_from(first_));
-  if (mark > 0 && (forms_.empty() || mark >= words_[first_].typed.size())) {
+  if (mark > 0 && (forms_.empty() || mark >= words_[first_].typed.size()) &&
+      speaker_.is_opening(words_.rest_from(first_).substr(0, mark))) {
     words_.cut(first_, mark);
     forms_ = vocabulary.forms(words_[first_].folded);
   }
+  if (!speaker_.knows_any(forms_)) forms_ = {};
   return !forms_.empty();
 }
 
@@ -44,13 +46,14 @@ std::optional<Refusal> CommandReader::expand_verb() {
   Dispatcher& may_abbreviate = runtime.function("may_abbreviate", 1);
   const auto allows_it = [&](const Form& form) {
     const Value verb = form.verb;
-    return runtime.vm.call_or_nil(may_abbreviate, {&verb, 1}).is_true();
+    return runtime.vm.call_or_nil(may_abbreviate, {&verb, 1}).is_true() || !speaker_.knows(*form.verb);
   };
 
   std::vector<Value> rivals;
   std::string_view near;
   for (auto at = openings.lower_bound(start); at != openings.end() && at->first.starts_with(start); ++at) {
     const auto& [word, forms] = *at;
+    if (!speaker_.knows_any(forms)) continue;
     if (start.empty() || !std::ranges::all_of(forms, allows_it)) {
       near = word;
     } else if (rivals.empty()) {
@@ -70,12 +73,14 @@ std::optional<Refusal> CommandReader::expand_verb() {
 
   NearName nearest(start);
   runtime.budget.spend(openings.size() * 4);
-  for (const auto& [word, forms] : openings) nearest.consider(word);
+  for (const auto& [word, forms] : openings) {
+    if (speaker_.knows_any(forms)) nearest.consider(word);
+  }
   return unknown_verb(nearest.best());
 }
 
 bool CommandReader::starts_command(std::size_t at) {
-  return words_.has(at) && (!speaker_.vocabulary.forms(words_[at].folded).empty() || means_again(words_[at]));
+  return words_.has(at) && (speaker_.is_opening(words_[at].folded) || means_again(words_[at]));
 }
 
 CommandReader::Ending CommandReader::ending_before(std::size_t next) const {
@@ -144,7 +149,10 @@ Reading CommandReader::read(bool may_abbreviate) {
     return std::move(*reading);
   }
   if (auto refusal = matcher_.explain(forms_, ending().end)) return std::move(*refusal);
-  return unknown_verb(forms_.front().wording);  // "pick" without its "up"
+  // As for "pick" without its "up".
+  const auto known =
+      std::ranges::find_if(forms_, [&](const Form& form) { return speaker_.knows(*form.verb); });
+  return unknown_verb(known != forms_.end() ? std::string_view(known->wording) : "");
 }
 
 std::string_view CommandReader::typed() {

@@ -13,6 +13,11 @@ struct Speaker {
   const Vocabulary& vocabulary;
   const Value& actor;
   const Conversation& conversation;
+
+  // For this actor, a verb that is not known is no word at all.
+  [[nodiscard]] bool knows(const Atom& verb) const;
+  [[nodiscard]] bool knows_any(std::span<const Form> forms) const;
+  [[nodiscard]] bool is_opening(std::string_view word) const { return knows_any(vocabulary.forms(word)); }
 };
 
 // The words that fill one slot of a form.

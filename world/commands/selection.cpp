@@ -149,13 +149,24 @@ class Selector {
   std::optional<Selection> take(const Noun& noun) {
     Preferred& likely = preferred(noun);
     if (likely.fits.empty()) return without_any(noun);
-    const bool is_singular = !likely.are_several && !noun.count && !noun.ordinal;
+    const bool counts_a_kind =
+        noun.count && !noun.ordinal &&
+        std::ranges::all_of(likely.fits, [](const Fit& fit) { return fit.thing->value.is_atom(); });
+    const bool is_singular =
+        counts_a_kind ? *noun.count > 1 : !likely.are_several && !noun.count && !noun.ordinal;
     if (is_singular && likely.distinct == 0) {
       budget_.spend(likely.fits.size() * 20);
       Fits rivals = likely.fits;
       likely.distinct = count_distinct(rivals);
       if (likely.distinct > 1)
         return Selection{Selection::Result::ambiguous, values_of_fits(rivals), likely.distinct, &noun};
+    }
+
+    if (counts_a_kind) {
+      if (*noun.count > max_count_of_a_kind) return Selection{Selection::Result::too_many, {}, 0, &noun};
+      budget_.allocate(*noun.count * sizeof(Fit));
+      chosen_.insert(chosen_.end(), *noun.count, likely.fits.front());
+      return std::nullopt;
     }
 
     // "coin and coin" is two of them, but an ordinal counts those already taken too.

@@ -6,6 +6,9 @@
 
 namespace ilk {
 
+// A kind in scope, such as a shop's ware, never runs out: "three loaves" is three attempts, up to this many.
+constexpr std::int64_t max_count_of_a_kind = 1'000;
+
 struct Preferences {
   using Test = std::function<bool(const Value&)>;
 
@@ -18,7 +21,7 @@ struct Preferences {
 };
 
 struct Selection {
-  enum class Result : std::uint8_t { chosen, ambiguous, gone, unfit, too_few, nothing };
+  enum class Result : std::uint8_t { chosen, ambiguous, gone, unfit, too_few, too_many, nothing };
 
   Result result = Result::chosen;
   std::vector<Value> things;  // those chosen; the rivals; the one that is unfit; or the few that there are

@@ -99,7 +99,9 @@ bool Turn::run(std::string_view line, std::span<const Answer> answers) {
     if (!whole_or_not_at_all([&] { return begin_command(words, at, answers, progress); })) return false;
     answers = {};
     if (const std::optional<Utterance> again = std::exchange(repeated_, std::nullopt)) {
+      is_repeating_ = true;
       if (!run(again->line, again->answers)) return false;
+      is_repeating_ = false;
     }
     while (!progress.is_done && actor_.is_entity()) {
       if (!whole_or_not_at_all([&] { return attempt_next(progress); })) return false;
@@ -115,7 +117,7 @@ bool Turn::begin_command(Words& words, std::optional<std::size_t>& at, std::span
   const std::size_t first = *at;
   CommandReader reader(who, words, first, answers);
   if (!reader.find_verb() && reader.is_again()) {
-    if (conversation_->last.line.empty()) return refuse_with({"parser_nothing_to_repeat"});
+    if (conversation_->last.line.empty() || is_repeating_) return refuse_with({"parser_nothing_to_repeat"});
     repeated_ = conversation_->last;
     at = reader.next();
     return progress.is_done = true;
@@ -124,7 +126,7 @@ bool Turn::begin_command(Words& words, std::optional<std::size_t>& at, std::span
   Reading reading = reader.read();
   at = reader.next();
   Refusal* refusal = std::get_if<Refusal>(&reading);
-  if (is_typed_ && (refusal == nullptr || refusal->has_understood)) {
+  if (is_typed_) {
     conversation_->last.line = reader.typed();
     conversation_->last.answers.assign(answers.begin(), answers.end());
   }

@@ -50,6 +50,7 @@ class Turn {
   const Value outer_actor_;
   const std::uint64_t typist_;
   bool is_typed_ = false;
+  bool is_repeating_ = false;
   std::shared_ptr<Conversation> conversation_;
   std::shared_ptr<const Vocabulary> vocabulary_;
   std::optional<Utterance> repeated_;  // what `again` has asked for

@@ -27,7 +27,10 @@ auto turn_of(const Form& form) {
 }  // namespace
 
 Vocabulary::Vocabulary(Runtime& runtime)
-    : runtime_(runtime), lexicon_(runtime), version_(runtime.table.version()) {
+    : knows_verb(runtime.function("knows_verb", 2)),
+      runtime_(runtime),
+      lexicon_(runtime),
+      version_(runtime.table.version()) {
   const Atom& verb = runtime.atom("verb");
   Dispatcher& bare_word_verb = runtime.function("bare_word_verb", 1);
   std::vector<Atom*> atoms = Hierarchy::descendants(runtime.atom("word"));
@@ -39,7 +42,7 @@ Vocabulary::Vocabulary(Runtime& runtime)
     const Known& known = known_.emplace_back(Known{atom, std::move(own.texts)});
     for (const Value& text : known.texts) {
       const std::vector<std::string> words = folded_words(text.as_string());
-      if (!words.empty()) meanings_[words.front()].push_back({atom, words});
+      if (!words.empty()) meanings_[words.front()].push_back({atom, words, is_below(*atom, verb)});
     }
     if (is_below(*atom, verb)) add_verb(known);
 
@@ -120,7 +123,7 @@ bool Vocabulary::is_current() const {
 }
 
 // Of "north" and "northeast", "nor" means the one that the other starts with.
-Atom* Vocabulary::completion(std::string_view start, const Atom& kind) const {
+const Meaning* Vocabulary::completion(std::string_view start, const Atom& kind) const {
   const Meaning* found = nullptr;
   for (auto at = meanings_.lower_bound(start); at != meanings_.end() && at->first.starts_with(start); ++at) {
     runtime_.budget.spend(at->second.size());
@@ -130,7 +133,7 @@ Atom* Vocabulary::completion(std::string_view start, const Atom& kind) const {
       if (found->atom != meaning.atom && !at->first.starts_with(found->words.front())) return nullptr;
     }
   }
-  return found != nullptr ? found->atom : nullptr;
+  return found;
 }
 
 std::size_t Vocabulary::leading_mark(std::string_view text) const {

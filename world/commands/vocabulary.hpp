@@ -25,6 +25,7 @@ struct Form {
 struct Meaning {
   Atom* atom;
   std::vector<std::string> words;
+  bool is_verb;
 };
 
 class Vocabulary {
@@ -34,6 +35,7 @@ class Vocabulary {
 
   explicit Vocabulary(Runtime& runtime);
 
+  [[nodiscard]] std::uint64_t version() const { return version_; }
   [[nodiscard]] bool is_current() const;
 
   [[nodiscard]] const Index<Form>& openings() const { return openings_; }
@@ -43,10 +45,12 @@ class Vocabulary {
   }
 
   // The one word of that kind which starts so, or null.
-  [[nodiscard]] Atom* completion(std::string_view start, const Atom& kind) const;
+  [[nodiscard]] const Meaning* completion(std::string_view start, const Atom& kind) const;
 
   // The length of the verb made of punctuation that `text` starts with, or zero.
   [[nodiscard]] std::size_t leading_mark(std::string_view text) const;
+
+  Dispatcher& knows_verb;
 
  private:
   struct Known {
