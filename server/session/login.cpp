@@ -34,9 +34,10 @@ void with_secret(Session& session, std::string_view given, std::string question,
 }  // namespace
 
 void Login::explain(Session& session) const {
-  session.say("  connect NAME PASSWORD    to play again (or just your name, to type the password unseen)");
-  session.say("  create NAME PASSWORD     to make a new character");
-  if (roster_.admits_guests()) session.say("  guest                    to look around");
+  session.say("Type your name, or one of these:");
+  session.say("  connect NAME PASSWORD   to return");
+  session.say("  create NAME PASSWORD    to begin");
+  if (roster_.admits_guests()) session.say("  guest                   to look around");
 }
 
 void Login::handle(Session& session, std::string_view line) {
@@ -53,7 +54,6 @@ void Login::handle(Session& session, std::string_view line) {
     const std::string_view name = take_first_word(line);
     word == "connect" ? connect(session, name, line) : create(session, name, line);
   } else if (!line.empty() || word == "help" || word == "connect" || word == "create") {
-    session.say("Type one of these:");
     explain(session);
   } else if (accounts_.find(first) != nullptr) {
     connect(session, first, {});
@@ -141,7 +141,10 @@ void Login::verify(Session& session, Account& account, std::string_view password
   };
   hash(session, delay, {.password = std::string(password), .hash = account.hash, .done = count_failure},
        [&account, then = std::move(then)](Session& asked, const std::string& hash) {
-         if (!turn_down(asked, hash == account.hash ? "" : "Wrong password.")) then(asked, hash);
+         if (hash == account.hash) return then(asked, hash);
+         turn_down(asked, "Wrong password.");
+         // Or the next try would be typed in plain view, and taken for a new name.
+         if (!asked.character) asked.say("To try again, start with your name.");
        });
 }
 
