@@ -36,6 +36,8 @@ add_subdirectory(atoms)
 add_subdirectory(functions)
 add_subdirectory(world)
 add_subdirectory(server)
+add_subdirectory(packaging)
+add_subdirectory(tests/bench EXCLUDE_FROM_ALL)
 
 if(ILK_TESTS)
   enable_testing()

@@ -4,7 +4,9 @@
 build_packages=(g++ cmake ninja-build pkg-config libasio-dev libcli11-dev libfmt-dev libhttp-parser-dev
   libreadline-dev libsodium-dev libsqlite3-dev libssl-dev libutf8proc-dev libwslay-dev nlohmann-json3-dev
   zlib1g-dev)
-test_packages=(catch2 chromium chromium-driver openssl python3 python3-selenium telnet tintin++)
+deb_packages=(dpkg-dev file)
+test_packages=("${deb_packages[@]}" catch2 chromium chromium-driver groff-base openssl python3 python3-selenium
+  telnet tintin++)
 lint_packages=(clang-19 clang-format-19 clang-tidy-19 flake8 git mypy npm shellcheck)
 
 # Every installed package, and every name that one stands in for, one to a line.

@@ -42,7 +42,8 @@ foreach(script ${scripts})
   cmake_path(GET script STEM module)
   add_test(NAME ${folder}/${module} COMMAND ${ILK_PYTHON} -B -m unittest ${module}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
-  set_tests_properties(${folder}/${module} PROPERTIES ENVIRONMENT "ILK=$<TARGET_FILE:ilk>")
+  set_tests_properties(${folder}/${module} PROPERTIES
+                       ENVIRONMENT "ILK=$<TARGET_FILE:ilk>;PYTHONPATH=${root}/tests/e2e")
 endforeach()
 
 file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${root} ${root}/*.md ${root}/docs/*.md ${root}/tests/*/README.md)

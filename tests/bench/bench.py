@@ -14,7 +14,7 @@ from results import Options, Result, Row, markdown
 
 def load_sections() -> dict[str, ModuleType]:
     """Each file in rows/ is a section: its docstring, and its list ROWS."""
-    return {file.stem: importlib.import_module(f"rows.{file.stem}") for file in sorted(HERE.glob("rows/*.py"))}
+    return {file.stem: importlib.import_module(f"rows.{file.stem}") for file in sorted(HERE.glob("rows/[a-z]*.py"))}
 
 
 def parse_arguments(sections: dict[str, ModuleType]) -> argparse.Namespace:
@@ -42,7 +42,7 @@ def measure(row: Row, options: Options) -> list[Result]:
     start = time.monotonic()
     try:
         results = list(row.measure(options))
-    except (Failure, OSError, subprocess.SubprocessError) as failure:
+    except (Failure, AssertionError, OSError, subprocess.SubprocessError) as failure:
         print(f"{row.name}: FAILED: {failure}", file=sys.stderr)
         return []
     for result in results:

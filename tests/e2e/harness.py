@@ -49,6 +49,15 @@ def eventually(condition: Callable[[], object]) -> None:
         time.sleep(0.02)
 
 
+def certify(folder: Path, name: str = "localhost") -> list[str]:
+    """Writes a certificate for the name, and gives the options that use it."""
+    cert, key = str(folder / "cert.pem"), str(folder / "key.pem")
+    request = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes"]
+    request += ["-subj", f"/CN={name}", "-addext", f"subjectAltName=DNS:{name}", "-out", cert, "-keyout", key]
+    subprocess.run(request, check=True, capture_output=True)
+    return ["--tls-cert", cert, "--tls-key", key]
+
+
 class Stream:
     """Reads a descriptor up to an expected text."""
 
@@ -129,10 +138,12 @@ class Terminal(Stream):
 class Server:
     """Runs in `folder`, where its log and its state go."""
 
-    def __init__(self, folder: Path, *options: str, world: Path = WORLD, wrapper: Sequence[str] = ()) -> None:
+    def __init__(
+        self, folder: Path, *options: str, world: Path = WORLD, wrapper: Sequence[str] = (), program: Path = ILK
+    ) -> None:
         self.log_file = folder / "log"
         with self.log_file.open("ab") as log:
-            command = [*wrapper, str(ILK), "serve", str(world), "--port", "0", *options]
+            command = [*wrapper, str(program), "serve", str(world), "--port", "0", *options]
             self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, cwd=folder)
         assert self.process.stdout is not None
         ports = {}
@@ -188,9 +199,4 @@ class ServerTest(unittest.TestCase):
         return terminal
 
     def certify(self, name: str = "localhost") -> list[str]:
-        """Writes a certificate for the name, and gives the options that use it."""
-        cert, key = str(self.folder / "cert.pem"), str(self.folder / "key.pem")
-        request = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes"]
-        request += ["-subj", f"/CN={name}", "-addext", f"subjectAltName=DNS:{name}", "-out", cert, "-keyout", key]
-        subprocess.run(request, check=True, capture_output=True)
-        return ["--tls-cert", cert, "--tls-key", key]
+        return certify(self.folder, name)

@@ -1,0 +1,1 @@
+"""Each other file here is a section of the benchmark."""
