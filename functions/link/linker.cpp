@@ -274,6 +274,8 @@ void Linker::warn_of_unused_functions() {
       continue;
     const auto definitions = function->definitions();
     if (definitions.empty() || definitions.front()->package != top) continue;
+    // The server calls some, such as `new_player`, that it documents and leaves to the world to define.
+    if (std::ranges::count(linkage_.runtime.library.help(), name.name, &Library::Help::name) > 0) continue;
     linkage_.diagnostics.add({definitions.front()->at,
                               fmt::format("nothing declares or calls `{}`{}", name.name,
                                           linkage_.runtime.names.hint(name.name, Atom::Role::function)),

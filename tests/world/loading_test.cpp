@@ -69,7 +69,7 @@ TEST_CASE("what the language forbids is a load error") {
 }
 
 TEST_CASE("a function that nothing declares or calls is a warning") {
-  const TestWorld loaded("<helper>: 1\n<tick any>: helper()\n<crated any>: 1");
+  const TestWorld loaded("<helper>: 1\n<tick any>: helper()\n<crated any>: 1\n<new_player text>: nil");
   CHECK(loaded.errors.empty());
   CHECK_HAS(loaded.warnings, "w.ilk:3:1: warning: ", "`crated`", "`created`");
   CHECK(std::ranges::count(loaded.warnings, '^') == 1);
