@@ -87,6 +87,17 @@ class Sockets(ServerTest):
         player.expect('heard Game.Wave ["to": ["a[2Jb", 2]]')
         player.expect(subnegotiation(GMCP, b"Core.Ping"))
 
+    def test_speech_is_sent_as_gmcp_to_those_who_take_it(self) -> None:
+        listener = self.connect()
+        listener.send(IAC + DO + GMCP)
+        listener.type("guest", "Room.Info")
+        speaker = self.join()
+        for line, channel, text in (("say hi", "say", 'says, "hi"'), ("tell guest1 hi", "tell", 'tells you, "hi"')):
+            self.assertNotIn("Comm.Channel", speaker.type(line, '"hi"'))
+            heard = listener.expect("Comm.Channel.Text") + listener.expect(IAC + SE)
+            expected = {"channel": channel, "talker": "Guest2", "text": f"Guest2 {text}"}
+            self.assertEqual(gmcp_in(heard, "Comm.Channel.Text"), [expected])
+
     def test_mssp_counts_the_players(self) -> None:
         self.join()
         crawler = self.connect()
