@@ -151,9 +151,13 @@ TEST_CASE("a line that is not UTF-8 is Latin-1") {
 }
 
 TEST_CASE("flags are letters or numbers, in one word or four") {
-  const std::string heading = GENERATE("fh k 0 S", "160 1024 0 S", "fh 0 0 0 2048 0 0 0 0 s");
+  const std::string heading = GENERATE("fg k 0 S", "96 1024 0 S", "fg 0 0 0 2048 0 0 0 0 s");
   check_has(output_of({{"mob", mobile(heading) + "$"}}),
-            {"mob_1 is mobile, wandering, aggressive, wimpy with", "sees_in_dark: true"});
+            {"mob_1 is mobile, wandering, stays_in_zone, aggressive with", "sees_in_dark: true"});
+}
+
+TEST_CASE("a mobile that is aggressive and wimpy starts no fight") {
+  check_has(output_of({{"mob", mobile("bfh 0 0 S") + "$"}}), {"mob_1 is mobile, wimpy with"});
 }
 
 TEST_CASE("dice keep their worth, and are quick to roll") {

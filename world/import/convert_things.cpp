@@ -56,7 +56,9 @@ void add_habits(Block& block, const Mobile& mobile, bool is_protected, Report& r
   if (!flags.has(sentinel) && mobile.position >= standing_position) block.is_also("wandering");
   if (flags.has(stay_zone)) block.is_also("stays_in_zone");
   if (flags.has(scavenger) && is_awake) block.is_also("scavenging");
-  if ((flags.has(aggressive) || flags.has(aggressive_to_neutral)) && is_awake) block.is_also("aggressive");
+  // One that is also wimpy attacks only sleepers, and players never sleep.
+  const bool picks_fights = flags.has(aggressive) || flags.has(aggressive_to_neutral);
+  if (picks_fights && is_awake && !flags.has(wimpy)) block.is_also("aggressive");
   if (flags.has(wimpy)) block.is_also("wimpy");
   if (flags.has(no_kill) || is_protected) block.is_also("peaceful");
   if (has_others(flags, {special, sentinel, scavenger, is_npc, aggressive, stay_zone, wimpy,
