@@ -28,11 +28,14 @@ std::string file_of(const Zone* zone, const Catalogue& world) {
 }
 
 std::string main_file(const Catalogue& world) {
-  std::string source = "// Imported from " + std::string(world.is_tba ? "tbaMUD" : "CircleMUD");
-  source +=
-      fmt::format(". Each zone has a file, and {} lists what was left out.\nuse circle\n\n", report_file);
+  std::string source = fmt::format(
+      "// Imported from {}. Each zone has a file, and {} lists what was left out.\n"
+      "use circle\n\n"
+      "// The zones need none of these.\n"
+      "use aliases\nuse building\nuse channels\nuse socials\n",
+      world.is_tba ? "tbaMUD" : "CircleMUD", report_file);
   if (world.rooms.contains(temple_of_midgaard))
-    source += fmt::format("<start>: {}\n", room_name(temple_of_midgaard));
+    source += fmt::format("\n<start>: {}\n", room_name(temple_of_midgaard));
   return source;
 }
 
