@@ -7,8 +7,10 @@ namespace ilk {
 Entity& Entities::allocate(std::uint64_t number) {
   Entity* entity = nullptr;
   if (free_.empty()) {
-    entity = &records_.emplace_back();
-    entity->index = records_.size() - 1;
+    if (size_ % chunk_size == 0)
+      chunks_.emplace_back(static_cast<Entity*>(allocate_pages(huge_page_bytes, size_ > 0)));
+    entity = new (&at(size_)) Entity;
+    entity->index = size_++;
   } else {
     entity = free_.back();
     free_.pop_back();
@@ -32,11 +34,12 @@ Entity* Entities::find(std::uint64_t number) {
   if (const auto known = remembered_.find(number); known != remembered_.end()) {
     return known->second->number == number ? known->second : nullptr;
   }
-  const auto found =
-      number < next_number_ ? std::ranges::find(records_, number, &Entity::number) : records_.end();
-  if (found == records_.end()) return nullptr;
-  remember(*found);
-  return &*found;
+  for (std::uint32_t index = 0; index < size_ && number < next_number_; ++index) {
+    if (at(index).number != number) continue;
+    remember(at(index));
+    return &at(index);
+  }
+  return nullptr;
 }
 
 std::vector<Entity*> entities_of(const Shapes& shapes, const Atom& atom) {

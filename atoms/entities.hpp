@@ -2,10 +2,10 @@
 // again under a new number, so a stale reference can always look at it and see that it is stale.
 #pragma once
 
-#include <deque>
 #include <unordered_map>
 #include <vector>
 
+#include "atoms/pages.hpp"
 #include "atoms/shapes.hpp"
 
 namespace ilk {
@@ -16,9 +16,9 @@ class Entities {
   Entity& allocate(std::uint64_t number = 0);
   void release(Entity& entity, std::uint64_t number_it_had);
 
-  [[nodiscard]] Entity& at(std::uint32_t index) { return records_[index]; }
-  [[nodiscard]] std::size_t index_limit() const { return records_.size(); }
-  [[nodiscard]] std::size_t count() const { return records_.size() - free_.size(); }
+  [[nodiscard]] Entity& at(std::uint32_t index) { return chunks_[index / chunk_size][index % chunk_size]; }
+  [[nodiscard]] std::size_t index_limit() const { return size_; }
+  [[nodiscard]] std::size_t count() const { return size_ - free_.size(); }
 
   [[nodiscard]] std::uint64_t next_number() const { return next_number_; }
   void skip_numbers_below(std::uint64_t number);
@@ -29,7 +29,10 @@ class Entities {
   void remember(Entity& entity) { remembered_[entity.number] = &entity; }
 
  private:
-  std::deque<Entity> records_;
+  static constexpr std::size_t chunk_size = huge_page_bytes / sizeof(Entity);
+
+  std::vector<std::unique_ptr<Entity[], FreePages>> chunks_;
+  std::uint32_t size_ = 0;
   std::vector<Entity*> free_;
   std::unordered_map<std::uint64_t, Entity*> remembered_;
   std::uint64_t next_number_ = 1;

@@ -1,13 +1,17 @@
 #include "functions/state/journal.hpp"
 
-#include <cstdlib>
-#include <memory>
+#include <cstring>
+#include <utility>
+
+#include "atoms/pages.hpp"
 
 namespace ilk {
 namespace {
 
 // Room that is kept between transactions; whatever a long one needed beyond it is given back.
 constexpr std::size_t resting_capacity = 16'384;
+
+constexpr std::size_t most_to_leap_from = std::size_t{1} << 20U;
 
 }  // namespace
 
@@ -63,22 +67,26 @@ void Journal::commit() {
   }
   end_ = begin_;
   ++stamp_;
-  if (limit_ != begin_ + resting_capacity) reserve(resting_capacity);
+  if (capacity_ != resting_capacity) reserve(resting_capacity);
 }
 
 void Journal::grow() {
+  // Room costs nothing until it is used, so it is made well ahead, and the budget is charged as it fills.
   const std::size_t more = size() / 2;
   budget_.note_allocation(more * sizeof(Change));
-  reserve(size() + more);
+  if (size() + more > capacity_) reserve(capacity_ * (capacity_ < most_to_leap_from ? 16 : 2));
+  limit_ = end_ + more;
 }
 
 void Journal::reserve(std::size_t capacity) {
   const std::size_t count = size();
-  void* moved = std::realloc(static_cast<void*>(begin_), capacity * sizeof(Change));
-  if (moved == nullptr) throw std::bad_alloc();
+  void* moved = allocate_pages(capacity * sizeof(Change), capacity > resting_capacity);
+  if (count > 0) std::memcpy(moved, static_cast<void*>(begin_), count * sizeof(Change));
+  std::free(begin_);
   begin_ = static_cast<Change*>(moved);
   end_ = begin_ + count;
   limit_ = begin_ + capacity;
+  capacity_ = capacity;
 }
 
 }  // namespace ilk

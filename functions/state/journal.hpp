@@ -82,11 +82,12 @@ class Journal {
   [[gnu::cold]] void grow();
   void reserve(std::size_t capacity);
 
-  // Not a vector: a long transaction grows it by realloc, which moves pages and not bytes.
+  // Not a vector, since a Change can be moved as bytes, and `limit_` is not where the room ends.
   Change* begin_ = nullptr;
   Change* end_ = nullptr;
   Change* limit_ = nullptr;
   std::uint64_t stamp_ = 1;
+  std::size_t capacity_ = 0;
 
   Budget& budget_;
   Changes& changes_;

@@ -14,6 +14,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "atoms/atom.hpp"
@@ -152,10 +153,13 @@ class Value {
     return true;
   }
 
-  // An int with a stamp, for a slot that holds an int.
-  void restamp_int(std::int64_t integer, std::uint64_t stamp) {
-    header_ = stamp << 8U | static_cast<unsigned>(Tag::integer);
-    payload_ = integer;
+  // Puts a stamped int in a slot that holds nothing counted, and gives what was there.
+  Value exchange_int(std::int64_t integer, std::uint64_t stamp) {
+    Value old;
+    old.header_ = std::exchange(header_, stamp << 8U | static_cast<unsigned>(Tag::integer));
+    old.payload_ = std::exchange(payload_, integer);
+    if (old.is_counted()) __builtin_unreachable();
+    return old;
   }
 
   // Roughly the bytes that it would take to write out, with shared parts counted each time.

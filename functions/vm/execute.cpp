@@ -95,6 +95,7 @@ bool Vm::execute() {
   Value* window = nullptr;
   Chain chain = nullptr;
   const Definition* best = nullptr;
+  std::int64_t amount = 0;
   RUN();
 
 op_move:
@@ -334,6 +335,10 @@ op_return_nil:
 leave_with_nil:
   release_from(base);
   LEAVE();
+  if (pc[1].op == Op::visit) {
+    ++pc;
+    goto op_visit;
+  }
   A = Value();
   NEXT();
 
@@ -351,39 +356,36 @@ op_assign_value:
   SLOWLY(state_.assign(table_.dispatcher(callee(B), pc->c), {&B + 1, pc->c}, A));
   NEXT();
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses)
-#define BUMP(amount)                                                                                    \
-  if (LIKELY(B.is_entity())) {                                                                          \
-    Entity* entity = B.as_entity();                                                                     \
-    if (const Dispatcher::Entry& entry = pc->dispatcher->entry(entity->shape);                          \
-        LIKELY(entry.column != nullptr)) {                                                              \
-      Value& cell = entry.column[entity->row];                                                          \
-      __builtin_prefetch(&cell + 8, 1); /* a system comes to the next rows soon */                      \
-      std::int64_t sum = 0;                                                                             \
-      if (LIKELY(cell.is_int() && !__builtin_add_overflow(cell.as_int(), amount, &sum))) {              \
-        if (cell.number() != journal.stamp()) journal.record(pc->dispatcher->cell_label, entity, cell); \
-        cell.restamp_int(sum, journal.stamp());                                                         \
-        SKIP(pc->c);                                                                                    \
-      }                                                                                                 \
-      if (!cell.is_set() && entry.best != nullptr && !pc->dispatcher->is_irregular &&                   \
-          entry.best->body.constant.is_int() &&                                                         \
-          !__builtin_add_overflow(entry.best->body.constant.as_int(), amount, &sum)) {                  \
-        journal.record(pc->dispatcher->cell_label, entity, cell);                                       \
-        cell.restamp_int(sum, journal.stamp());                                                         \
-        SKIP(pc->c);                                                                                    \
-      }                                                                                                 \
-      if (!cell.is_counted()) NEXT();                                                                   \
-    }                                                                                                   \
-  }
-op_bump_int:
-  BUMP(static_cast<std::int16_t>(pc->a))
-  goto op_update_stored;
 op_bump:
-  if (LIKELY(A.is_int() && A.as_int() != std::numeric_limits<std::int64_t>::min())) {
-    BUMP(static_cast<Operator>(pc->flag) == Operator::add ? A.as_int() : -A.as_int())
-  } else if (A.is_real() && pc->dispatcher->entry(B.shape()).column != nullptr) {
-    NEXT();
+  if (UNLIKELY(!A.is_int() || A.as_int() == std::numeric_limits<std::int64_t>::min())) goto op_update_stored;
+  amount = static_cast<Operator>(pc->flag) == Operator::add ? A.as_int() : -A.as_int();
+  goto bump;
+op_bump_int:
+  amount = static_cast<std::int16_t>(pc->a);
+bump: {
+  if (UNLIKELY(B.tag() != Tag::entity)) goto op_update_stored;
+  if (UNLIKELY(B.is_nil())) goto op_update_stored;
+  Entity* entity = B.as_entity();
+  const Dispatcher& field = *pc->dispatcher;
+  const Dispatcher::Entry& entry = field.entry(entity->shape);
+  if (UNLIKELY(entry.column == nullptr)) goto op_update_stored;
+  Value& cell = entry.column[entity->row];
+  __builtin_prefetch(&cell + 8, 1);  // a system comes to the next rows soon
+  std::int64_t sum = cell.as_int();
+  if (UNLIKELY(!cell.is_int())) {
+    if (cell.is_set() || entry.best == nullptr || field.is_irregular || !entry.best->body.constant.is_int())
+      NEXT();
+    sum = entry.best->body.constant.as_int();
   }
+  if (UNLIKELY(__builtin_add_overflow(sum, amount, &sum))) NEXT();
+  const std::uint64_t stamp = journal.stamp();
+  const bool is_recorded = cell.number() == stamp;
+  Value old = cell.exchange_int(sum, stamp);
+  if (!is_recorded) journal.record(field.cell_label, entity, old);
+}
+  pc += pc->c;
+  if (pc->op == Op::return_nil) goto op_return_nil;
+  RUN();
 op_update_stored:
   if (SLOWLY(update_stored())) SKIP(pc->c);
   NEXT();
@@ -400,7 +402,7 @@ op_try_end:
 
 op_visit: {
   SystemRun& run = *pc->system;
-  if (run.isolates_calls) {
+  if (LIKELY(run.isolates_calls)) {
     run.steps_to_go -= budget.limits.steps - budget.left().steps + 1;
     if (UNLIKELY(run.steps_to_go < 0)) return true;
     budget.refill();

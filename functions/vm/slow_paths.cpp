@@ -75,6 +75,8 @@ bool Vm::update_stored() {
   Dispatcher& dispatcher = *at.dispatcher;
   const auto op = static_cast<Operator>(at.flag);
   const Args arguments(&reg(at.b), dispatcher.arity);
+  if (const Value* stored = state_.find(dispatcher, arguments); stored != nullptr && !stored->is_counted())
+    return false;
   release_from(&reg((&at)[1].a));
   if (at.op == Op::bump_int)
     return state_.update(dispatcher, arguments, {}, op, std::abs(static_cast<std::int16_t>(at.a)));

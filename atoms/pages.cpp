@@ -1,0 +1,15 @@
+#include "atoms/pages.hpp"
+
+#include <sys/mman.h>
+
+namespace ilk {
+
+void* allocate_pages(std::size_t bytes, bool huge) {
+  if (huge) bytes = (bytes + huge_page_bytes - 1) / huge_page_bytes * huge_page_bytes;
+  void* memory = huge ? std::aligned_alloc(huge_page_bytes, bytes) : std::malloc(bytes);
+  if (memory == nullptr) throw std::bad_alloc();
+  if (huge) madvise(memory, bytes, MADV_HUGEPAGE);  // only advice: it is as well if the system declines
+  return memory;
+}
+
+}  // namespace ilk
