@@ -35,7 +35,7 @@ Records records_of(const Files& files) {
 std::string output_of(const Files& files) {
   const Converted converted = convert(records_of(files));
   std::string all;
-  for (const auto& [name, text] : converted.files) all += name + "\n" + text;
+  for (const auto& [name, text] : converted.files) all.append(name).append("\n").append(text);
   return all + converted.report.in_full();
 }
 
