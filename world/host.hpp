@@ -18,6 +18,8 @@ struct ClientInfo {
   bool screen_reader = false;
   bool gmcp = false;
   std::string program;
+
+  bool operator==(const ClientInfo&) const = default;
 };
 
 // A script's error, outside the console.

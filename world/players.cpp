@@ -35,6 +35,7 @@ void Players::add(Entity& player) {
 void Players::remove(std::uint64_t number) {
   const auto turn = turns_.extract(number);
   if (!turn) return;
+  clients_.erase(number);
   const Value player = by_turn_.extract(turn.mapped()).mapped();
   if (!player.is_entity()) return;
   numbers_.at(player.as_entity()->index) = 0;
@@ -69,12 +70,15 @@ void Players::deliver(std::uint64_t player, Message message, const Value& conten
 
 Value Players::client_map(const Entity& player) {
   const ClientInfo client = host_.client(player.number);
+  auto& [known, known_map] = clients_[player.number];
+  if (known_map.is_map() && known == client) return known_map;
   const std::array<Value, 6> facts{client.width,         client.height, client.colours,
                                    client.screen_reader, client.gmcp,   client.program};
   runtime_.budget.allocate(facts.size() * sizeof(Map::Entry));
   Map map;
   for (std::size_t i = 0; i < facts.size(); ++i) map.set(client_keys_[i], facts.at(i));
-  return map;
+  known = client;
+  return known_map = std::move(map);
 }
 
 void Players::add_builtins() {

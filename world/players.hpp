@@ -43,6 +43,8 @@ class Players {
   std::unordered_map<std::uint64_t, std::uint64_t> turns_;  // by number
   std::uint64_t last_turn_ = 0;
   std::vector<Value> client_keys_;
+  // By number. Speech asks about every listener's client, and a client seldom changes.
+  std::unordered_map<std::uint64_t, std::pair<ClientInfo, Value>> clients_;
 };
 
 }  // namespace ilk

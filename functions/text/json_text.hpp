@@ -3,7 +3,9 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 
+#include "functions/text/ascii_run.hpp"
 #include "functions/text/unicode.hpp"
 
 namespace ilk {
@@ -11,9 +13,19 @@ namespace ilk {
 // Leaves out styles and controls, after which only three characters need an escape.
 inline void append_json_text(std::string& json, std::string_view text) {
   json += '"';
-  for (const char byte : sanitize(text, true)) {
-    if (byte == '"' || byte == '\\' || byte == '\n') json += '\\';
-    json += byte == '\n' ? 'n' : byte;
+  while (!text.empty()) {
+    std::string_view run = take_printable_ascii(text);
+    for (std::size_t at = 0; at < run.size(); ++at) {
+      if (run[at] != '"' && run[at] != '\\') continue;
+      json.append(run.substr(0, at)) += '\\';
+      run.remove_prefix(std::exchange(at, 0));
+    }
+    json += run;
+    if (text.empty()) break;
+    const char32_t point = take_code_point(text);
+    if (point == '\n') json += "\\n";
+    if (point == '\t') json += ' ';
+    if (!is_control(point)) append_code_point(json, point);
   }
   json += '"';
 }

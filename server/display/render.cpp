@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <climits>
 
+#include "functions/text/ascii_run.hpp"
 #include "functions/text/unicode.hpp"
 #include "server/display/ansi.hpp"
 #include "server/display/ascii.hpp"
@@ -14,8 +15,6 @@ namespace ilk {
 namespace {
 
 constexpr std::string_view crlf = "\r\n";
-
-bool is_printable_ascii(char byte) { return byte >= ' ' && byte <= '~'; }
 
 // As take_code_point, but a bad byte comes out as a control, and so is left out with them.
 char32_t take_point_to_show(std::string_view& text) {
@@ -52,9 +51,7 @@ class LineFiller {
   void add(std::string_view run, bool preformatted) {
     preformatted_ = preformatted;
     while (!run.empty()) {
-      const auto ascii = std::ranges::find_if_not(run, is_printable_ascii) - run.begin();
-      add_ascii(run.substr(0, ascii));
-      run.remove_prefix(ascii);
+      add_ascii(take_printable_ascii(run));
       if (!run.empty()) add_other(run);
     }
   }
@@ -143,6 +140,12 @@ class LineFiller {
 }  // namespace
 
 void render(std::string& out, std::string_view text, const Display& display) {
+  std::string_view rest = text;
+  take_printable_ascii(rest);
+  if (rest.empty() && (display.width == 0 || text.size() <= display.width)) {
+    out += text;
+    return;
+  }
   LineFiller filler(out, display);
   Pen pen;
   Look shown;

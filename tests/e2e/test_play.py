@@ -60,6 +60,7 @@ class Sockets(ServerTest):
 
     def test_output_follows_what_the_client_says_of_itself(self) -> None:
         player = self.join()
+        player.type("abilities", "width: 0")
         player.send(IAC + WILL + NAWS + subnegotiation(NAWS, b"\0\x1e\0\x18") + IAC + WILL + TTYPE)
         player.send(b"".join(subnegotiation(TTYPE, b"\0" + answer) for answer in (b"MINE", b"XTERM", b"MTTS 9")))
         player.type("paint", "\x1b[0;38;5;208morange\x1b[0m and \x1b[0;1mbold\x1b[0m at the cafe")

@@ -1,5 +1,6 @@
 #include <random>
 
+#include "functions/text/ascii_run.hpp"
 #include "functions/text/style.hpp"
 #include "functions/text/unicode.hpp"
 #include "server/display/render.hpp"
@@ -72,6 +73,17 @@ TEST_CASE("colours nest, end with the text, and fit the terminal") {
 TEST_CASE("no control or bad byte reaches a screen") {
   CHECK(shown("a\x1b\a\r\xFF\xC2\x9B\tb", {}) == "a b");
   CHECK(shown("\u0600\xFF", {}) == "\u0600");  // a sign that joins whatever follows it
+}
+
+TEST_CASE("a run of printable ASCII ends at any other byte, wherever it stands") {
+  for (int byte = 0; byte < 256; ++byte) {
+    for (std::size_t at = 0; at < 20; ++at) {
+      std::string text = " ~ ~ ~ ~~ ~ ~ ~ text";
+      text[at] = static_cast<char>(byte);
+      std::string_view rest = text;
+      REQUIRE(take_printable_ascii(rest).size() == (byte >= ' ' && byte <= '~' ? text.size() : at));
+    }
+  }
 }
 
 TEST_CASE("a client without UTF-8 gets the nearest ASCII") {
