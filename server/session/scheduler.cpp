@@ -11,6 +11,9 @@ constexpr std::chrono::milliseconds turn_slice{2};
 constexpr std::chrono::milliseconds slow_command{5};
 // Quick commands between the slow ones do not buy a way back at once.
 constexpr int slow_turns = 10;
+// A write costs far more than a line. So one who has just had a write, and awaits no reply, gets the next
+// lines together, sooner than a screen can redraw.
+constexpr std::chrono::milliseconds gathering_time{5};
 // A player who has been quiet may use up this much of the rate in one go.
 constexpr std::chrono::seconds rate_burst{1};
 
@@ -86,6 +89,7 @@ TimePoint Scheduler::serve(std::deque<Held>& queue, TimePoint now) {
   const Held session = std::move(queue.front());
   queue.pop_front();
   if (session->has_work()) {
+    session->awaits_reply_ = true;
     if (session->inbox_.bytes() == 0) session->end();
     if (!session->ending_) {
       if (!within_rate(session, now)) return now;
@@ -140,25 +144,55 @@ void Scheduler::prompt(Session& session, bool fresh) {
 }
 
 void Scheduler::flush() {
-  // A costly prompt, times everyone who heard a shout, must not stall the loop. A prompt may also send text
-  // to others, whose own prompts could answer it for ever; so those who join the list now get none.
-  const TimePoint deadline = std::chrono::steady_clock::now() + turn_slice;
+  const TimePoint now = std::chrono::steady_clock::now();
+  renew_prompts(now);
+  if (!unsealed_.empty()) settle();
+  for (const Held& session : unflushed_) {
+    session->unflushed_ = false;
+    if (may_gather(*session, now)) {
+      hold(session);
+      end_gathering_soon();
+      continue;
+    }
+    session->flushed_at_ = now;
+    const bool waits_for_disk = session->deliver(durable_);
+    if (waits_for_disk) hold(session);
+    session->awaits_reply_ &= waits_for_disk;
+    wake(*session);
+  }
+  unflushed_.clear();
+}
+
+// A costly prompt, times everyone who heard a shout, must not stall the loop. A prompt may also send text to
+// others, whose own prompts could answer it for ever; so those who join the list now get none.
+void Scheduler::renew_prompts(TimePoint now) {
   bool in_time = true;
   // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile
   for (std::size_t i = 0, count = unflushed_.size(); i < count; ++i) {
     Session& session = *unflushed_[i];
     // A screen reader would read the prompt aloud after every line of the room's chatter.
-    if (!session.owes_prompt_ && (!session.lost_prompt_ || session.display().screen_reader)) continue;
+    const bool wanted = session.owes_prompt_ || (session.lost_prompt_ && !session.display().screen_reader);
+    if (!wanted || may_gather(session, now)) continue;
     prompt(session, in_time || session.owes_prompt_);
-    in_time = in_time && std::chrono::steady_clock::now() < deadline;
+    in_time = in_time && std::chrono::steady_clock::now() < now + turn_slice;
   }
-  if (!unsealed_.empty()) settle();
-  for (const Held& session : unflushed_) {
-    session->unflushed_ = false;
-    if (session->deliver(durable_) && !std::exchange(session->held_, true)) held_.push_back(session);
-    wake(*session);
-  }
-  unflushed_.clear();
+}
+
+bool Scheduler::may_gather(const Session& session, TimePoint now) {
+  return !session.awaits_reply_ && now < session.flushed_at_ + gathering_time &&
+         session.outbox_.bytes() < backed_up_output;
+}
+
+void Scheduler::hold(const Held& session) {
+  if (!std::exchange(session->held_, true)) held_.push_back(session);
+}
+
+void Scheduler::end_gathering_soon() {
+  if (std::exchange(gathering_, true)) return;
+  loop_.after(gathering_time, [this] {
+    gathering_ = false;
+    durable(durable_);
+  });
 }
 
 }  // namespace ilk

@@ -2,7 +2,7 @@
 // of milliseconds; then everyone who was told anything gets it in one write, and the network is read again.
 //
 //   wake -> ready (or slow) -> serve -> settle -> flush -> the client
-//                                                   `-> held, until `durable`
+//                                                   `-> held, for the disk or to gather more
 //
 // A session whose command ran long goes to a second queue, from which one is served between turns. So however
 // many runaway commands are waiting, another player waits for one at most.
@@ -57,6 +57,10 @@ class Scheduler {
   void finish(Session& session);
   void prompt(Session& session, bool fresh);
   void flush();
+  void renew_prompts(TimePoint now);
+  static bool may_gather(const Session& session, TimePoint now);
+  void hold(const Held& session);
+  void end_gathering_soon();
 
   EventLoop& loop_;
   Ledger& ledger_;
@@ -72,6 +76,7 @@ class Scheduler {
   std::uint64_t commands_ = 0;
   bool turn_posted_ = false;
   bool slow_resting_ = false;
+  bool gathering_ = false;
 };
 
 }  // namespace ilk

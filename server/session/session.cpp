@@ -32,7 +32,7 @@ void Session::end(std::string_view reason) {
 
 void Session::resume() {
   suspended_ = false;
-  owes_prompt_ = true;
+  owes_prompt_ = awaits_reply_ = true;
   scheduler_.touch(*this);
   scheduler_.wake(*this);
 }

@@ -142,6 +142,19 @@ TEST_CASE_METHOD(Hall, "output that tells of a change waits for the disk, in ord
   CHECK(cat.link.take() == "\r\nshout!\r\n$ \xFF\xF9");
 }
 
+TEST_CASE_METHOD(Hall, "a listener hears all of a run of speech, in order, and then a prompt") {
+  Visitor ann(*this), bob(*this);
+  for (std::size_t i = 1; i <= 20; ++i) {
+    ann.client.receive("shout " + std::to_string(i) + "\n");
+    run_until_heard(i);
+    CHECK(has(ann.link.take(), "shout " + std::to_string(i)));
+  }
+  run_until([&] { return has(bob.link.written, "shout 20"); });
+  std::size_t at = 0;
+  for (int i = 1; i <= 20; ++i) at = bob.link.written.find("shout " + std::to_string(i) + "\r\n", at);
+  CHECK(bob.link.written.substr(at) == "shout 20\r\n$ \xFF\xF9");
+}
+
 TEST_CASE_METHOD(Hall, "a client that stops sending still gets its replies, after the disk") {
   Visitor ann(*this);
   ann.client.receive("one!\n");
