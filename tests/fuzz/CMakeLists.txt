@@ -1,4 +1,4 @@
-# A project of its own, so that only the readers are built with libFuzzer's instrumentation.
+# A project of its own, since it is built with libFuzzer's instrumentation.
 cmake_minimum_required(VERSION 3.22)
 project(ilk_fuzz LANGUAGES CXX)
 
@@ -23,3 +23,19 @@ endforeach()
 file(GLOB importer CONFIGURE_DEPENDS ${root}/world/import/*.cpp ${root}/functions/syntax/*.cpp ${root}/functions/value/*.cpp)
 add_executable(fuzz_circle circle.cpp ${importer} ${root}/atoms/suggest.cpp ${root}/world/load/files.cpp)
 target_link_libraries(fuzz_circle readers)
+
+# The parser needs a whole world around it.
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(SQLite3 REQUIRED)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+set(CMAKE_UNITY_BUILD ON)
+include(${root}/cmake/layers.cmake)
+foreach(layer atoms functions world)
+  add_subdirectory(${root}/${layer} ${layer})
+endforeach()
+add_executable(fuzz_commands commands.cpp)
+target_compile_definitions(fuzz_commands PRIVATE ILK_SOURCE_DIR="${root}")
+target_link_libraries(fuzz_commands ilk_world)

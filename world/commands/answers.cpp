@@ -10,24 +10,27 @@ namespace {
 
 using AnswerReading = std::variant<std::monostate, Resumption, Refusal>;
 
-// "Put the lamp in what?" takes "box", or "in the box". A line that starts with a verb must complete the
-// command outright, and no line becomes the command's text.
+// "Put the lamp in what?" takes "box", "in the box", or "table" if that means "on". A line that starts with
+// a verb must complete the command outright, and no line becomes the command's text.
 AnswerReading read_missing_part(const Speaker& speaker, const Question& question, std::string_view line,
                                 bool has_verb) {
-  for (const std::string& supplied : {question.supplied, std::string()}) {
-    std::string completed = question.about.line + supplied + " " + std::string(line);
+  AnswerReading refused;
+  for (const std::string& joint : question.joints) {
+    const std::string completed = question.about.line + joint + " " + std::string(line);
     Words words(completed);
     if (!words.has(0)) break;
     CommandReader reader(speaker, words, 0, question.about.answers);
     static_cast<void>(reader.find_verb());
     const Reading reading = reader.read(!has_verb);
     const Refusal* refusal = std::get_if<Refusal>(&reading);
-    const bool is_answer = refusal == nullptr ? !std::get<Command>(reading).form->has_text
-                           : has_verb         ? refusal->question && !refusal->question->choices.empty()
-                                              : refusal->has_understood;
-    if (is_answer) return Resumption{{std::move(completed), question.about.answers}};
+    const Resumption resumption{{completed, question.about.answers}};
+    if (refusal == nullptr ? !std::get<Command>(reading).form->has_text
+                           : refusal->question && !refusal->question->choices.empty())
+      return resumption;
+    if (refusal != nullptr && refusal->has_understood && !has_verb && refused.index() == 0)
+      refused = resumption;
   }
-  return {};
+  return refused;
 }
 
 Resumption resume(const Question& question, std::vector<Value> things, bool means_all,

@@ -6,7 +6,14 @@ namespace ilk {
 
 std::optional<Refusal> Matcher::explain(std::span<const Form> forms, std::size_t end) {
   is_explaining_ = true;
-  for (const Form& form : forms) static_cast<void>(read(form, end, true));
+  for (const Form& form : forms) static_cast<void>(read(form, end, {.may_abbreviate = true}));
+  if (complaint_ && complaint_->question) {
+    std::vector<std::string>& joints = complaint_->question->joints;
+    joints_.emplace_back();
+    for (std::string& joint : joints_) {
+      if (std::ranges::count(joints, joint) == 0) joints.push_back(std::move(joint));
+    }
+  }
   return std::move(complaint_);
 }
 
@@ -24,6 +31,16 @@ void Matcher::complain_of_wording(std::size_t slot, std::size_t at) {
   complain({anchors_before(slot), at, Progress::Stage::wording}, [&] {
     return Refusal{"parser_not_understood", {form_->verb, words_.quoted({at, last_end(at, max_noun_words)})}};
   });
+}
+
+// Between two nouns, blame follows the likely division: the absent thing in "give iron key" is one iron key,
+// though an iron gate is here, and in "give xyzzy troll" it is the xyzzy.
+bool Matcher::is_likely_division(std::size_t slot, std::size_t end, const Phrase* phrase) {
+  if (slot + 1 == form_->slots.size() || form_->slots[slot + 1].role != Slot::Role::noun || !has_word(end))
+    return true;
+  if (phrase == nullptr) return names_something(*form_->verb, {end, last_end(end, max_noun_words)});
+  const Noun& last = phrase->nouns.back();
+  return last.is_pronoun || std::ranges::any_of(*last.fits, &Fit::is_head);
 }
 
 void Matcher::complain_of_noun(std::size_t slot, std::size_t end, const Miss& miss) {
@@ -68,11 +85,12 @@ void Matcher::complain_of_missing(std::size_t slot, std::size_t at) {
     progress.stage = Progress::Stage::unfinished_and_unfit;
     return complain(progress, [&] { return std::move(*refusal); });
   }
+  joints_.push_back(supplied);
   complain(progress, [&] {
     std::vector<Value> sentence = binder.sentence();
     if (!supplied.empty()) sentence.emplace_back(supplied.substr(1));
     Refusal refusal{"parser_missing", {form_->verb, sentence, wanted->kind}, {}, {}, true};
-    if (wanted->role != Slot::Role::text) refusal.question = Question{.supplied = supplied};
+    if (wanted->role != Slot::Role::text) refusal.question = Question{.joints = {supplied}};
     return refusal;
   });
 }

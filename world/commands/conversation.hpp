@@ -26,8 +26,8 @@ struct Utterance {
 struct Question {
   Utterance about;
   std::size_t word = 0;
-  std::vector<Value> choices;  // those that were offered, then those that read like one of them
-  std::string supplied;        // the words that the question added: " in"
+  std::vector<Value> choices;       // those that were offered, then those that read like one of them
+  std::vector<std::string> joints;  // what may go between the line and its answer: " in", " on", ""
 };
 
 struct Conversation {

@@ -47,6 +47,13 @@ Lexicon::Own Lexicon::own(const Value& subject) {
   return own;
 }
 
+bool Lexicon::is_typical(const Value& thing) {
+  RankedDefinitions room;
+  Chain chain = runtime_.resolver.rank(words_, {&thing, 1}, room);
+  while ((*chain)->body.kind == Body::Kind::constant) ++chain;
+  return thing.is_entity() && room.chain.empty() && is_end(chain);
+}
+
 void Lexicon::each_about(const Value& thing, const std::function<void(std::string_view)>& visit) {
   RankedDefinitions room;
   const Chain first = runtime_.resolver.rank(words_, {&thing, 1}, room);

@@ -21,6 +21,9 @@ class Lexicon {
   // The own words of the thing and of everything in its ancestry.
   void each_about(const Value& thing, const std::function<void(std::string_view)>& visit);
 
+  // Whether those are sure to be the same for every thing of its shape.
+  [[nodiscard]] bool is_typical(const Value& thing);
+
   // Whether `words` has ever been assigned for an atom.
   [[nodiscard]] bool has_been_assigned() const { return words_.function.stores_by_atom.test(1); }
 

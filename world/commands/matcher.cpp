@@ -7,7 +7,7 @@
 namespace ilk {
 namespace {
 
-// In slots and nouns tried for one form. The longest list that a line can hold takes a tenth of it; only
+// In slots and nouns tried for one form. The longest list that a line can hold takes under half; only
 // words that could be divided among the phrases in very many ways take more, and they are refused.
 constexpr std::size_t max_effort = 20'000;
 
@@ -35,11 +35,11 @@ bool Matcher::names_something(const Atom& verb, WordRange range) {
   return std::holds_alternative<Phrase>(phrases_for(verb).read(range, {}));
 }
 
-std::optional<Reading> Matcher::read(const Form& form, std::size_t end, bool may_abbreviate) {
+std::optional<Reading> Matcher::read(const Form& form, std::size_t end, PhraseReader::Style style) {
   if ((form_ == nullptr || form_->verb != form.verb) && !speaker_.knows(*form.verb)) return std::nullopt;
   form_ = &form;
   end_ = end;
-  may_abbreviate_ = may_abbreviate;
+  style_ = style;
   effort_ = 0;
   const bool is_abbreviated_word =
       form.bare_word != nullptr && std::ranges::count(speaker_.vocabulary.meanings(words_[verb_word_].folded),
@@ -118,7 +118,7 @@ bool Matcher::match_word(std::size_t slot, std::size_t at) {
   if (is_known || wanted.role == Slot::Role::preposition) return false;
   if (words_[at] == "the" && has_word(at + 1) && words_[at + 1] != "the") return match_word(slot, at + 1);
   const Meaning* completed =
-      may_abbreviate_ ? speaker_.vocabulary.completion(words_[at].folded, *wanted.kind) : nullptr;
+      style_.may_abbreviate ? speaker_.vocabulary.completion(words_[at].folded, *wanted.kind) : nullptr;
   return completed != nullptr && is_worded(*completed, wanted, at) &&
          match_part(slot, {&wanted, {at, at + 1}, completed->atom});
 }
@@ -161,19 +161,22 @@ bool Matcher::match_text(std::size_t slot, std::size_t at) {
 bool Matcher::match_noun(std::size_t slot, std::size_t at) {
   const bool is_before_text =
       slot + 1 < form_->slots.size() && form_->slots[slot + 1].role == Slot::Role::text;
+  PhraseReader::Style style = style_;
+  style.is_before_text = is_before_text;
   const std::size_t longest = last_end(at, is_before_text ? max_noun_words : after_text);
   for (std::size_t shortfall = 0; shortfall < longest - at && afford(1); ++shortfall) {
     // The first words of a text could abbreviate anything, so there an abbreviation takes the fewest words.
-    const std::size_t end = is_before_text && may_abbreviate_ ? at + 1 + shortfall : longest - shortfall;
+    const std::size_t end =
+        is_before_text && style_.may_abbreviate ? at + 1 + shortfall : longest - shortfall;
     if (!may_start(slot + 1, end) || (end > at + 1 && english::is_and(words_[end - 1].folded))) {
       if (slot + 1 == form_->slots.size()) break;
       continue;
     }
     PhraseReader& phrases = phrases_for(*form_->verb);
     const std::size_t effort_before = phrases.effort();
-    const auto phrase =
-        phrases.read({at, end}, {.may_abbreviate = may_abbreviate_, .is_before_text = is_before_text});
+    const auto phrase = phrases.read({at, end}, style);
     if (!afford((phrases.effort() - effort_before) * effort_a_noun)) return false;
+    if (is_explaining_ && !is_likely_division(slot, end, std::get_if<Phrase>(&phrase))) continue;
     if (const Miss* miss = std::get_if<Miss>(&phrase)) {
       if (is_explaining_) complain_of_noun(slot, end, *miss);
     } else if (match_part(slot, {&form_->slots[slot], {at, end}, {}, &std::get<Phrase>(phrase)})) {

@@ -15,7 +15,7 @@ class Matcher {
       : speaker_(speaker), words_(words), verb_word_(verb_word), answers_(answers) {}
 
   // A command, or a question about which thing is meant. A form with text reads on past `end`.
-  [[nodiscard]] std::optional<Reading> read(const Form& form, std::size_t end, bool may_abbreviate);
+  [[nodiscard]] std::optional<Reading> read(const Form& form, std::size_t end, PhraseReader::Style style);
 
   // Nothing if no form even starts to fit.
   [[nodiscard]] std::optional<Refusal> explain(std::span<const Form> forms, std::size_t end);
@@ -61,6 +61,7 @@ class Matcher {
   [[nodiscard]] std::size_t anchors_before(std::size_t slot) const;
   void complain(Progress progress, const std::function<Refusal()>& word_it);
   void complain_of_wording(std::size_t slot, std::size_t at);
+  [[nodiscard]] bool is_likely_division(std::size_t slot, std::size_t end, const Phrase* phrase);
   void complain_of_noun(std::size_t slot, std::size_t end, const Miss& miss);
   void complain_of_missing(std::size_t slot, std::size_t at);
 
@@ -73,13 +74,14 @@ class Matcher {
 
   const Form* form_ = nullptr;
   std::size_t end_ = 0;
-  bool may_abbreviate_ = false;
+  PhraseReader::Style style_;
   std::vector<Part> parts_;
   std::optional<Reading> found_;
 
   bool is_explaining_ = false;
   std::optional<Refusal> complaint_;
   Progress furthest_;
+  std::vector<std::string> joints_;  // of every form that only lacks its end
 };
 
 }  // namespace ilk

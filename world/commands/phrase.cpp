@@ -27,6 +27,9 @@ std::variant<Phrase, Miss> PhraseReader::read(WordRange range, Style style) {
     const NounOrMiss result = read_longest_noun({at, range.end}, style);
     if (const Miss* miss = std::get_if<Miss>(&result)) return *miss;
     const Noun& noun = list->emplace_back(std::get<Noun>(result));
+    if (style.all_needs_a_plural && noun.is_all && noun.name.size() > 0 && !noun.is_pronoun &&
+        std::ranges::none_of(*noun.fits, &Fit::is_plural))
+      return not_understood(at);
     const bool is_last = noun.range.end == range.end;
     if (style.is_before_text && at > range.begin && (noun.is_pronoun || (is_last && words_[at - 1] == ",")))
       return not_understood(at);

@@ -50,8 +50,9 @@ class PhraseReader {
  public:
   struct Style {
     bool may_abbreviate = false;
-    bool is_among_few = false;    // an answer or an exception, where "second" and "red one" are enough
-    bool is_before_text = false;  // so "tell ann, it works" must not become a list
+    bool all_needs_a_plural = false;  // so "get all box" is not about all the boxes
+    bool is_among_few = false;        // an answer or an exception, where "second" and "red one" are enough
+    bool is_before_text = false;      // so "tell ann, it works" must not become a list
   };
 
   PhraseReader(const Words& words, Scope& scope, const Places& places, const Value& actor,

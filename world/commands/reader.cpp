@@ -49,26 +49,34 @@ std::optional<Refusal> CommandReader::expand_verb() {
     return runtime.vm.call_or_nil(may_abbreviate, {&verb, 1}).is_true() || !speaker_.knows(*form.verb);
   };
 
-  std::vector<Value> rivals;
+  std::vector<const Vocabulary::Index<Form>::value_type*> rivals;
   std::string_view near;
   for (auto at = openings.lower_bound(start); at != openings.end() && at->first.starts_with(start); ++at) {
     const auto& [word, forms] = *at;
     if (!speaker_.knows_any(forms)) continue;
     if (start.empty() || !std::ranges::all_of(forms, allows_it)) {
       near = word;
-    } else if (rivals.empty()) {
-      forms_ = forms;
-      rivals.emplace_back(word);
-    } else {
-      // "inv" and "inventory" are one verb, and "nor" is "north" rather than "northeast".
-      const bool extends_bare_word = forms.front().bare_word != nullptr &&
-                                     forms_.front().bare_word != nullptr &&
-                                     word.starts_with(rivals.front().as_string());
-      if (!extends_bare_word && !are_same_verbs(forms, forms_)) rivals.emplace_back(word);
+      continue;
+    }
+    // "inv" and "inventory" are one verb, and "nor" is "north" rather than "northeast".
+    const auto* last = rivals.empty() ? nullptr : rivals.back();
+    if (last != nullptr && are_same_verbs(forms, last->second)) {
+      if (word.starts_with(last->first)) rivals.back() = &*at;
+    } else if (last == nullptr || forms.front().bare_word == nullptr ||
+               last->second.front().bare_word == nullptr || !word.starts_with(last->first)) {
+      rivals.push_back(&*at);
     }
   }
-  if (rivals.size() == 1) return std::nullopt;
-  if (!rivals.empty()) return Refusal{"parser_which_verb", {words_.quoted({first_, first_ + 1}), rivals}};
+  if (rivals.size() == 1) {
+    forms_ = rivals.front()->second;
+    return std::nullopt;
+  }
+  if (!rivals.empty()) {
+    std::vector<Value> words;
+    words.reserve(rivals.size());
+    for (const auto* rival : rivals) words.emplace_back(rival->first);
+    return Refusal{"parser_which_verb", {words_.quoted({first_, first_ + 1}), words}};
+  }
   if (!near.empty()) return unknown_verb(near);
 
   NearName nearest(start);
@@ -121,16 +129,27 @@ std::optional<CommandReader::Ending> CommandReader::ending_at_and() {
   return std::nullopt;
 }
 
+// Whether the command is like "get all box", for a verb that could take the two as separate phrases.
+bool CommandReader::may_divide_after_all(std::size_t end) const {
+  return end > first_ + 2 && words_[first_ + 1] == "all" && !words_[first_ + 1].typed.ends_with('.') &&
+         std::ranges::any_of(forms_, &Form::has_nouns_side_by_side);
+}
+
 // An exact word always wins, so every form is tried with whole words before any with abbreviations.
 std::optional<Reading> CommandReader::try_forms(bool with_text, std::size_t end, bool may_abbreviate) {
-  for (const bool abbreviates : {false, true}) {
-    if (abbreviates && !may_abbreviate) break;
+  const auto in_style = [&](PhraseReader::Style style) -> std::optional<Reading> {
     for (const Form& form : forms_) {
       if (form.has_text != with_text) continue;
-      if (auto reading = matcher_.read(form, end, abbreviates)) return reading;
+      if (auto reading = matcher_.read(form, end, style)) return reading;
     }
+    return std::nullopt;
+  };
+  if (may_divide_after_all(end)) {
+    if (auto reading = in_style({.may_abbreviate = may_abbreviate, .all_needs_a_plural = true}))
+      return reading;
   }
-  return std::nullopt;
+  if (auto reading = in_style({})) return reading;
+  return may_abbreviate ? in_style({.may_abbreviate = true}) : std::nullopt;
 }
 
 Reading CommandReader::read(bool may_abbreviate) {
@@ -149,10 +168,12 @@ Reading CommandReader::read(bool may_abbreviate) {
     return std::move(*reading);
   }
   if (auto refusal = matcher_.explain(forms_, ending().end)) return std::move(*refusal);
-  // As for "pick" without its "up".
-  const auto known =
-      std::ranges::find_if(forms_, [&](const Form& form) { return speaker_.knows(*form.verb); });
-  return unknown_verb(known != forms_.end() ? std::string_view(known->wording) : "");
+  // Either the verb lacks its second word, as "pick" its "up", or the matcher ran out of effort.
+  for (const Form& form : forms_) {
+    if (std::ranges::count(form.slots, Slot::Role::particle, &Slot::role) > 0 && speaker_.knows(*form.verb))
+      return unknown_verb(form.wording);
+  }
+  return Refusal{"parser_too_much"};
 }
 
 std::string_view CommandReader::typed() {

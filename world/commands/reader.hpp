@@ -34,6 +34,7 @@ class CommandReader {
   const Ending& ending();
   [[nodiscard]] std::optional<Ending> ending_at_and();
   [[nodiscard]] std::optional<Reading> try_forms(bool with_text, std::size_t end, bool may_abbreviate);
+  [[nodiscard]] bool may_divide_after_all(std::size_t end) const;
 
   const Speaker& speaker_;
   Words& words_;

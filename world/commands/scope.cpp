@@ -9,7 +9,7 @@
 namespace ilk {
 namespace {
 
-constexpr std::size_t steps_a_thing = 60;
+constexpr std::size_t steps_a_thing = 20;
 
 bool holds(std::string_view words, std::string_view part) {
   return words.find(part) != std::string_view::npos;
@@ -95,7 +95,7 @@ Scope::Scope(Runtime& runtime, std::span<const Value> things) : runtime_(runtime
 }
 
 Thing Scope::describe_thing(const Value& value) {
-  Thing thing{value, runtime_.text_of(value), " ", " "};
+  Thing thing{value, runtime_.text_of(value), " ", words_about(value)};
   std::string text = without_styles(thing.text.as_string());
   if (value.is_atom()) std::ranges::replace(text, '_', ' ');
   runtime_.budget.spend(steps_a_thing + text.size());
@@ -103,11 +103,21 @@ Thing Scope::describe_thing(const Value& value) {
   const std::size_t gap = thing.name.find(' ', 1);
   if (gap < thing.name.size() - 1 && english::is_article(std::string_view(thing.name).substr(1, gap - 1)))
     thing.name.erase(0, gap);
-  lexicon_.each_about(value, [&](std::string_view words) {
-    runtime_.budget.spend(words.size());
-    add_words(thing.other, thing.other, words);
-  });
   return thing;
+}
+
+std::string Scope::words_about(const Value& value) {
+  std::string unshared;
+  std::string& words = lexicon_.is_typical(value) ? typical_words_[value.shape()] : unshared;
+  if (words.empty()) {
+    words = " ";
+    lexicon_.each_about(value, [&](std::string_view more) {
+      runtime_.budget.spend(more.size() * 2);
+      add_words(words, words, more);
+    });
+  }
+  runtime_.budget.allocate(words.size());
+  return words;
 }
 
 const Fits& Scope::fitting(std::span<const std::string_view> words, bool may_abbreviate) {

@@ -53,6 +53,7 @@ class Scope {
 
  private:
   Thing describe_thing(const Value& value);
+  std::string words_about(const Value& value);
   Fits search(std::span<const std::string_view> words, bool by_prefix);
 
   Runtime& runtime_;
@@ -60,6 +61,7 @@ class Scope {
   std::vector<Thing> things_;
   std::unordered_map<Value, std::size_t, ValueHash> places_;
   std::unordered_map<std::string, Fits> found_;
+  std::unordered_map<ShapeId, std::string> typical_words_;
   std::deque<Thing> outsiders_;
   std::deque<Fits> listed_;
 };

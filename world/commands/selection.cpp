@@ -13,6 +13,11 @@ void prefer(Fits& fits, Test test) {
     std::erase_if(fits, [&](const Fit& fit) { return !std::invoke(test, fit); });
 }
 
+void prefer_by_text(Fits& fits) {
+  prefer(fits, &Fit::is_whole);
+  prefer(fits, &Fit::ends_alike);
+}
+
 std::vector<Value> values_of_fits(std::span<const Fit> fits) {
   std::vector<Value> values;
   for (const Fit& fit : fits) values.push_back(fit.thing->value);
@@ -67,12 +72,7 @@ class Selector {
     const bool is_narrowed =
         noun.is_pronoun ? noun.count || noun.ordinal : preferences_.is_direct_object || noun.is_all;
     if (is_narrowed && fits.size() > 1) prefer_in_all(fits);
-    if (are_several) {
-      prefer(fits, &Fit::is_head);
-    } else {
-      prefer(fits, &Fit::is_whole);
-      prefer(fits, &Fit::ends_alike);
-    }
+    are_several ? prefer(fits, &Fit::is_head) : prefer_by_text(fits);
     return {std::move(fits), are_several};
   }
 
@@ -117,7 +117,7 @@ class Selector {
       budget_.spend(fits.size() * 4);
       prefer(fits, &Fit::is_head);
       std::erase_if(fits, [&](const Fit& fit) { return !included.contains(fit.thing); });
-      if (!wants_several(noun) && std::ranges::none_of(fits, &Fit::is_plural)) prefer(fits, &Fit::is_whole);
+      if (!wants_several(noun) && std::ranges::none_of(fits, &Fit::is_plural)) prefer_by_text(fits);
       const auto picked = counted(noun, fits);
       for (const Fit& fit : picked.value_or(std::span(fits).first(noun.ordinal ? 0 : fits.size())))
         passed_over_.insert(fit.thing);
@@ -141,8 +141,7 @@ class Selector {
     if (noun.name.size() == 0) return {Selection::Result::nothing, {}, 0, &noun};
     const auto applies = [&](const Fit& fit) { return preferences_.applies(fit.thing->value); };
     if (std::ranges::any_of(fits, applies)) return {Selection::Result::gone, {}, 0, &noun};
-    prefer(fits, &Fit::is_whole);
-    prefer(fits, &Fit::ends_alike);
+    prefer_by_text(fits);
     return {Selection::Result::unfit, {fits.front().thing->value}, 0, &noun};
   }
 

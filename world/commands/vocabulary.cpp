@@ -14,13 +14,14 @@ bool is_all_punctuation(std::string_view word) {
   return true;
 }
 
-// Lower is tried sooner. Fewer nouns come first, since a noun phrase takes all the words that it can.
-auto turn_of(const Form& form) {
+// Lower is tried sooner. A world's verb comes before a package's that has the same word, and fewer nouns
+// before more, since a noun phrase takes all the words that it can.
+auto turn_of(const Form& form, const Names& names) {
   const auto count = [&](Slot::Role role) { return std::ranges::count(form.slots, role, &Slot::role); };
   return std::tuple(form.has_text, form.bare_word != nullptr,
                     -std::ranges::count_if(form.slots, &Slot::is_anchor),
                     form.slots.empty() || form.slots.front().role != Slot::Role::particle,
-                    -count(Slot::Role::word) - count(Slot::Role::number),
+                    -names.origin(*form.verb).package, -count(Slot::Role::word) - count(Slot::Role::number),
                     form.has_text ? -count(Slot::Role::noun) : count(Slot::Role::noun));
 }
 
@@ -53,7 +54,7 @@ Vocabulary::Vocabulary(Runtime& runtime)
     add_bare_word(known, *implied.as_atom());
   }
   for (auto& [opening, forms] : openings_) {
-    std::ranges::stable_sort(forms, {}, turn_of);
+    std::ranges::stable_sort(forms, {}, [&](const Form& form) { return turn_of(form, runtime.names); });
     if (is_all_punctuation(opening)) marks_.push_back(opening);
   }
   for (auto& [word, meanings] : meanings_)
@@ -107,6 +108,8 @@ void Vocabulary::add_bare_word(const Known& word, Atom& verb) {
 
 void Vocabulary::add_form(const std::string& opening, Form form) {
   form.has_text = std::ranges::count(form.slots, Slot::Role::text, &Slot::role) > 0;
+  form.has_nouns_side_by_side =
+      !std::ranges::search_n(form.slots, 2, Slot::Role::noun, {}, &Slot::role).empty();
   runtime_.budget.spend(sizeof(Form) / 4);
   openings_[opening].push_back(std::move(form));
 }

@@ -20,6 +20,7 @@ struct Form {
   Syntax slots;
   Atom* bare_word = nullptr;  // set if the verb goes unsaid, and this word fills the first slot
   bool has_text = false;
+  bool has_nouns_side_by_side = false;
 };
 
 struct Meaning {
