@@ -60,11 +60,12 @@ bool EntryRunner::is_unfinished(std::string_view entry) {
 EntryRunner::Result EntryRunner::run(std::string_view entry) {
   Runtime& runtime = world_.runtime;
   Parsed parsed(runtime.sources, entry);
-  Result result{.is_declaration = parsed.is_declaration};
+  Result result;
   Compiler::Variables changed;
   result.outcome = runtime.transact({}, [&] {
     refuse_mistakes(parsed.diagnostics);
     runtime.state.may_assign_kinds = true;
+    if (parsed.is_declaration && world_.on_declaring) world_.on_declaring(parsed.module);
     declare(parsed.module, parsed.diagnostics);
     if (parsed.is_declaration) return true;
     const std::vector<Expr>& statements = parsed.block.items;

@@ -10,8 +10,7 @@ class EntryRunner {
  public:
   struct Result {
     Outcome outcome;
-    std::string value;            // as source; empty for nil
-    bool is_declaration = false;  // if so, and it is done, running it again on the same files redoes it
+    std::string value;  // as source; empty for nil
   };
 
   explicit EntryRunner(World& world) : world_(world) {}

@@ -9,6 +9,8 @@
 
 namespace ilk {
 
+struct Module;
+
 class World {
  public:
   // It is empty until files are loaded into it: see load/load.hpp.
@@ -39,6 +41,9 @@ class World {
   Players players;
   Clock clock;
   Commands commands;
+
+  // Shown each console entry that declares, defines or forgets, in its transaction and before it is linked.
+  std::function<void(const Module&)> on_declaring;
 
  private:
   // Calls a function with the character and the other arguments, as that character.

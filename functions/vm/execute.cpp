@@ -2,6 +2,7 @@
 // branch to learn for each, and it must all be one function for that. Only what is common and cannot be
 // refused is done here; the rest goes to slow_paths.cpp, with `frame->pc` saved first for its trace.
 #include "functions/value/show.hpp"
+#include "functions/vm/publish.hpp"
 #include "functions/vm/system_run.hpp"
 #include "functions/vm/vm.hpp"
 
@@ -54,11 +55,12 @@
     frame->pc = pc;                                      \
     if (UNLIKELY(frame == last_frame_)) refuse_depth();  \
     SPEND(best->body.cost);                              \
-    frame_ = ++frame;                                    \
+    ++frame;                                             \
     frame->base = base = window;                         \
     frame->chain = chain;                                \
     frame->dispatcher = dispatcher;                      \
     frame->reshapes = reshapes_ & dispatcher->hook_mask; \
+    publish(frame_, frame);                              \
     pc = (first_instruction);                            \
     RUN();                                               \
   } while (false)

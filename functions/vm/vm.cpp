@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "functions/value/show.hpp"
+#include "functions/vm/publish.hpp"
 #include "functions/vm/system_run.hpp"
 
 namespace ilk {
@@ -29,7 +30,8 @@ class Vm::Entry {
   Entry(Vm& vm, const Instruction* pc)
       : vm_(vm), frame_(vm.frame_), base_(vm.top_), outer_try_blocks_(vm.try_blocks_.size()) {
     if (vm.last_frame_ - vm.frame_ < 2) vm.refuse_depth();
-    *++vm.frame_ = {pc, base_};
+    vm.frame_[1] = {pc, base_};
+    publish(vm.frame_, vm.frame_ + 1);
   }
   Entry(const Entry&) = delete;
   Entry& operator=(const Entry&) = delete;
@@ -101,7 +103,8 @@ std::optional<Value> Vm::run_chain(Dispatcher& dispatcher, Chain chain, Args arg
     }
   }
   for (std::size_t i = 0; i < arguments.size(); ++i) put(entry.base()[i + 1], arguments[i]);
-  *++frame_ = {body.entry, entry.base() + 1, chain, &dispatcher, reshapes_ & dispatcher.hook_mask};
+  frame_[1] = {body.entry, entry.base() + 1, chain, &dispatcher, reshapes_ & dispatcher.hook_mask};
+  publish(frame_, frame_ + 1);
   if (!entry.run()) return std::nullopt;
   return std::move(*entry.base());
 }

@@ -10,11 +10,15 @@ namespace ilk {
 // Where the packages, the web page and the bundled world are: $ILK_DATA, or beside the program.
 [[nodiscard]] std::filesystem::path data_folder();
 
+// "state/NAME", under the current folder.
+[[nodiscard]] std::filesystem::path default_state_folder(const std::filesystem::path& world);
+
 // Transcripts are played with this seed unless told otherwise, so that they repeat.
 constexpr std::uint64_t default_seed = 1;
 
 int run_check(const std::filesystem::path& world);
 int run_console(const std::filesystem::path& world, std::uint64_t seed);
+int run_live_console(const std::filesystem::path& state);
 int run_play(const std::filesystem::path& world, std::uint64_t seed);
 int run_test(const std::filesystem::path& world, std::vector<std::filesystem::path> transcripts,
              std::uint64_t seed);

@@ -1,26 +1,44 @@
+#include "functions/text/style.hpp"
 #include "server/cli/commands.hpp"
 #include "server/cli/private_world.hpp"
-#include "server/console/console.hpp"
 #include "server/console/line_reader.hpp"
+#include "server/console/remote_console.hpp"
 
 namespace ilk {
+namespace {
+
+// Reads and runs entries until the input ends. `has_erred` may also be set by the world meanwhile.
+template <class AnyConsole>
+int converse(AnyConsole& console, const std::string& banner, bool& shows_traces, bool& has_erred) {
+  LineReader input(".ilk_history", [&](std::string_view prefix) { return console.completions(prefix); });
+  shows_traces = input.is_terminal();
+  if (input.is_terminal()) fmt::print("{} Type help, or Ctrl-D to leave.\n", banner);
+  while (const auto entry =
+             input.entry("ilk> ", [&](std::string_view text) { return console.is_unfinished(text); })) {
+    const Console::Reply reply = console.run(*entry);
+    if (!reply.output.empty()) fmt::print("{}\n", without_styles(reply.output));
+    std::fflush(stdout);
+    if (reply.error.empty()) continue;
+    has_erred = true;
+    print_error({reply.error, reply.trace}, shows_traces);
+  }
+  return has_erred && !input.is_terminal() ? 1 : 0;
+}
+
+}  // namespace
 
 int run_console(const std::filesystem::path& world, std::uint64_t seed) {
   PrivateWorld loaded(world, stdout, Limits::none(), seed);
   Console console(loaded.world);
-  LineReader input(".ilk_history", [&](std::string_view prefix) { return console.completions(prefix); });
-  loaded.shows_traces = input.is_terminal();
-  if (input.is_terminal())
-    fmt::print("A private copy of {}: nothing here is saved. Type help, or Ctrl-D to leave.\n",
-               world.string());
-  while (const auto entry =
-             input.entry("ilk> ", [&](std::string_view text) { return console.is_unfinished(text); })) {
-    const Console::Reply reply = console.run(*entry);
-    if (!reply.output.empty()) loaded.print(reply.output);
-    if (!reply.error.empty()) loaded.report({reply.error, reply.trace});
-    std::fflush(stdout);
-  }
-  return loaded.has_reported && !input.is_terminal() ? 1 : 0;
+  return converse(console, fmt::format("A private copy of {}: nothing here is saved.", world.string()),
+                  loaded.shows_traces, loaded.has_reported);
+}
+
+int run_live_console(const std::filesystem::path& state) {
+  RemoteConsole console(state);
+  bool shows_traces = false;
+  bool has_erred = false;
+  return converse(console, "The running world: what you change here is saved.", shows_traces, has_erred);
 }
 
 }  // namespace ilk

@@ -45,6 +45,9 @@ class CommandLine {
   CLI::Option& world_option(CLI::App& app) {
     return *app.add_option("WORLD", world_, "A .ilk or .json file, or a folder of them")->type_name("");
   }
+  CLI::Option& state_option(CLI::App& app, const std::string& purpose) {
+    return *app.add_option("--state", state_, purpose)->type_name("DIR");
+  }
   void seed_option(CLI::App& app) {
     app.add_option("--seed", seed_, "Where the random numbers start")->capture_default_str()->type_name("N");
   }
@@ -54,9 +57,12 @@ class CommandLine {
         command(app_, "serve", "Serve a world, or the bundled one, to telnet clients and browsers",
                 "ilk serve myworld --web-port 4080", [this] {
                   serve_.world = world_;
+                  serve_.state = state_;
                   return run_serve(serve_);
                 });
     world_option(serve);
+    state_option(serve, "Where the game is saved; by default state/NAME, here");
+    serve.add_flag("--watch", serve_.watches_files, "Reload whenever the world's files are saved");
     ServerOptions& server = serve_.server;
     serve.add_option("--listen", server.listen, "0.0.0.0 or :: admits other machines")
         ->capture_default_str()
@@ -116,9 +122,14 @@ class CommandLine {
     seed_option(test);
 
     CLI::App& console =
-        command(app_, "console", "The admin console, on a private copy of a world",
-                "echo 'all(room)' | ilk console myworld", [this] { return run_console(world_, seed_); });
-    world_option(console).required();
+        command(app_, "console", "The admin console, on a private copy of a world or on a running one",
+                "echo 'all(room)' | ilk console myworld\n  ilk console --state state/myworld",
+                [this] { return state_.empty() ? run_console(world_, seed_) : run_live_console(state_); });
+    world_option(console).excludes(
+        &state_option(console, "Join the server that is running on this state folder"));
+    console.parse_complete_callback([this] {
+      if (world_.empty() && state_.empty()) throw CLI::RequiredError("WORLD or --state");
+    });
     seed_option(console);
 
     CLI::App& graph = command(app_, "graph", "Draw the hierarchy, or the rooms, for Graphviz",
@@ -147,6 +158,7 @@ class CommandLine {
   std::function<int()> chosen_;
   ServeOptions serve_;
   std::filesystem::path world_;
+  std::filesystem::path state_;
   std::filesystem::path foreign_world_;
   std::vector<std::filesystem::path> files_;
   std::uint64_t seed_ = default_seed;

@@ -20,7 +20,11 @@ void PrivateWorld::print(std::string_view text) { fmt::print(output_, "{}\n", wi
 void PrivateWorld::report(const ErrorReport& error) {
   has_reported = true;
   std::fflush(output_);
-  fmt::print(stderr, "error: {}\n{}", without_styles(error.summary), shows_traces ? error.trace : "");
+  print_error(error, shows_traces);
+}
+
+void print_error(const ErrorReport& error, bool with_trace) {
+  fmt::print(stderr, "error: {}\n{}", without_styles(error.summary), with_trace ? error.trace : "");
 }
 
 }  // namespace ilk

@@ -29,4 +29,6 @@ class PrivateWorld final : public Host {
   std::FILE* output_;
 };
 
+void print_error(const ErrorReport& error, bool with_trace);
+
 }  // namespace ilk

@@ -4,60 +4,67 @@
 
 #include "server/cli/commands.hpp"
 #include "server/live/admin.hpp"
+#include "server/live/console_socket.hpp"
 #include "server/live/live_world.hpp"
 #include "server/log.hpp"
 #include "server/net/event_loop.hpp"
 #include "server/server.hpp"
-#include "world/load/load.hpp"
-#include "world/load/load_error.hpp"
 
 namespace ilk {
 namespace {
-
-class UnsavedLedger final : public Ledger {
- public:
-  std::map<std::string, std::string> records() override { return {}; }
-  void put(const std::string&, std::string) override {}
-  void erase(const std::string&) override {}
-  Ticket ticket() override { return 0; }
-};
 
 std::string title_of(const std::filesystem::path& world) {
   return std::filesystem::weakly_canonical(world).stem().string();
 }
 
-std::unique_ptr<World> load_to_serve(Host& host, const ServeOptions& options) {
-  auto world = std::make_unique<World>(host);
-  world->runtime.budget.limits.steps = options.steps == 0 ? Limits::endless : options.steps;
-  world->runtime.random.seed(std::random_device()());
-  const Loaded loaded = load_world(*world, {options.world, data_folder()});
-  if (loaded.diagnostics.has_errors()) throw LoadError(loaded.diagnostics.errors(world->runtime.sources));
-  if (!world->admits_players()) {
-    host.print("warning: no one can play, for the world does not define `new_player`; `use stock` does");
-  }
-  return world;
+// Sessions wait for the ledger's tickets, except for what the clock does, and end if it cannot save.
+void join(StoreLedger& ledger, LiveWorld& live, Server& server, Log& log) {
+  Sessions& sessions = server.sessions();
+  live.attach(sessions);
+  live.on_clock_ran = [&ledger] { ledger.excuse_changes(); };
+  ledger.on_durable = [&sessions](Ticket ticket) { sessions.durable(ticket); };
+  ledger.on_failure = [&sessions, &server, &log](const std::string& error) {
+    log.write("error: " + error);
+    sessions.settle();
+    sessions.drop_held();
+    server.stop("The server cannot save, so it is stopping. What it has not answered may be lost.");
+  };
 }
 
 }  // namespace
+
+std::filesystem::path default_state_folder(const std::filesystem::path& world) {
+  return std::filesystem::path("state") / title_of(world);
+}
 
 int run_serve(ServeOptions options) {
   if (options.world.empty()) options.world = data_folder() / "worlds" / "saltmarsh";
   options.server.web_folder = data_folder() / "web";
   EventLoop loop;
   Log log(STDERR_FILENO);
-  UnsavedLedger ledger;
+  // A mistyped name is to leave no state folder behind.
+  if (!exists(options.world))
+    refuse("cannot read {}: there is no such file or folder", options.world.string());
+  StoreLedger ledger(loop, options.state.empty() ? default_state_folder(options.world) : options.state);
   LiveWorld live(loop, log, title_of(options.world));
-  live.adopt(load_to_serve(live.host(), options));
+  Reloader reloader(live, ledger, log, {options.world, data_folder()},
+                    options.steps == 0 ? Limits::endless : options.steps);
 
   Server server(loop, live, ledger, log, options.server);
-  live.attach(server.sessions());
+  join(ledger, live, server, log);
+  Admin admin(loop, log, live, ledger, reloader, server);
+  const ConsoleSocket socket(server.network(), admin, ledger.folder());
+  if (options.watches_files) admin.watch_files();
+  reloader.see_off_those_cut_off();
   server.sessions().roster().remove_stale_guests();
-  Console console(live.world());
-  connect_console(console, live, server.sessions());
+  ledger.save_now();
 
+  log.write(fmt::format("the state is in {0}; to administer it, type: ilk console --state {0}",
+                        ledger.folder().string()));
   fmt::print("{}", server.announcement());
   std::fflush(stdout);
   server.run();
+  ledger.save_now();
   return 0;
 }
 

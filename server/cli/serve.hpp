@@ -8,6 +8,8 @@ namespace ilk {
 
 struct ServeOptions {
   std::filesystem::path world;  // the bundled one if empty
+  std::filesystem::path state;  // the default one if empty
+  bool watches_files = false;
   std::int64_t steps = Limits().steps;
   ServerOptions server;
 };

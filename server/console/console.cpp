@@ -64,11 +64,10 @@ Console::Reply Console::run(std::string_view entry) {
       return {{}, on_one_line(error.what()), error.trace};
     }
   }
-  auto [outcome, value, is_declaration] = entries_->run(entry);
+  auto [outcome, value] = entries_->run(entry);
   if (!outcome)
     return {
         {}, on_one_line(outcome.summary().empty() ? "failed" : outcome.summary()), std::move(outcome.trace)};
-  if (is_declaration && on_declaration) on_declaration(entry);
   return {std::move(value)};
 }
 

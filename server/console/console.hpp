@@ -34,9 +34,6 @@ class Console {
   // The atoms, functions, variables and commands that start so, in order.
   [[nodiscard]] std::vector<std::string> completions(std::string_view prefix);
 
-  // Told the text of each entry that has declared, defined or forgotten something.
-  std::function<void(std::string_view)> on_declaration;
-
  private:
   [[nodiscard]] const Command* command_for(std::string_view entry) const;
 

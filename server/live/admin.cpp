@@ -1,23 +1,205 @@
 #include "server/live/admin.hpp"
 
+#include <unistd.h>
+
+#include <fstream>
+#include <sstream>
+
+#include "functions/text/unicode.hpp"
 #include "server/live/live_world.hpp"
+#include "server/log.hpp"
+#include "server/net/event_loop.hpp"
+#include "server/server.hpp"
 #include "server/session/moderation.hpp"
 
 namespace ilk {
+namespace {
 
-void connect_console(Console& console, LiveWorld& live, Sessions& sessions) {
-  for (const ModerationCommand& command : moderation_commands()) {
-    console.add_command(
-        {std::string(command.usage), std::string(command.summary),
-         [&sessions, run = command.run](std::string_view arguments) { return run(sessions, arguments); }});
+constexpr std::size_t seconds_of_command_rate = 10;
+constexpr std::chrono::milliseconds watch_period{200};
+
+double resident_megabytes() {
+  double mapped_pages = 0;
+  double resident_pages = 0;
+  std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
+  return resident_pages * static_cast<double>(sysconf(_SC_PAGESIZE)) / 1e6;
+}
+
+// A console's error is one line, so the lines that only show a place go with the whole report, as its trace.
+Error refusal_of(const LoadError& refused) {
+  std::string summary = "reload refused";
+  std::istringstream lines(refused.what());
+  for (std::string line; std::getline(lines, line);) {
+    const std::size_t word = line.find("error: ");
+    if (word == std::string::npos || line.starts_with(' ')) continue;
+    summary.append(summary.find(':') == std::string::npos ? ": " : "; ").append(line.erase(word, 7));
   }
-  live.on_admin_entry = [&console, &live](std::string_view entry) {
-    Console::Reply reply;
-    std::string shown = live.host().catch_prints([&] { reply = console.run(entry); });
-    if (!reply.output.empty()) shown += reply.output + '\n';
-    if (!reply.error.empty()) shown += "error: " + reply.error + '\n' + reply.trace;
-    return shown;
+  Error error(summary);
+  error.trace = refused.what();
+  return error;
+}
+
+}  // namespace
+
+Admin::Admin(EventLoop& loop, Log& log, LiveWorld& live, StoreLedger& ledger, Reloader& reloader,
+             Server& server)
+    : loop_(loop),
+      log_(log),
+      live_(live),
+      ledger_(ledger),
+      reloader_(reloader),
+      server_(server),
+      in_game_(open_console()) {
+  live.on_admin_entry = [this](std::string_view entry) { return run_in_game(entry); };
+  live.host().on_report = [this](const ErrorReport& error) { errors_.add(error); };
+  profiler_.follow(live.world().runtime);
+  reloader.on_swap = [this](World& world) {
+    profiler_.follow(world.runtime);
+    for (const auto& console : consoles_) {
+      if (!console.expired()) console.lock()->rebind(world);
+    }
   };
+  const auto each_second = [this] {
+    profiler_.collect();
+    command_counts_.emplace_back(std::chrono::steady_clock::now(), server_.sessions().commands());
+    if (command_counts_.size() > seconds_of_command_rate) command_counts_.pop_front();
+  };
+  each_second();
+  loop.every(std::chrono::seconds(1), each_second);
+}
+
+std::shared_ptr<Console> Admin::open_console() {
+  const auto console = std::make_shared<Console>(live_.world());
+  consoles_.remove_if([](const auto& other) { return other.expired(); });
+  consoles_.push_back(console);
+  const auto add_plain = [&](const char* name, const char* help, std::function<std::string()> run) {
+    console->add_command({name, help, [name, run = std::move(run)](std::string_view rest) {
+                            if (!rest.empty()) refuse("`{}` takes nothing after it", name);
+                            return run();
+                          }});
+  };
+  add_plain("reload", "Applies the edited files, whole or not at all, with everyone still connected.",
+            [this] { return reload(); });
+  add_plain("errors", "Shows the latest script errors, with their traces.",
+            [this] { return errors_.report(); });
+  add_plain("stats", "Shows players, entities, commands a second, save lag and memory.",
+            [this] { return stats(); });
+  console->add_command({"profile [reset]", "Shows where the time has gone, by definition.",
+                        [this](std::string_view rest) { return profile(rest); }});
+  console->add_command(
+      {"backup FILE", "Copies the store, accounts and all, to a new file.", [this](std::string_view file) {
+         if (file.size() > 1 && file.starts_with('"') && file.ends_with('"'))
+           file = file.substr(1, file.size() - 2);
+         if (file.empty()) refuse("`backup` needs the name of a new file, as in: backup monday.db");
+         backup_asked_for_ = file;
+         return "";
+       }});
+  for (const ModerationCommand& command : moderation_commands()) {
+    console->add_command(
+        {std::string(command.usage), std::string(command.summary),
+         [this, run = command.run](std::string_view rest) { return run(server_.sessions(), rest); }});
+  }
+  return console;
+}
+
+Console::Reply Admin::run_now(Console& console, std::string_view entry) {
+  Console::Reply reply;
+  std::string printed =
+      live_.host().catch_prints([&] { live_.on_time([&] { reply = console.run(entry); }); });
+  if (reply.output.empty() && printed.ends_with('\n')) printed.pop_back();
+  reply.output.insert(0, printed);
+  return reply;
+}
+
+void Admin::run(Console& console, std::string_view entry, const std::filesystem::path& folder,
+                Answer answer) {
+  Console::Reply reply = run_now(console, entry);
+  const Ticket ticket = server_.sessions().settle();
+  if (!backup_asked_for_.empty())
+    return back_up(folder / std::exchange(backup_asked_for_, {}), std::move(answer));
+  ledger_.when_durable(ticket,
+                       [reply = std::move(reply), answer = std::move(answer)](const std::string& error) {
+                         answer(error.empty() ? reply : Console::Reply{.error = error});
+                       });
+}
+
+std::string Admin::run_in_game(std::string_view entry) {
+  const Console::Reply reply = run_now(*in_game_, entry);
+  if (!backup_asked_for_.empty()) {
+    back_up(std::exchange(backup_asked_for_, {}), [](const Console::Reply&) {});
+    return "The copy is being made. The server's log will say how it went.";
+  }
+  if (reply.error.empty()) return reply.output;
+  return fmt::format("{}{}error: {}\n{}", reply.output, reply.output.empty() ? "" : "\n", reply.error,
+                     reply.trace);
+}
+
+std::string Admin::reload() {
+  std::string remarks;
+  try {
+    remarks = reloader_.reload();
+  } catch (const LoadError& refused) {
+    log_.write(fmt::format("reload refused:\n{}", refused.what()));
+    throw refusal_of(refused);
+  }
+  try {
+    server_.reload_certificate();
+  } catch (const std::runtime_error& error) {
+    remarks += fmt::format("warning: the old certificate stays: {}\n", error.what());
+  }
+  return remarks + "Reloaded.";
+}
+
+void Admin::watch_files() {
+  loop_.every(watch_period, [this] {
+    if (!reloader_.have_files_settled()) return;
+    const Console::Reply reply = in_game_->run("reload");
+    if (!reply.error.empty()) errors_.add({reply.error});
+  });
+}
+
+std::string Admin::stats() {
+  using Milliseconds = std::chrono::duration<double, std::milli>;
+  const auto [since, commands_then] = command_counts_.front();
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - since;
+  const auto [last_lag, worst_lag] = ledger_.take_lag();
+  const World& world = live_.world();
+  return fmt::format(
+      "players: {}\nconnections: {}\nentities: {}\ntimers: {}\ncommands a second: {:.1f}\n"
+      "save lag: {:.1f} ms (at worst {:.1f} ms since last asked)\nmemory: {:.1f} MB",
+      server_.sessions().roster().size(), server_.sessions().all().size(), world.runtime.entities.count(),
+      world.clock.timers.all().size(),
+      static_cast<double>(server_.sessions().commands() - commands_then) / elapsed.count(),
+      Milliseconds(last_lag).count(), Milliseconds(worst_lag).count(), resident_megabytes());
+}
+
+std::string Admin::profile(std::string_view arguments) {
+  if (arguments.empty()) return profiler_.report();
+  if (to_lower(arguments) != "reset") refuse("expected `profile` or `profile reset`");
+  profiler_.reset();
+  return {};
+}
+
+// The copy is read from the file, on a thread and a connection of its own, so neither play nor saving waits.
+void Admin::back_up(const std::filesystem::path& file, Answer answer) {
+  if (std::exchange(is_backing_up_, true)) return answer({.error = "another backup is still being made"});
+  const auto finish = [this, file, answer = std::move(answer)](const std::string& error) {
+    is_backing_up_ = false;
+    log_.write(error.empty() ? "backed up to " + file.string() : "error: no backup: " + error);
+    answer({error.empty() ? fmt::format("Backed up to {}.", file.string()) : "", error});
+  };
+  ledger_.when_durable(ledger_.ticket_for_all(), [this, file, finish](const std::string& unsaved) {
+    if (!unsaved.empty()) return finish(unsaved);
+    backup_ = std::jthread([this, file, finish] {
+      std::string error;
+      try {
+        Database(ledger_.folder() / store_file_name, Database::Access::read).copy_to(file);
+      } catch (const std::exception& failure) {
+        error = failure.what();
+      }
+      loop_.post([finish, error] { finish(error); });
+    });
+  });
 }
 
 }  // namespace ilk

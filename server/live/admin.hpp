@@ -1,14 +1,56 @@
-// The console of a world that is served.
+// The console of a world that is served. Each visitor through the socket has a Console, with variables of
+// its own, and admins in the game share one more.
 #pragma once
 
+#include <list>
+#include <thread>
+
 #include "server/console/console.hpp"
+#include "server/live/profiler.hpp"
+#include "server/live/recent_errors.hpp"
+#include "server/live/reloader.hpp"
 
 namespace ilk {
 
-class LiveWorld;
-class Sessions;
+class Server;
 
-// Gives the console its commands about players, and gives admins in the game the console.
-void connect_console(Console& console, LiveWorld& live, Sessions& sessions);
+class Admin {
+ public:
+  using Answer = std::function<void(const Console::Reply&)>;
+
+  Admin(EventLoop& loop, Log& log, LiveWorld& live, StoreLedger& ledger, Reloader& reloader, Server& server);
+
+  // It follows each reload for as long as it lasts.
+  [[nodiscard]] std::shared_ptr<Console> open_console();
+
+  // Answers once all that the entry did is on the disk. Paths in it start from `folder`.
+  void run(Console& console, std::string_view entry, const std::filesystem::path& folder, Answer answer);
+
+  // Reloads whenever the files are saved.
+  void watch_files();
+
+ private:
+  Console::Reply run_now(Console& console, std::string_view entry);
+  std::string run_in_game(std::string_view entry);
+  std::string reload();
+  std::string stats();
+  std::string profile(std::string_view arguments);
+  void back_up(const std::filesystem::path& file, Answer answer);
+
+  EventLoop& loop_;
+  Log& log_;
+  LiveWorld& live_;
+  StoreLedger& ledger_;
+  Reloader& reloader_;
+  Server& server_;
+  std::list<std::weak_ptr<Console>> consoles_;
+  std::shared_ptr<Console> in_game_;
+  Profiler profiler_;
+  RecentErrors errors_;
+  std::deque<std::pair<TimePoint, std::uint64_t>> command_counts_;  // one a second, for the last few
+  std::filesystem::path backup_asked_for_;                          // by the entry that has just run
+  bool is_backing_up_ = false;
+  std::jthread backup_;
+};
 
 }  // namespace ilk

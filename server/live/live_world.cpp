@@ -6,10 +6,14 @@
 namespace ilk {
 
 LiveWorld::LiveWorld(EventLoop& loop, Log& log, std::string title)
-    : title_(std::move(title)), host_(log), pacemaker_(loop, [this] {
-        if (on_clock_ran) on_clock_ran();
-        sessions_->settle();
-      }) {}
+    : title_(std::move(title)),
+      host_(log),
+      pacemaker_(
+          loop, [this] { sessions_->settle(); },
+          [this] {
+            if (on_clock_ran) on_clock_ran();
+            sessions_->settle();
+          }) {}
 
 void LiveWorld::attach(Sessions& sessions) {
   sessions_ = &sessions;
@@ -23,13 +27,6 @@ void LiveWorld::adopt(std::unique_ptr<World> world) {
   }
   world_ = std::move(world);
   pacemaker_.drive(world_->clock);
-}
-
-template <class Work>
-void LiveWorld::on_time(Work work) {
-  pacemaker_.before_work();
-  work();
-  pacemaker_.after_work();
 }
 
 std::optional<Character> LiveWorld::create_character(std::string_view name) {

@@ -23,6 +23,14 @@ class LiveWorld final : public Game {
   void adopt(std::unique_ptr<World> world);
   [[nodiscard]] World& world() { return *world_; }
 
+  // Runs work on the world with `now()` up to date, and then looks for new timers.
+  template <class Work>
+  void on_time(Work work) {
+    pacemaker_.before_work();
+    work();
+    pacemaker_.after_work();
+  }
+
   // Called after each slice of the clock, before its output is given a ticket.
   std::function<void()> on_clock_ran;
   // Runs an admin's `@ ENTRY`.
@@ -41,9 +49,6 @@ class LiveWorld final : public Game {
   std::string administer(std::string_view entry) override;
 
  private:
-  template <class Work>
-  void on_time(Work work);
-
   std::string title_;
   SessionHost host_;
   Sessions* sessions_ = nullptr;

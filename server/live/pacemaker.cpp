@@ -47,6 +47,7 @@ void Pacemaker::set_alarm(WorldTime due, Duration least_wait) {
 void Pacemaker::beat() {
   const TimePoint start = std::chrono::steady_clock::now();
   const WorldTime target = world_time(start);
+  before_slice_();
   clock_->run_until(target, start + clock_slice);
   after_slice_();
   // One call cannot be sliced. After a long one, players get a moment before the next.

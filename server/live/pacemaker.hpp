@@ -13,9 +13,9 @@ class EventLoop;
 
 class Pacemaker {
  public:
-  // `after_slice` is called at least ten times a second.
-  Pacemaker(EventLoop& loop, std::function<void()> after_slice)
-      : loop_(loop), after_slice_(std::move(after_slice)) {}
+  // The two are called around each slice, at least ten times a second.
+  Pacemaker(EventLoop& loop, std::function<void()> before_slice, std::function<void()> after_slice)
+      : loop_(loop), before_slice_(std::move(before_slice)), after_slice_(std::move(after_slice)) {}
 
   // From now on, and from the time that this clock shows.
   void drive(Clock& clock);
@@ -30,6 +30,7 @@ class Pacemaker {
   void beat();
 
   EventLoop& loop_;
+  std::function<void()> before_slice_;
   std::function<void()> after_slice_;
   Clock* clock_ = nullptr;
   TimePoint real_start_;

@@ -28,6 +28,12 @@ void Mailbox::release(Ticket durable) {
   std::erase_if(holds_, [durable](const Hold& hold) { return hold.ticket <= durable; });
 }
 
+void Mailbox::drop_held() {
+  Mailbox kept;
+  for (; const auto mail = front(); pop()) kept.push(*mail);
+  *this = std::move(kept);
+}
+
 std::optional<Mail> Mailbox::front() const {
   if (popped_ >= (holds_.empty() ? pushed_ : holds_.front().first_item)) return std::nullopt;
   std::uint32_t size = 0;

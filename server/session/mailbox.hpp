@@ -29,6 +29,7 @@ class Mailbox {
   // What was pushed since the last call waits for `ticket`, unless that is 0.
   void seal(Ticket ticket);
   void release(Ticket durable);
+  void drop_held();
 
   // Nothing when empty or held. The text lasts until the next change.
   [[nodiscard]] std::optional<Mail> front() const;

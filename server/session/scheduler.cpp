@@ -57,6 +57,14 @@ void Scheduler::durable(Ticket ticket) {
   held_.clear();
 }
 
+void Scheduler::drop_held() {
+  durable(durable_);
+  for (const Held& session : unflushed_) {
+    session->outbox_.release(durable_);
+    session->outbox_.drop_held();
+  }
+}
+
 void Scheduler::request_turn() {
   if (!std::exchange(turn_posted_, true)) loop_.post([this] { turn(); });
 }

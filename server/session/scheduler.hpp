@@ -39,6 +39,8 @@ class Scheduler {
   // Ends a piece of work: its output will wait for its changes to be saved. Gives their ticket, or 0.
   Ticket settle();
   void durable(Ticket ticket);
+  // No more tickets will become durable, so what waits for one is never sent.
+  void drop_held();
 
   // Whether every session has had its turn and its output.
   [[nodiscard]] bool idle() const { return !turn_posted_ && held_.empty() && slow_.empty(); }

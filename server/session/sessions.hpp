@@ -23,6 +23,7 @@ class Sessions final : public Lobby, private Scheduler::Handler {
   // See Scheduler.
   Ticket settle() { return scheduler_.settle(); }
   void durable(Ticket ticket) { scheduler_.durable(ticket); }
+  void drop_held() { scheduler_.drop_held(); }
   [[nodiscard]] std::uint64_t commands() const { return scheduler_.commands(); }
 
   // Tells everyone why, and ends every session, present and to come.

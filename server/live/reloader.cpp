@@ -1,0 +1,72 @@
+#include "server/live/reloader.hpp"
+
+#include "server/live/live_world.hpp"
+#include "server/log.hpp"
+#include "world/load/files.hpp"
+
+namespace ilk {
+
+Reloader::Reloader(LiveWorld& live, StoreLedger& ledger, Log& log, LoadOptions files, std::int64_t steps)
+    : live_(live), ledger_(ledger), log_(log), files_(std::move(files)), steps_(steps) {
+  ledger.read([this](const Image& saved) { take_over(saved); });
+}
+
+void Reloader::see_off_those_cut_off() {
+  for (const std::uint64_t number : cut_off_) {
+    if (Entity* character = live_.world().runtime.entities.find(number)) {
+      live_.world().runtime.changes.note(*character);
+    }
+    live_.disconnect(number);
+  }
+}
+
+std::string Reloader::reload() {
+  read_ = stamps();
+  // A system that is halfway through its entities visits the rest first.
+  Clock& clock = live_.world().clock;
+  clock.run_until(clock.now(), TimePoint::max());
+  std::string remarks = take_over(ledger_.snapshot());
+  log_.write("reloaded");
+  return remarks;
+}
+
+std::string Reloader::take_over(const Image& saved) {
+  Restored made = restore_world(live_.host(), files_, saved, [this](World& world) {
+    world.runtime.budget.limits.steps = steps_;
+    world.runtime.random.seed(std::random_device()());
+  });
+  if (!made.world->admits_players()) {
+    made.remarks +=
+        "warning: no one can play, for the world does not define `new_player`; `use stock` does\n";
+  }
+  if (!made.remarks.empty()) log_.write(made.remarks);
+  if (on_swap) on_swap(*made.world);
+  ledger_.adopt(std::move(made.saver));
+  live_.adopt(std::move(made.world));
+  cut_off_ = std::move(made.connected);
+  if (std::exchange(paths_, made.paths) != made.paths) read_ = stamps();
+  return std::move(made.remarks);
+}
+
+Reloader::Stamps Reloader::stamps() const {
+  Stamps stamps;
+  std::error_code missing;  // an editor may be replacing it just now
+  for (const std::filesystem::path& package : paths_) {
+    try {
+      for (const auto& file :
+           is_directory(package, missing) ? files_below(package, {".ilk", ".json"}) : std::vector{package}) {
+        stamps.emplace_back(file, last_write_time(file, missing), file_size(file, missing));
+      }
+    } catch (const Error&) {
+      stamps.emplace_back(package, std::filesystem::file_time_type(), 0);
+    }
+  }
+  return stamps;
+}
+
+bool Reloader::have_files_settled() {
+  const Stamps before = std::exchange(last_seen_, stamps());
+  return last_seen_ != read_ && last_seen_ == before;
+}
+
+}  // namespace ilk

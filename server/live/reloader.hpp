@@ -1,0 +1,48 @@
+// Makes the served world from its files: at the start with what is saved, and on `reload` with a snapshot
+// of the running one. The new world takes over only once it is whole.
+#pragma once
+
+#include "server/live/store_ledger.hpp"
+#include "world/store/restore.hpp"
+
+namespace ilk {
+
+class LiveWorld;
+class Log;
+
+class Reloader {
+ public:
+  // Starts the world, or throws a LoadError.
+  Reloader(LiveWorld& live, StoreLedger& ledger, Log& log, LoadOptions files, std::int64_t steps);
+
+  // Runs `disconnected` for those who were playing when the server last ended.
+  void see_off_those_cut_off();
+
+  // Gives lines that say what became of saved things, or throws a LoadError.
+  std::string reload();
+
+  // Whether the files have changed since they were read, and have then stayed the same between two calls.
+  [[nodiscard]] bool have_files_settled();
+
+  // Called with the new world, while the old one is still there.
+  std::function<void(World&)> on_swap;
+
+ private:
+  using Stamps =
+      std::vector<std::tuple<std::filesystem::path, std::filesystem::file_time_type, std::uintmax_t>>;
+
+  std::string take_over(const Image& saved);
+  [[nodiscard]] Stamps stamps() const;
+
+  LiveWorld& live_;
+  StoreLedger& ledger_;
+  Log& log_;
+  LoadOptions files_;
+  std::int64_t steps_;
+  std::vector<std::uint64_t> cut_off_;
+  std::vector<std::filesystem::path> paths_;
+  Stamps read_;
+  Stamps last_seen_;
+};
+
+}  // namespace ilk

@@ -1,0 +1,117 @@
+#include "server/live/store_ledger.hpp"
+
+#include <csignal>
+
+#include "server/net/event_loop.hpp"
+
+namespace ilk {
+namespace {
+
+constexpr std::chrono::microseconds gathering_slice{500};
+constexpr std::chrono::milliseconds clock_changes_wait{500};
+// With no change at all, the time itself is saved at every other look.
+constexpr std::chrono::milliseconds bare_clock_wait = clock_changes_wait * 3 / 2;
+
+}  // namespace
+
+StoreLedger::StoreLedger(EventLoop& loop, const std::filesystem::path& folder)
+    : loop_(loop),
+      folder_(folder),
+      database_(folder_.path() / store_file_name, Database::Access::write),
+      writer_(database_, [this] { loop_.post([this] { written(); }); }) {
+  // A limit on the size of files is then an error like a full disk, and is told of like one.
+  std::signal(SIGXFSZ, SIG_IGN);
+  loop.every(clock_changes_wait, [this] {
+    if (has_excused_changes_ || std::chrono::steady_clock::now() - last_save_ > bare_clock_wait) want_save();
+  });
+}
+
+void StoreLedger::read(const std::function<void(const Image&)>& use) {
+  try {
+    const Image image = database_.read();
+    image.records.each([this](const Row& row) { records_.emplace(row.name, *row.value); });
+    use(image);
+  } catch (const Damage& damage) {
+    database_.refuse_damaged(damage.what());
+  }
+}
+
+void StoreLedger::adopt(std::unique_ptr<Saver> saver) {
+  saver_ = std::move(saver);
+  changes_seen_ = saver_->change_count();
+  want_save();
+}
+
+void StoreLedger::put(const std::string& key, std::string value) {
+  batch_.records.put(key, value);
+  has_new_records_ = true;
+}
+
+void StoreLedger::erase(const std::string& key) {
+  batch_.records.erase(key);
+  has_new_records_ = true;
+}
+
+Ticket StoreLedger::ticket() {
+  return has_new_records_ || changes_seen_ != saver_->change_count() ? ticket_for_all() : 0;
+}
+
+Ticket StoreLedger::ticket_for_all() {
+  has_new_records_ = false;
+  changes_seen_ = saver_->change_count();
+  want_save();
+  return error_.empty() ? open_ : 0;
+}
+
+void StoreLedger::excuse_changes() {
+  has_excused_changes_ |= std::exchange(changes_seen_, saver_->change_count()) != saver_->change_count();
+}
+
+void StoreLedger::when_durable(Ticket ticket, std::function<void(const std::string&)> then) {
+  ticket == 0 ? then(error_) : void(waiting_.emplace(ticket, std::move(then)));
+}
+
+void StoreLedger::want_save() {
+  if (!wanted_since_) wanted_since_ = std::chrono::steady_clock::now();
+  post_step();
+}
+
+void StoreLedger::post_step() {
+  if (!wanted_since_ || writing_since_ || !error_.empty() || std::exchange(is_step_posted_, true)) return;
+  loop_.post([this] { step(); });
+}
+
+void StoreLedger::step() {
+  is_step_posted_ = false;
+  const TimePoint now = std::chrono::steady_clock::now();
+  if (!saver_->gather(batch_, now + gathering_slice)) return post_step();
+  writer_.start(std::exchange(batch_, {}));
+  writing_since_ = std::exchange(wanted_since_, std::nullopt);
+  has_excused_changes_ = false;
+  last_save_ = now;
+  ++open_;
+}
+
+void StoreLedger::written() {
+  if (const std::string error = writer_.finish(); !error.empty()) {
+    on_failure(error);
+    error_ = error;
+  } else {
+    last_lag_ = std::chrono::steady_clock::now() - *writing_since_;
+    worst_lag_ = std::max(worst_lag_, last_lag_);
+    on_durable(open_ - 1);
+  }
+  writing_since_.reset();
+  while (!waiting_.empty() && (waiting_.begin()->first < open_ || !error_.empty())) {
+    waiting_.extract(waiting_.begin()).mapped()(error_);
+  }
+  post_step();
+}
+
+void StoreLedger::save_now() {
+  if (const std::string error = writer_.finish(); !error.empty()) throw std::runtime_error(error);
+  saver_->gather(batch_);
+  database_.write(std::exchange(batch_, {}));
+}
+
+}  // namespace ilk

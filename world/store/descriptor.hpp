@@ -1,0 +1,30 @@
+// An open file or folder, for what std::filesystem cannot do: permissions at creation, syncing and locks.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace ilk {
+
+// Each call throws a std::runtime_error that names the path and the cause.
+class Descriptor {
+ public:
+  // `flags` are open(2)'s, and a new file is its owner's alone. `purpose` completes "cannot …".
+  Descriptor(std::filesystem::path path, int flags, std::string_view purpose);
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor();
+
+  void sync() const;
+
+  // Gives false if another holds the lock. It lasts until this closes or the process ends, however it does.
+  [[nodiscard]] bool try_lock() const;
+
+ private:
+  [[noreturn]] void refuse_to(std::string_view purpose) const;
+
+  std::filesystem::path path_;
+  int number_;
+};
+
+}  // namespace ilk

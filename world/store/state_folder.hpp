@@ -1,0 +1,24 @@
+// The folder that `--state` names, held by one server at a time.
+#pragma once
+
+#include "world/store/descriptor.hpp"
+
+namespace ilk {
+
+constexpr const char* store_file_name = "world.db";
+constexpr const char* console_socket_name = "console.sock";
+
+class StateFolder {
+ public:
+  // Makes it if need be. Throws a std::runtime_error if another server has it.
+  explicit StateFolder(const std::filesystem::path& path);
+
+  // Absolute.
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+  Descriptor lock_;
+};
+
+}  // namespace ilk
