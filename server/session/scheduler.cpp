@@ -71,9 +71,7 @@ void Scheduler::request_turn() {
 
 void Scheduler::turn() {
   if (!unsealed_.empty()) settle();
-  TimePoint now = std::chrono::steady_clock::now();
-  for (const TimePoint deadline = now + turn_slice; !ready_.empty() && now < deadline;)
-    now = serve(ready_, now);
+  serve_for_a_slice(ready_);
   flush();
   if (!slow_.empty() && !slow_resting_) serve_slow();
   turn_posted_ = false;
@@ -82,7 +80,7 @@ void Scheduler::turn() {
 
 void Scheduler::serve_slow() {
   const TimePoint start = std::chrono::steady_clock::now();
-  const Duration took = serve(slow_, start) - start;
+  const Duration took = serve_for_a_slice(slow_) - start;
   flush();
   if (took < slow_command) return;
   // Lines that came meanwhile are read and answered in this rest, before the next slow command.
@@ -91,6 +89,13 @@ void Scheduler::serve_slow() {
     slow_resting_ = false;
     request_turn();
   });
+}
+
+TimePoint Scheduler::serve_for_a_slice(std::deque<Held>& queue) {
+  TimePoint now = std::chrono::steady_clock::now();
+  const TimePoint deadline = now + turn_slice;
+  while (!queue.empty() && now < deadline) now = serve(queue, now);
+  return now;
 }
 
 TimePoint Scheduler::serve(std::deque<Held>& queue, TimePoint now) {

@@ -52,7 +52,8 @@ class Scheduler {
   void request_turn();
   void turn();
   void serve_slow();
-  // Takes the first session of the queue, and gives the time afterwards.
+  // These take sessions from the front of the queue, and give the time afterwards.
+  TimePoint serve_for_a_slice(std::deque<Held>& queue);
   TimePoint serve(std::deque<Held>& queue, TimePoint now);
   bool within_rate(const Held& session, TimePoint now);
   void run_input(Session& session);
