@@ -58,7 +58,7 @@ def script_errors(server: harness.Server) -> list[str]:
 def served(files: Mapping[str, str], *options: str) -> Iterator[harness.Server]:
     """`ilk serve` on a new world of these files, with saving on. A script's error is a failure."""
     with scratch({f"world/{name}": text for name, text in files.items()}) as folder:
-        server = harness.Server(folder, *UNLIMITED, *options, world=folder / "world")
+        server = harness.Server(folder, "--state", "state", *UNLIMITED, *options, world=folder / "world")
         try:
             yield server
             if errors := script_errors(server):

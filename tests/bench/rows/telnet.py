@@ -48,12 +48,10 @@ SAY = Script(
 )
 
 
-def compare(
-    work: str, script: Script, clients: int, active: int, targets: dict[str, float], options: Options
-) -> list[Result]:
+def compare(work: str, script: Script, load: str, targets: dict[str, float], options: Options) -> list[Result]:
     def cost(server: Address, steps: list[str]) -> float:
-        load = ("--clients", str(clients), "--active", str(active), "--seconds", str(options.seconds))
-        return mudload(server, *load, *steps, commands=[script.command])["server_cpu_us_per_command"]
+        figures = mudload(server, *load.split(), "--seconds", options.seconds, *steps, commands=[script.command])
+        return figures["server_cpu_us_per_command"]
 
     def one_round() -> dict[str, float]:
         with served(BURROW) as ilk:
@@ -100,11 +98,18 @@ def crowd(options: Options) -> list[Result]:
     ]
 
 
+def comparison(name: str, work: str, script: Script, load: str, targets: dict[str, float]) -> Row:
+    return Row(name, functools.partial(compare, work, script, load, targets))
+
+
+ONE_SPEAKER, NEAR_FLOOR = "--clients 51 --active 1", {FLOOR: 1 / 1.15}
 ROWS = [
-    Row("look_100", functools.partial(compare, "look, 100 clients", LOOK, 100, 100, {MUX: 1.5})),
-    Row("look_1000", functools.partial(compare, "look, 1,000 clients", LOOK, 1000, 1000, {MUX: 2})),
-    Row("say_to_50", functools.partial(compare, "say, heard by 50", SAY, 51, 1, {FLOOR: 1 / 1.15})),
-    Row("say_by_50", functools.partial(compare, "say, by 50 at once", SAY, 50, 50, {MUX: 2})),
+    comparison("look_100", "look, 100 clients", LOOK, "--clients 100", {MUX: 1.5}),
+    comparison("look_1000", "look, 1,000 clients", LOOK, "--clients 1000", {MUX: 2}),
+    comparison("say_to_50", "say, heard by 50, flat out", SAY, ONE_SPEAKER, NEAR_FLOOR),
+    # Too slow for ilk to gather several lines into one write.
+    comparison("say_paced", "say, heard by 50, 50 a second", SAY, ONE_SPEAKER + " --rate 50", NEAR_FLOOR),
+    comparison("say_by_50", "say, by 50 at once", SAY, "--clients 50", {MUX: 2}),
     Row("idle", idle),
     Row("crowd", crowd),
 ]
