@@ -182,6 +182,12 @@ TEST_CASE("room 0 and object 0 exist only in CircleMUD") {
   check_has(tba, {"entity door_1_north is doorway\n", "1  exits that lead nowhere"});
 }
 
+TEST_CASE("a door is named, hidden and described by its keywords") {
+  const std::string parts = "D0\n~\nsecret Gate~\n1 -1 1\nE\ngate~\nRusty.\n~\n";
+  check_has(output_of({{"wld", room(1, parts) + "$"}}),
+            {"name: \"gate\"\n  words: [\"secret\", \"gate\"]\n  description: \"Rusty.\"\n  hidden: true"});
+}
+
 TEST_CASE("a repeated vnum or exit is reported") {
   const std::string exits = "D9\n~\n~\n0 -1 1\nD9\n~\n~\n0 -1 2\nD10\n~\n~\n0 -1 1\n";
   check_has(output_of({{"wld", room(1) + room(2, exits) + room(1) + "$~"}}),

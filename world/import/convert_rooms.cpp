@@ -42,11 +42,19 @@ bool is_called_secret(const Keywords& words) {
   });
 }
 
+// A door has keywords but no name, and the first keyword may be only an adjective.
+std::string door_title(const Keywords& words) {
+  for (const char* noun : {"trapdoor", "door", "gate", "grate", "grating", "hatch", "manhole"}) {
+    if (has_keyword(words, noun)) return noun;
+  }
+  return words.empty() ? "door" : words[0];
+}
+
 std::string door_source(const Room& room, const Exit& exit, const std::vector<Detail>& details,
                         const Catalogue& world) {
   const std::string name = door_name(room.vnum, exit.direction);
   const Keywords words = world.keywords(exit.keywords);
-  const std::string title = words.empty() || has_keyword(words, "door") ? "door" : words[0];
+  const std::string title = door_title(words);
   Block block(fmt::format("entity {} is doorway", name));
   if (title != "door") block.add_text("name", title);
   if (words.size() > 1) block.add_list("words", literals(words));

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <climits>
+#include <cmath>
 #include <optional>
 
 #include "functions/text/unicode.hpp"
@@ -104,9 +105,8 @@ double Scanner::rate(std::string_view field, std::string_view expected) const {
   constexpr double greatest_rate = 1e6;  // so that a price cannot overflow
   double rate = 0;
   const bool is_read = std::from_chars(field.data(), field.data() + field.size(), rate).ec == std::errc();
-  const bool is_in_range = rate >= -greatest_rate && rate <= greatest_rate;
-  if (!is_read || !is_in_range) reject(expected, field);
-  return std::max(rate, 0.0);
+  if (!is_read || std::isnan(rate)) reject(expected, field);
+  return std::clamp(rate, 0.0, greatest_rate);
 }
 
 Flags Scanner::flags(std::string_view field) const {
