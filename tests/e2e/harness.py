@@ -176,6 +176,7 @@ class ServerTest(unittest.TestCase):
 
     def setUp(self) -> None:
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.state = self.folder / "state" / WORLD.name
 
     def serve(self, *options: str, world: Path = WORLD, wrapper: Sequence[str] = ()) -> None:
         self.server = Server(self.folder, *options, world=world, wrapper=wrapper)
@@ -192,6 +193,22 @@ class ServerTest(unittest.TestCase):
         player.type(login, "Exits")
         player.expect(PROMPT)
         return player
+
+    def ilk(self, *arguments: str | Path, typed: str = "") -> subprocess.CompletedProcess[str]:
+        return subprocess.run(
+            [ILK, *arguments], input=typed, capture_output=True, text=True, cwd=self.folder, timeout=PATIENCE
+        )
+
+    def console(self, *entries: str) -> str:
+        done = self.ilk("console", "--state", self.state, typed="\n".join(entries) + "\n")
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
+        return done.stdout.strip()
+
+    def console_error(self, entry: str) -> str:
+        done = self.ilk("console", "--state", self.state, typed=entry + "\n")
+        self.assertEqual(done.returncode, 1)
+        self.assertRegex(done.stderr, r"\Aerror: .*\n\Z")
+        return done.stderr
 
     def terminal(self, *command: str, columns: int = 80) -> Terminal:
         terminal = Terminal(command, self.folder, columns)

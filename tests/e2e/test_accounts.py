@@ -1,6 +1,7 @@
 """Logging in: accounts, passwords and guests."""
 
 import json
+import time
 
 from harness import DO, ECHO, GMCP, IAC, PASSWORD, PROMPT, WILL, WONT, ServerTest, gmcp_in, subnegotiation
 
@@ -48,8 +49,10 @@ class Accounts(ServerTest):
     def test_a_strangers_guesses_do_not_lock_the_owner_out(self) -> None:
         self.join(f"create ann {PASSWORD}")
         stranger = self.connect("127.0.0.2")
-        for _ in range(3):
+        start = time.monotonic()
+        for _ in range(4):
             stranger.type("connect ann guesswork", "Wrong password.")
+        self.assertGreater(time.monotonic() - start, 1)  # a busy machine only adds to it
         stranger.send("connect ann guesswork\r\n" * 20)
         self.join(f"connect ann {PASSWORD}")
 

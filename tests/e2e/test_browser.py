@@ -147,6 +147,16 @@ class Page(ServerTest):
         self.assertEqual(self.recall(Keys.DOWN, Keys.DOWN), "")
         self.assertNotRegex(self.browser.page_source, f"{PASSWORD}|a wrong guess")
 
+    def test_a_paste_is_sent_line_by_line(self) -> None:
+        self.serve("--web-port", "0")
+        self.visit()
+        paste = """const clipboardData = new DataTransfer();
+            clipboardData.setData("text", arguments[0]);
+            document.activeElement.dispatchEvent(new ClipboardEvent("paste", {clipboardData}));"""
+        self.browser.execute("w3cExecuteScript", {"script": paste, "args": ["guest\r\npaint\nsay unfin"]})
+        self.see("orange and bold")
+        self.assertEqual(self.recall("ished"), "say unfinished")
+
     def test_a_lost_connection_comes_back_logged_in_but_a_takeover_does_not(self) -> None:
         self.serve("--web-port", "0")
         relay = Relay(self.server.web_port)

@@ -4,6 +4,7 @@ import re
 import resource
 import socket
 import subprocess
+import time
 from pathlib import Path
 
 from harness import ILK, PATIENCE, PROMPT, WORLD, Player, ServerTest, eventually
@@ -19,9 +20,11 @@ class Limits(ServerTest):
     def test_a_paste_is_slowed_but_not_lost(self) -> None:
         self.serve("--command-rate", "100")
         paster, other = self.join(), self.join()
+        start = time.monotonic()
         paster.send("".join(f"say line {n} {'x' * 500}\r\n" for n in range(200)))
         heard = other.expect("line 199 ")
         self.assertEqual(re.findall(r"line (\d+)", heard), [str(n) for n in range(200)])
+        self.assertGreater(time.monotonic() - start, 0.9)  # a busy machine only adds to it
 
     def test_a_string_of_runaway_commands_does_not_hold_up_another_player(self) -> None:
         self.serve("--command-rate", "0")

@@ -4,12 +4,10 @@ import os
 import shutil
 import sqlite3
 import stat
-import subprocess
 import unittest
 from contextlib import closing
-from pathlib import Path
 
-from harness import ILK, PASSWORD, PATIENCE, PROMPT, Player, ServerTest, eventually
+from harness import PASSWORD, PATIENCE, PROMPT, Player, ServerTest, eventually
 
 BANK = """
 atom player, room, coin
@@ -63,22 +61,6 @@ class BankTest(ServerTest):
         player.type(f"{how} Ann {PASSWORD}", "The vault is open.")
         player.expect(PROMPT)
         return player
-
-    def ilk(self, *arguments: str | Path, typed: str = "") -> subprocess.CompletedProcess[str]:
-        return subprocess.run(
-            [ILK, *arguments], input=typed, capture_output=True, text=True, cwd=self.folder, timeout=PATIENCE
-        )
-
-    def console(self, *entries: str) -> str:
-        done = self.ilk("console", "--state", self.state, typed="\n".join(entries) + "\n")
-        self.assertEqual((done.returncode, done.stderr), (0, ""))
-        return done.stdout.strip()
-
-    def console_error(self, entry: str) -> str:
-        done = self.ilk("console", "--state", self.state, typed=entry + "\n")
-        self.assertEqual(done.returncode, 1)
-        self.assertRegex(done.stderr, r"\Aerror: .*\n\Z")
-        return done.stderr
 
     def edit(self, old: str, new: str) -> None:
         self.assertIn(old, self.world.read_text())

@@ -264,6 +264,19 @@ TEST_CASE("failures slow one address, more and more, and are forgiven") {
   CHECK(throttle.addresses() < 100);
 }
 
+TEST_CASE("the queue of passwords is bounded, and those who have left give up their places") {
+  EventLoop loop;
+  Passwords passwords(loop);
+  auto owner = std::make_shared<int>();
+  std::size_t taken = 0;
+  while (taken < 100 * max_waiting_hashes && passwords.submit({.password = "sesame", .owner = owner}))
+    ++taken;
+  CHECK(taken >= max_waiting_hashes);
+  CHECK(taken < 100 * max_waiting_hashes);
+  owner = std::make_shared<int>();
+  CHECK(passwords.submit({.password = "sesame", .owner = owner}));
+}
+
 TEST_CASE("IPv6 addresses count by their network") {
   CHECK(address_group("2001:db8:0:1:a::b") == "2001:db8:0:1::/64");
   CHECK(address_group("2001:db8:0:1::/64") == "2001:db8:0:1::/64");

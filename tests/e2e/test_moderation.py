@@ -1,0 +1,86 @@
+"""What an operator does about players and certificates, from the console of a running server."""
+
+import ssl
+
+from harness import PASSWORD, PATIENCE, ServerTest, eventually
+
+
+class Moderation(ServerTest):
+    def setUp(self) -> None:
+        super().setUp()
+        self.serve()
+        self.ann = self.join(f"create ann {PASSWORD}")
+
+    def restart(self) -> None:
+        self.server.process.kill()
+        self.server.process.wait()
+        self.serve()
+
+    def test_who_and_kick(self) -> None:
+        self.join(source="127.0.0.2")
+        self.assertRegex(self.console("who"), r"Ann +#\d+ +player +127.0.0.1 .*\nGuest1 .*127.0.0.2 .*\n2 playing")
+        self.console("kick ANN for singing")
+        self.assertIn("disconnected you: for singing", self.ann.rest())
+        self.assertIn('no one named "ann" is connected', self.console_error("kick ann"))
+
+    def test_a_banned_account_stays_out_until_it_is_unbanned(self) -> None:
+        self.console("ban ann")
+        self.assertIn("You are banned", self.ann.rest())
+        self.restart()
+        self.connect().type(f"connect ann {PASSWORD}", "That account is banned.")
+        self.assertEqual(self.console("ban"), "banned: Ann")
+        self.console("unban ann")
+        self.join(f"connect ann {PASSWORD}")
+        self.assertIn("not banned", self.console_error("unban ann"))
+
+    def test_a_guest_is_banned_by_address(self) -> None:
+        guest = self.join(source="127.0.0.2")
+        self.assertIn("Guest1 is a guest from 127.0.0.2", self.console_error("ban guest1"))
+        self.console("ban 127.0.0.2")
+        self.assertIn("You are banned", guest.rest())
+        self.ann.type("paint", "orange")
+        self.restart()
+        self.assertIn("Your address is banned", self.connect("127.0.0.2").rest())
+        self.console("unban 127.0.0.2")
+        self.join(source="127.0.0.2")
+
+    def test_an_admin_runs_code_in_the_game_within_the_limits(self) -> None:
+        self.assertIn("player, builder or admin", self.console_error("grant ann king"))
+        self.console("grant ann admin")
+        self.restart()
+        ann = self.join(f"connect ann {PASSWORD}")
+        ann.type('@ do print("printed"); 6 * 7 end', "printed\r\n42\r\n")
+        ann.type("@ while true do nil end", "error: ")
+        ann.type("@ password ann hush-hush", "changed")
+        self.assertIn("Ann typed: @ while true", self.server.log())
+        self.assertNotIn("hush-hush", self.server.log())
+        ann.type("@ grant ann builder", "Your role is now builder.")
+        self.assertNotIn("42", ann.type("@ 6 * 7\r\nabilities", "abilities: builder"))
+
+    def test_a_password_is_reset(self) -> None:
+        made_up = self.console("password ann").split()[-1]
+        self.connect().type(f"connect ann {PASSWORD}", "Wrong password.")
+        eventually(lambda: "Great Hall" in self.try_password(made_up))
+        self.assertNotIn(made_up, self.server.log())
+        self.assertIn("no account named bob", self.console_error("password bob"))
+
+    def try_password(self, password: str) -> str:
+        player = self.connect()
+        player.send(f"connect ann {password}\r\nquit\r\n")
+        return player.rest()
+
+
+class Certificates(ServerTest):
+    def test_reload_takes_a_new_certificate_and_keeps_the_old_over_a_bad_one(self) -> None:
+        self.serve("--tls-port", "0", *self.certify("old.example"))
+        self.certify("new.example")
+        renewed = (self.folder / "cert.pem").read_text()
+        self.assertNotEqual(self.served_certificate(), renewed)
+        self.console("reload")
+        self.assertEqual(self.served_certificate(), renewed)
+        (self.folder / "key.pem").write_text("not a key")
+        self.assertRegex(self.console("reload"), "the old certificate stays.*key.pem")
+        self.assertEqual(self.served_certificate(), renewed)
+
+    def served_certificate(self) -> str:
+        return ssl.get_server_certificate(("127.0.0.1", self.server.tls_port), timeout=PATIENCE)
