@@ -133,6 +133,16 @@ TEST_CASE("pronouns, questions and again go with the player") {
   CHECK_HAS(game.type("poke it"), "what \"it\" means");
 }
 
+TEST_CASE("what the parser remembers is no change to the world") {
+  Game game(shed + "<look x:thing>: send(actor, x)");
+  const std::uint64_t changes = game.world.runtime.changes.count();
+  game.type("look red then look it then again then look apple");
+  CHECK(game.type("green") == "green apple");
+  CHECK(game.world.runtime.changes.count() == changes);
+  game.type("poke it");
+  CHECK(game.world.runtime.changes.count() > changes);
+}
+
 TEST_CASE("later attempts pass over what has been destroyed or left behind") {
   Game game(shed + R"(
     atom zap, warp is verb
@@ -179,7 +189,7 @@ TEST_CASE("a verb that the actor does not know is no word at all") {
   )");
   for (const std::string line : {"delve", "del", "delv", "dleve", "%", "help delve", "help del"}) {
     const std::string reply = game.type(line);
-    CHECK_HAS(reply, "I don't");
+    CHECK(reply.starts_with("I don't"));
     CHECK_FALSE(ilk::testing::has(reply, {"mean"}));
   }
   CHECK(game.type("poke red then del then help delve") == "poke red apple\ndug\ndig");
@@ -200,12 +210,25 @@ TEST_CASE("every choice that a question offers can be typed back") {
       "the one", "key, and key", "+1 key", "-1 key",  "café key", "cafe key", "look", "\\\"key\\\""};
   Game game(shed + "atom tool is thing");
   for (const std::string& name : names) game("create(tool, [location: shed, name: \"" + name + "\"])");
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    std::string name = names[i];
+  for (std::string name : names) {
     std::erase(name, '\\');
     CHECK_HAS(game.type("poke tool"), "Which");
     CHECK(game.type(name) == "poke " + name);
   }
+}
+
+TEST_CASE("a place in the list counts the choices that were offered") {
+  Game game(shed + "entity twin is apple with location: shed; name: \"red apple\" end");
+  CHECK(game.type("poke apple") == "Which do you mean, the red apple or the green apple?");
+  CHECK(game.type("third") == "\"third\" is not one of the choices.");
+  CHECK(game.type("last") == "poke green apple");
+  game.type("poke apple");
+  CHECK(game.type("all") == "poke red apple\npoke green apple\npoke red apple");
+}
+
+TEST_CASE("a missing word that could only be one is shown, not asked for") {
+  Game game(shed + "atom stand is verb\natom up is word\n<stand up>: nil");
+  CHECK_HAS(game.type("stand"), "Try \"stand up\".");
 }
 
 TEST_CASE("a scope may list kinds, which never run out") {

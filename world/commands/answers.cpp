@@ -23,7 +23,7 @@ AnswerReading read_missing_part(const Speaker& speaker, const Question& question
     static_cast<void>(reader.find_verb());
     const Reading reading = reader.read(!has_verb);
     const Refusal* refusal = std::get_if<Refusal>(&reading);
-    const Resumption resumption{{completed, question.about.answers}};
+    Resumption resumption{{completed, question.about.answers}};
     if (refusal == nullptr ? !std::get<Command>(reading).form->has_text
                            : refusal->question && !refusal->question->choices.empty())
       return resumption;
@@ -68,10 +68,11 @@ AnswerReading read_choice(const Speaker& speaker, const Question& question, Word
   Phrase* phrase = std::get_if<Phrase>(&read);
   if (phrase == nullptr) return {};
 
-  // A number alone is a place in the list.
+  // A number alone is a place in the list, like an ordinal.
   for (Noun& noun : phrase->nouns) {
-    if (noun.name.size() == 0 && !noun.ordinal && english::cardinal(words, noun.range))
-      std::swap(noun.count, noun.ordinal);
+    if (noun.name.size() > 0) continue;
+    if (!noun.ordinal && english::cardinal(words, noun.range)) std::swap(noun.count, noun.ordinal);
+    if (noun.ordinal) noun.fits = &choices.among(std::span(question.choices).first(question.offered));
   }
   const Selection selection = select_things(*phrase, {}, speaker.runtime.budget);
   if (selection.result > Selection::Result::ambiguous)

@@ -4,8 +4,8 @@
 
 namespace ilk {
 
-Binder::Binder(const Speaker& speaker, const Words& words, const Form& form, std::span<const Part> parts)
-    : speaker_(speaker), runtime_(speaker.runtime), words_(words), form_(form), parts_(parts) {
+Binder::Binder(Runtime& runtime, const Words& words, const Form& form, std::span<const Part> parts)
+    : runtime_(runtime), words_(words), form_(form), parts_(parts) {
   for (const Part& part : parts) {
     std::vector<Value>& possible = possible_.emplace_back();
     if (part.phrase == nullptr) {
@@ -177,7 +177,8 @@ Refusal Binder::explain(std::size_t position, const Selection& selection, std::s
   };
   switch (selection.result) {
     case Selection::Result::ambiguous:
-      refusal.question = Question{.word = noun.range.begin - verb_word, .choices = things};
+      refusal.question =
+          Question{.word = noun.range.begin - verb_word, .choices = things, .offered = selection.distinct};
       return says("parser_which", list_of(std::span(things).first(selection.distinct)));
     case Selection::Result::too_few: return says("parser_too_few", name, things);
     case Selection::Result::too_many: return Refusal{"parser_too_much", {}, {}, {}, true};

@@ -11,7 +11,7 @@ namespace ilk {
 class Binder {
  public:
   // With fewer parts than the form has arguments, the rest may be anything.
-  Binder(const Speaker& speaker, const Words& words, const Form& form, std::span<const Part> parts);
+  Binder(Runtime& runtime, const Words& words, const Form& form, std::span<const Part> parts);
 
   // `verb_word` is where the command starts.
   [[nodiscard]] Reading bind(std::span<const Answer> answers, std::size_t verb_word);
@@ -30,7 +30,6 @@ class Binder {
   [[nodiscard]] Selection select_at(std::size_t position, Preferences preferences);
   [[nodiscard]] Refusal explain(std::size_t position, const Selection& selection, std::size_t verb_word);
 
-  const Speaker& speaker_;
   Runtime& runtime_;
   const Words& words_;
   const Form& form_;

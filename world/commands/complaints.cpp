@@ -72,17 +72,18 @@ void Matcher::complain_of_missing(std::size_t slot, std::size_t at) {
   const bool wants_noun = wanted != rest.end() && wanted->role == Slot::Role::noun;
   Progress progress{anchors_before(slot), at, Progress::Stage::unfinished,
                     (wants_noun ? 1 : 0) - 2 * (wanted - rest.begin())};
-  if (wanted == rest.end()) {
+  if (wanted == rest.end() || (wanted->role == Slot::Role::word && wanted->kind->children.empty())) {
     progress.stage = Progress::Stage::wording;
     return complain(progress, [&] {
       return Refusal{"parser_not_understood", {form_->verb, words_.quoted({verb_word_, at})}};
     });
   }
 
-  Binder binder(speaker_, words_, *form_, parts_);
+  Binder binder(speaker_.runtime, words_, *form_, parts_);
   Reading so_far = binder.bind(answers_, verb_word_);
   if (Refusal* refusal = std::get_if<Refusal>(&so_far); refusal != nullptr && !refusal->question) {
     progress.stage = Progress::Stage::unfinished_and_unfit;
+    progress.merit = 0;
     return complain(progress, [&] { return std::move(*refusal); });
   }
   joints_.push_back(supplied);

@@ -26,7 +26,8 @@ struct Utterance {
 struct Question {
   Utterance about;
   std::size_t word = 0;
-  std::vector<Value> choices;       // those that were offered, then those that read like one of them
+  std::vector<Value> choices;  // those that were offered, then those that read like one of them
+  std::size_t offered = 0;
   std::vector<std::string> joints;  // what may go between the line and its answer: " in", " on", ""
 };
 

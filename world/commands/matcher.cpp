@@ -203,7 +203,7 @@ bool Matcher::conclude(std::size_t at) {
 
   constexpr std::size_t effort_a_binding = 200;
   if (!afford(effort_a_binding)) return false;
-  found_ = Binder(speaker_, words_, *form_, parts).bind(answers_, verb_word_);
+  found_ = Binder(speaker_.runtime, words_, *form_, parts).bind(answers_, verb_word_);
   Refusal* refusal = std::get_if<Refusal>(&*found_);
   if (refusal == nullptr || refusal->question) return true;
   if (is_explaining_)

@@ -82,7 +82,8 @@ std::optional<Refusal> CommandReader::expand_verb() {
   NearName nearest(start);
   runtime.budget.spend(openings.size() * 4);
   for (const auto& [word, forms] : openings) {
-    if (speaker_.knows_any(forms)) nearest.consider(word);
+    // Any short word is near "e" or "se".
+    if (word.size() > 2 && speaker_.knows_any(forms)) nearest.consider(word);
   }
   return unknown_verb(nearest.best());
 }

@@ -128,11 +128,10 @@ class Selector {
   static std::size_t count_distinct(Fits& fits) {
     if (fits.size() == 1) return 1;
     std::unordered_set<std::string> labels;
-    std::unordered_set<const Thing*> firsts;
-    for (const Fit& fit : fits) {
-      if (labels.insert(fit.thing->label()).second) firsts.insert(fit.thing);
-    }
-    std::ranges::stable_partition(fits, [&](const Fit& fit) { return firsts.contains(fit.thing); });
+    Fits firsts;
+    Fits repeats;
+    for (const Fit& fit : fits) (labels.insert(fit.thing->label()).second ? firsts : repeats).push_back(fit);
+    std::ranges::copy(repeats, std::ranges::copy(firsts, fits.begin()).out);
     return firsts.size();
   }
 

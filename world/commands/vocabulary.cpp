@@ -25,6 +25,13 @@ auto turn_of(const Form& form, const Names& names) {
                     form.has_text ? -count(Slot::Role::noun) : count(Slot::Role::noun));
 }
 
+// After its equals.
+template <class Entry, class Key>
+void insert_in_order(std::vector<Entry>& entries, Entry entry, Key key) {
+  const auto place = std::ranges::upper_bound(entries, key(entry), {}, key);
+  entries.insert(place, std::move(entry));
+}
+
 }  // namespace
 
 Vocabulary::Vocabulary(Runtime& runtime)
@@ -43,7 +50,9 @@ Vocabulary::Vocabulary(Runtime& runtime)
     const Known& known = known_.emplace_back(Known{atom, std::move(own.texts)});
     for (const Value& text : known.texts) {
       const std::vector<std::string> words = folded_words(text.as_string());
-      if (!words.empty()) meanings_[words.front()].push_back({atom, words, is_below(*atom, verb)});
+      if (words.empty()) continue;
+      insert_in_order(meanings_[words.front()], {atom, words, is_below(*atom, verb)},
+                      [](const Meaning& meaning) { return -std::ssize(meaning.words); });
     }
     if (is_below(*atom, verb)) add_verb(known);
 
@@ -53,13 +62,9 @@ Vocabulary::Vocabulary(Runtime& runtime)
       refuse("`bare_word_verb` must give a verb or nil, not {}", describe(implied));
     add_bare_word(known, *implied.as_atom());
   }
-  for (auto& [opening, forms] : openings_) {
-    std::ranges::stable_sort(forms, {}, [&](const Form& form) { return turn_of(form, runtime.names); });
+  for (const auto& [opening, forms] : openings_) {
     if (is_all_punctuation(opening)) marks_.push_back(opening);
   }
-  for (auto& [word, meanings] : meanings_)
-    std::ranges::stable_sort(meanings, std::greater(),
-                             [](const Meaning& meaning) { return meaning.words.size(); });
 }
 
 bool Vocabulary::is_below(Atom& atom, const Atom& kind) const {
@@ -111,7 +116,8 @@ void Vocabulary::add_form(const std::string& opening, Form form) {
   form.has_nouns_side_by_side =
       !std::ranges::search_n(form.slots, 2, Slot::Role::noun, {}, &Slot::role).empty();
   runtime_.budget.spend(sizeof(Form) / 4);
-  openings_[opening].push_back(std::move(form));
+  insert_in_order(openings_[opening], std::move(form),
+                  [this](const Form& each) { return turn_of(each, runtime_.names); });
 }
 
 // An assignment, or the undoing of one, changes no version, so words that may have changed are read again.
