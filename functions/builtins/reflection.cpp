@@ -31,25 +31,38 @@ Value pattern_of(const Definition& definition) {
   return positions;
 }
 
+// Rules ask for kinds(direction) at every turn, so the answers are kept until the hierarchy changes.
+struct KindsBelow {
+  Runtime& runtime;
+  std::uint64_t version = 0;
+  std::unordered_map<const Atom*, Value> known{};
+
+  Value operator()(Args a) {
+    if (a[0].is_entity()) return std::vector<Value>();
+    if (std::exchange(version, runtime.table.version()) != runtime.table.version()) known.clear();
+    const Atom& kind = atom_argument(a[0], "kinds", "a kind or an aspect");
+    if (const auto found = known.find(&kind); found != known.end()) return found->second;
+    std::vector<Atom*> below = Hierarchy::descendants(kind);
+    if (&kind == runtime.hierarchy.any()) {
+      for (Atom& atom : runtime.hierarchy.atoms()) {
+        if (atom.role == Atom::Role::kind && &atom != &kind) below.push_back(&atom);
+      }
+    }
+    runtime.budget.spend(below.size() * 8);
+    runtime.names.sort_in_file_order(below);
+    Value list = paid_list(runtime.budget, below);
+    return known[&kind] = std::move(list);
+  }
+};
+
 void add_hierarchy_queries(Runtime& runtime, Library& library) {
   library.add("ancestry(x)", "Everything that x is, most specific first.").on("any", [&](Args a) {
     Value order = a[0].is_entity() ? list_of(a) : Value(std::vector<Value>());
     operate(runtime.budget, Operator::add, order, list_of(ancestry_of(runtime.shapes, a[0]).order()));
     return order;
   });
-  library.add("kinds(kind)", "The kinds below it, at any depth, in file order.").on("any", [&](Args a) {
-    std::vector<Atom*> below;
-    if (!a[0].is_entity())
-      below = Hierarchy::descendants(atom_argument(a[0], "kinds", "a kind or an aspect"));
-    if (a[0] == Value(runtime.hierarchy.any())) {
-      for (Atom& atom : runtime.hierarchy.atoms()) {
-        if (atom.role == Atom::Role::kind && &atom != runtime.hierarchy.any()) below.push_back(&atom);
-      }
-    }
-    runtime.budget.spend(below.size() * 8);
-    runtime.names.sort_in_file_order(below);
-    return paid_list(runtime.budget, below);
-  });
+  library.add("kinds(kind)", "The kinds below it, at any depth, in file order.")
+      .on("any", KindsBelow{runtime});
   library.add("kind_of(x)", "An entity's first kind, or the kind of any other value. A kind gives itself.")
       .on("any", [&](Args a) {
         if (a[0].is_atom()) return a[0];

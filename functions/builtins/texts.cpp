@@ -170,13 +170,12 @@ void add_searches(Library& library, Budget& budget) {
   });
   const auto slice = [&](Args a) {
     const std::string_view text = a[0].as_string();
-    auto [from, to] = slice_bounds(a, a[0].as_text().length());
-    if (a[0].as_text().length() != text.size()) {
-      budget.spend(to / 2);
-      from = from == 0 ? 0 : offset_of_code_point(text, from);
-      to = std::max(from, offset_of_code_point(text, to));
-    }
-    return piece(budget, text.substr(from, to - from));
+    const auto [from, to] = slice_bounds(a, a[0].as_text().length());
+    std::size_t work = 0;
+    const std::size_t start = from == 0 ? 0 : a[0].as_text().offset_of(from, work);
+    const std::size_t end = a[0].as_text().offset_of(to, work);
+    budget.spend(work / 2);
+    return piece(budget, text.substr(start, end - start));
   };
   library.extend("slice").on("text int", slice).on("text int int", slice);
 }

@@ -118,8 +118,11 @@ void Definer::check_stored_values(const Function& function, Location at) {
 void Definer::define_all(Module& module) {
   for (const Pattern& pattern : module.forgets) forget(pattern);
   by_pattern_.clear();
-  by_pattern_.reserve(module.definitions.size());
-  for (; !module.definitions.empty(); module.definitions.pop_front()) define(module.definitions.front());
+  const auto define_each = [this](std::deque<DefinitionDeclaration> definitions) {
+    for (; !definitions.empty(); definitions.pop_front()) define(definitions.front());
+  };
+  for (const auto& read_again : module.set_aside) define_each(read_again());
+  define_each(std::move(module.definitions));
 }
 
 void Definer::define(DefinitionDeclaration& declaration) {

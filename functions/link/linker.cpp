@@ -126,6 +126,7 @@ void Linker::name_functions(const Module& module) {
   for (const DefinitionDeclaration& definition : module.definitions) {
     if (!definition.is_with_line) claim(definition.pattern.function(), Atom::Role::function);
   }
+  for (const Name& function : module.functions_set_aside) claim(function, Atom::Role::function);
   for (const Name& key : module.keys) claim(key, Atom::Role::key);
 }
 

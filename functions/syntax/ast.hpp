@@ -2,6 +2,7 @@
 // and they point into their Source.
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "functions/syntax/sources.hpp"
@@ -117,6 +118,12 @@ struct Module {
   std::deque<DefinitionDeclaration> definitions;
   std::vector<Pattern> forgets;
   std::vector<Name> keys;  // bare keys of maps, which need no declaration
+
+  // A file's definitions take several times its size, and cannot be linked until every file has been read.
+  // So they may be set aside, leaving only their functions' names, and each of these reads them again.
+  // They come before `definitions`.
+  std::vector<std::function<std::deque<DefinitionDeclaration>()>> set_aside;
+  std::vector<Name> functions_set_aside;
 };
 
 }  // namespace ilk

@@ -21,6 +21,9 @@ class Diagnostics {
     add({at, fmt::format(message, std::forward<Parts>(parts)...)});
   }
   void add(Item item);
+  void drop_warnings() {
+    std::erase_if(items_, [](const Item& item) { return item.is_warning; });
+  }
 
   [[nodiscard]] std::size_t error_count() const { return error_count_; }
   [[nodiscard]] bool has_errors() const { return error_count_ > 0; }

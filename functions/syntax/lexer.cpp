@@ -21,6 +21,10 @@ constexpr std::string_view short_symbols = "+-*/%<>=()[]{},.:;&";
 bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 bool is_blank(char byte) { return byte == ' ' || byte == '\t' || byte == '\r'; }
 
+bool is_plain_in_text(char byte) {
+  return byte >= ' ' && byte < '\x7F' && byte != '"' && byte != '{' && byte != '\\' && byte != '<';
+}
+
 // The bytes at the front of `text` that are letters, digits and `_`.
 std::size_t word_length(std::string_view text) {
   std::string_view rest = text;
@@ -34,7 +38,8 @@ std::size_t word_length(std::string_view text) {
 
 class Lexer {
  public:
-  Lexer(std::string_view code, Source& source) : code_(code), source_(source) {}
+  Lexer(std::string_view code, Source& source, std::deque<std::string>& texts)
+      : code_(code), source_(source), texts_(texts) {}
 
   std::vector<Token> run() && {
     while (skip_blanks(), at_ < code_.size()) read_token();
@@ -151,7 +156,11 @@ class Lexer {
   void read_text(std::size_t quote) {
     const std::size_t first = at_;
     std::string text;
-    while (at_ < code_.size() && peek() != '"' && peek() != '{') read_text_character(text);
+    while (at_ < code_.size() && peek() != '"' && peek() != '{') {
+      const std::size_t run = at_;
+      while (is_plain_in_text(peek())) ++at_;
+      at_ > run ? void(text += code_.substr(run, at_ - run)) : read_text_character(text);
+    }
     if (at_ == code_.size()) {
       start_ = open_texts_.empty() ? quote : open_texts_.front();
       const bool is_nested = !std::exchange(open_texts_, {}).empty();
@@ -163,7 +172,7 @@ class Lexer {
     const bool continues = code_[at_++] == '{';
     if (continues) open_texts_.push_back(quote);
     emit(continues ? Token::Kind::text_start : Token::Kind::text,
-         text == written ? written : source_.keep(std::move(text)));
+         text == written ? written : texts_.emplace_back(std::move(text)));
   }
 
   void read_text_character(std::string& text) {
@@ -200,6 +209,7 @@ class Lexer {
 
   std::string_view code_;
   Source& source_;
+  std::deque<std::string>& texts_;
   std::size_t at_ = 0;
   std::size_t start_ = 0;
   bool follows_space_ = false;
@@ -209,13 +219,15 @@ class Lexer {
 
 }  // namespace
 
-std::vector<Token> tokenize(std::string_view code, Source& source) { return Lexer(code, source).run(); }
+std::vector<Token> tokenize(std::string_view code, Source& source, std::deque<std::string>& texts) {
+  return Lexer(code, source, texts).run();
+}
 
 bool is_name(std::string_view text) {
   if (text.empty() || word_length(text) != text.size()) return false;
   if (!is_digit(text.front())) return !std::ranges::binary_search(keywords, text);
   Source scratch;
-  return tokenize(text, scratch).front().kind == Token::Kind::name;
+  return tokenize(text, scratch, scratch.kept).front().kind == Token::Kind::name;
 }
 
 }  // namespace ilk

@@ -32,8 +32,10 @@ struct Token {
       text;  // a word in lower case, a text with its escapes and styles read, or an error's message
 };
 
-// The last token is `end`. What differs from its spelling is kept by `source`.
-[[nodiscard]] std::vector<Token> tokenize(std::string_view code, Source& source);
+// The last token is `end`. Where they differ from their spelling, names are kept by `source` and texts in
+// `texts`.
+[[nodiscard]] std::vector<Token> tokenize(std::string_view code, Source& source,
+                                          std::deque<std::string>& texts);
 
 // Whether a text is one name as it stands: letters, digits and `_`, and no keyword or number.
 [[nodiscard]] bool is_name(std::string_view text);

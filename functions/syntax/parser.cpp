@@ -224,8 +224,10 @@ bool check_encoding(const Source& source, Diagnostics& diagnostics) {
   return false;
 }
 
-void parse_file(Source& source, const Sources& sources, Module& module, Diagnostics& diagnostics) {
-  if (check_encoding(source, diagnostics)) Parser(Fragment::whole(source), sources, module).file(diagnostics);
+bool parse_file(Source& source, const Sources& sources, Module& module, Diagnostics& diagnostics) {
+  if (!check_encoding(source, diagnostics)) return false;
+  Parser(Fragment::whole(source), sources, module).file(diagnostics);
+  return true;
 }
 
 }  // namespace ilk

@@ -38,8 +38,8 @@ class Parser {
   Module& module_;
 };
 
-// Adds a file of ilk to a module. Like every reader of a file, it first calls `check_encoding`.
-void parse_file(Source& source, const Sources& sources, Module& module, Diagnostics& diagnostics);
+// Adds a file of ilk to a module, and gives false if none of it could be read.
+bool parse_file(Source& source, const Sources& sources, Module& module, Diagnostics& diagnostics);
 
 // Reports a file that is not UTF-8, and gives false.
 bool check_encoding(const Source& source, Diagnostics& diagnostics);

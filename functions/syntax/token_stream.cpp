@@ -16,7 +16,7 @@ std::string describe_token(const Token& token) {
 }  // namespace
 
 TokenStream::TokenStream(const Fragment& fragment, const Sources& sources)
-    : fragment_(fragment), sources_(sources), tokens_(tokenize(fragment.code, fragment.source)) {}
+    : fragment_(fragment), sources_(sources), tokens_(tokenize(fragment.code, fragment.source, texts_)) {}
 
 const Token& TokenStream::peek() {
   if (ignores_newlines) skip_newlines();

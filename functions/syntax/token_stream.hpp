@@ -69,6 +69,7 @@ class TokenStream {
  private:
   Fragment fragment_;
   const Sources& sources_;
+  std::deque<std::string> texts_;
   std::vector<Token> tokens_;
   std::size_t next_ = 0;
   std::uint32_t last_end_ = 0;

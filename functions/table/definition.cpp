@@ -12,7 +12,8 @@ const Term* Definition::anchor() const {
 }
 
 bool Definition::has_pattern(std::span<const Term> other) const {
-  return std::is_permutation(terms.begin(), terms.end(), other.begin(), other.end());
+  return std::ranges::count(terms, other.back()) > 0 &&
+         std::is_permutation(terms.begin(), terms.end(), other.begin(), other.end());
 }
 
 std::string Definition::pattern_text(bool with_names) const {

@@ -7,8 +7,10 @@
 namespace ilk {
 namespace {
 
-// A dispatcher that has met this many combinations starts again, so that no table passes 16 MB.
+// Rows grow with the product of the classes, so they stop at 16 MB, and further combinations are hashed one
+// by one. Past as many again of those, the hash starts afresh.
 constexpr std::size_t max_cells = std::size_t{1} << 20U;
+constexpr std::size_t max_overflow = std::size_t{1} << 18U;
 
 }  // namespace
 
@@ -22,34 +24,45 @@ void Dispatcher::prepare() {
   hook_mask = is_hook ? ~std::uint64_t{0} : 0;
   accepted_tags = function.field ? function.field->type.sure_tags(table_.shapes()) : ~0U;
   has_personal_definitions = false;
-  has_inexact_values = function.stores_by_atom.test(arity);
+  inherits_values = false;
   for (const Atom* ancestor : table_.shapes().of_atom(function.name).ancestry->order()) {
     const Function* source = table_.find(*ancestor);
     if (source == nullptr) continue;
     has_personal_definitions |= source->has_personal.test(arity);
-    has_inexact_values |= source != &function && source->stores.test(arity);
+    inherits_values |= source != &function && source->stores.test(arity);
     for (const auto& definition : source->shared) {
-      if (definition->arity == arity) shared_.push_back(definition.get());
+      if (definition->arity == arity) list(*definition);
     }
   }
-  is_irregular =
-      has_personal_definitions || has_inexact_values || (arity != 1 && function.stores.test(arity));
+  is_irregular = has_personal_definitions || inherits_values ||
+                 (arity == 1 ? function.stores_by_atom : function.stores).test(arity);
+  note_bodies();
+}
+
+// A definition is listed under its first atom at each position; the others need only be known there.
+void Dispatcher::list(const Definition& definition) {
+  shared_.push_back(&definition);
+  std::size_t listed_at = 0;
+  for (const Term& term : definition.terms) {
+    if (term.position == 0) continue;
+    auto& listed = positions_[term.position - 1].by_atom[term.atom()];
+    if (term.position != listed_at) listed.push_back(&definition);
+    listed_at = term.position;
+  }
+}
+
+void Dispatcher::note_bodies() {
   // A hook goes on past a constant, which the VM's quick paths would take for the answer.
   is_irregular |= is_hook && std::ranges::any_of(shared_, [](const Definition* d) { return !d->body.code; });
-
-  only = shared_.size() == 1 && shared_.front()->body.code && !is_irregular ? shared_.front() : nullptr;
+  only = shared_.size() == 1 && shared_.front()->body.code ? shared_.front() : nullptr;
   only_entry = only != nullptr ? only->body.entry : nullptr;
+}
 
-  // Each definition is listed under its first atom at a position; the others need only be known there.
-  for (const Definition* definition : shared_) {
-    std::size_t listed_at = 0;
-    for (const Term& term : definition->terms) {
-      if (term.position == 0) continue;
-      auto& listed = positions_[term.position - 1].by_atom[term.atom()];
-      if (term.position != listed_at) listed.push_back(definition);
-      listed_at = term.position;
-    }
-  }
+void Dispatcher::include(const Definition& definition) {
+  if (!is_prepared_) return;
+  clear_tables();
+  list(definition);
+  note_bodies();
 }
 
 std::uint32_t Dispatcher::classify(std::size_t index, ShapeId shape, const Ancestry& ancestry) {
@@ -96,49 +109,62 @@ Chain Dispatcher::chain_for(const Ranking& ranking, std::span<const std::uint32_
   return chain->data();
 }
 
-Chain Dispatcher::fill(Args arguments) {
-  prepare();
-  if (cell_count_ > max_cells) clear_cells();
-  const Ranking ranking(table_.shapes(), function.name, arguments);
-  std::array<std::uint32_t, max_arity> classes{};
-  for (std::size_t i = 0; i < arity; ++i) {
-    classes[i] = classify(i, arguments[i].shape(), ranking.ancestry(i + 1));
-  }
+// The cell for these classes, or null if the rows may not grow.
+Dispatcher::Cell* Dispatcher::find_room(std::span<const std::uint32_t> classes) {
   Cell* cell = &root_;
-  for (std::size_t i = 0; i < arity; ++i) {
+  for (const std::uint32_t its_class : classes) {
     Cell::Branch& branch = cell->branch;
-    if (classes[i] >= branch.size) {
-      const std::size_t size = std::max<std::size_t>(classes[i] + 1, branch.size * 2);
+    if (its_class >= branch.size) {
+      const std::size_t size = std::max<std::size_t>(its_class + 1, branch.size * 2);
+      if (cell_count_ + size > max_cells) return nullptr;
       Cell* grown = rows_.emplace_back(std::make_unique<Cell[]>(size)).get();
       std::copy_n(branch.cells, branch.size, grown);
       branch = {grown, size};
       cell_count_ += size;
     }
-    cell = branch.cells + classes[i];
+    cell = branch.cells + its_class;
   }
-  if (cell->target.chain == nullptr) {
-    const Chain chain = chain_for(ranking, classes);
-    cell->target = {*chain, chain};
-  }
-  if (arity == 1) static_cast<Target&>(entries_.at(arguments[0].shape())) = cell->target;
-  return cell->target.chain;
+  return cell;
 }
 
-void Dispatcher::clear_cells() {
+Chain Dispatcher::fill(Args arguments) {
+  prepare();
+  const Ranking ranking(table_.shapes(), function.name, arguments);
+  std::array<std::uint32_t, max_arity> room{};
+  const std::span classes(room.data(), arity);
+  for (std::size_t i = 0; i < arity; ++i)
+    classes[i] = classify(i, arguments[i].shape(), ranking.ancestry(i + 1));
+
+  if (overflow_.size() == max_overflow) overflow_.clear();
+  Cell* cell = find_room(classes);
+  Target& target = cell != nullptr ? cell->target : overflow_[{classes.begin(), classes.end()}];
+  if (target.chain == nullptr) {
+    const Chain chain = chain_for(ranking, classes);
+    target = {*chain, chain};
+  }
+  if (arity == 1) static_cast<Target&>(entries_.at(arguments[0].shape())) = target;
+  return target.chain;
+}
+
+void Dispatcher::clear_tables() {
   root_ = {};
   rows_.clear();
   cell_count_ = 0;
+  overflow_ = {};
+  class_of_ = {};
+  for (Entry& entry : entries_) static_cast<Target&>(entry) = {};
+  for (Position& position : positions_) {
+    position.classes.clear();
+    position.candidates.clear();
+  }
 }
 
 void Dispatcher::invalidate() {
   accepted_tags = 0;
-  if (!is_prepared_) return;
-  is_prepared_ = false;
+  if (!std::exchange(is_prepared_, false)) return;
+  clear_tables();
   shared_.clear();
-  clear_cells();
-  for (Entry& entry : entries_) static_cast<Target&>(entry) = {};
   for (Position& position : positions_) position = {};
-  class_of_ = {};
 }
 
 void Dispatcher::free_chains() {

@@ -63,7 +63,8 @@ class Dispatcher {
   void invalidate();
   void free_chains();
 
-  [[nodiscard]] std::size_t cell_count() const { return cell_count_; }
+  // The same, for one more definition, without reading the others again.
+  void include(const Definition& definition);
 
   Function& function;
   const std::uint32_t arity;
@@ -78,7 +79,7 @@ class Dispatcher {
   bool is_hook = false;
   bool is_irregular = false;
   bool has_personal_definitions = false;
-  bool has_inexact_values = false;  // whether a value stored for another tuple might answer a call
+  bool inherits_values = false;  // whether an ancestor of the function has been assigned
 
  private:
   // Before the last position a cell leads to more, by class; after it, to the answer. Empty, it is all zeros.
@@ -98,7 +99,10 @@ class Dispatcher {
   Chain fill(Args arguments);
   std::uint32_t classify(std::size_t index, ShapeId shape, const Ancestry& ancestry);
   Chain chain_for(const Ranking& ranking, std::span<const std::uint32_t> classes);
-  void clear_cells();
+  Cell* find_room(std::span<const std::uint32_t> classes);
+  void list(const Definition& definition);
+  void note_bodies();
+  void clear_tables();
 
   Lookup<Entry> entries_;
   Cell root_{};
@@ -111,6 +115,8 @@ class Dispatcher {
   std::vector<std::unique_ptr<Cell[]>> rows_;
   std::set<std::vector<const Definition*>> chains_;
   std::size_t cell_count_ = 0;
+  std::unordered_map<std::u32string, Target>
+      overflow_;  // by classes, for those that the rows have no room for
 };
 
 }  // namespace ilk

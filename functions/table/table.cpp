@@ -84,7 +84,10 @@ Definition& Table::add(std::unique_ptr<Definition> definition) {
     if (owner.has_personal.test(added.arity)) return added;
     owner.has_personal.set(added.arity);
   }
-  invalidate(owner, added.arity);
+  const bool changes_flags = anchor != nullptr || added.is_default;
+  each_dispatcher_below(owner, added.arity, [&](Dispatcher& below) {
+    changes_flags ? below.invalidate() : below.include(added);
+  });
   return added;
 }
 
@@ -129,15 +132,23 @@ void Table::note_stored(Function& function, Args arguments) {
 }
 
 void Table::invalidate(const Function& function, std::size_t arity) {
-  const auto invalidate_one = [arity](const Function* below) {
+  each_dispatcher_below(function, arity, &Dispatcher::invalidate);
+}
+
+void Table::each_dispatcher_below(const Function& function, std::size_t arity,
+                                  const std::function<void(Dispatcher&)>& visit) const {
+  const auto visit_one = [&](const Function* below) {
     if (below != nullptr && arity < below->dispatchers.size() && below->dispatchers[arity]) {
-      below->dispatchers[arity]->invalidate();
+      visit(*below->dispatchers[arity]);
     }
   };
-  invalidate_one(&function);
-  if (function.name.name == "any") std::ranges::for_each(functions(), invalidate_one);
+  if (function.name.name == "any") {
+    std::ranges::for_each(functions(), visit_one);
+    return;
+  }
+  visit_one(&function);
   if (function.name.children.empty()) return;
-  for (const Atom* below : Hierarchy::descendants(function.name)) invalidate_one(find(*below));
+  for (const Atom* below : Hierarchy::descendants(function.name)) visit_one(find(*below));
 }
 
 void Table::invalidate_all() {

@@ -96,6 +96,9 @@ class Table {
   void touch() { ++version_; }
 
  private:
+  void each_dispatcher_below(const Function& function, std::size_t arity,
+                             const std::function<void(Dispatcher&)>& visit) const;
+
   Shapes& shapes_;
   Atom& hook_;
   Definition end_of_chain_;

@@ -4,15 +4,11 @@
 
 #include <array>
 
-#include "functions/text/style.hpp"
-
 namespace ilk {
 namespace {
 
 constexpr char32_t replacement = 0xFFFD;
 constexpr char32_t first_style = 0x100000;
-
-bool starts_code_point(char byte) { return (byte & 0xC0) != 0x80 && byte != style_lead; }
 
 // The length of the first code point, or a negative number if the bytes are bad.
 utf8proc_ssize_t decode(std::string_view text, utf8proc_int32_t& point) {

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "functions/text/style.hpp"
+
 namespace ilk {
 
 // Removes the first code point of `text`, which is not empty. A bad byte is removed alone, as U+FFFD.
@@ -23,6 +25,7 @@ void append_code_point(std::string& text, char32_t point);
 // feeds stay only if asked for.
 [[nodiscard]] std::string sanitize(std::string_view text, bool keep_line_feeds = false);
 
+[[nodiscard]] inline bool starts_code_point(char byte) { return (byte & 0xC0) != 0x80 && byte != style_lead; }
 [[nodiscard]] std::size_t count_code_points(std::string_view text);
 
 // The byte offset of the code point at `index`, or the size of the text if there are fewer.

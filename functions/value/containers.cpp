@@ -9,6 +9,18 @@ std::size_t Text::length() const {
   return length_;
 }
 
+std::size_t Text::offset_of(std::size_t index, std::size_t& work) const {
+  if (index >= length()) return bytes_.size();
+  if (length() == bytes_.size()) return index;
+  if (index < last_index_ / 2) last_index_ = last_offset_ = 0;
+  const std::size_t start = last_offset_;
+  while (last_index_ > index) last_index_ -= starts_code_point(bytes_[--last_offset_]) ? 1 : 0;
+  last_offset_ += offset_of_code_point(std::string_view(bytes_).substr(last_offset_), index - last_index_);
+  last_index_ = index;
+  work += std::max<std::size_t>(start, last_offset_) - std::min<std::size_t>(start, last_offset_);
+  return last_offset_;
+}
+
 void Text::append(std::string_view more) {
   if (length_ != uncounted) length_ += count_code_points(more);
   bytes_ += more;
@@ -17,6 +29,7 @@ void Text::append(std::string_view more) {
 void Text::truncate(std::size_t size) {
   bytes_.resize(size);
   length_ = uncounted;
+  last_index_ = last_offset_ = 0;
 }
 
 List::List(std::vector<Value> items) : items_(std::move(items)) {

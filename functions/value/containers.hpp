@@ -18,6 +18,10 @@ class Text : public Counted {
   // In code points, styles aside. When it equals the count of bytes, an index is an offset.
   [[nodiscard]] std::size_t length() const;
 
+  // Where a code point starts, found from the last one asked for, so that a loop over a text is linear.
+  // Adds the bytes passed over to `work`.
+  [[nodiscard]] std::size_t offset_of(std::size_t index, std::size_t& work) const;
+
   void append(std::string_view more);
   void truncate(std::size_t size);
 
@@ -25,6 +29,8 @@ class Text : public Counted {
   static constexpr std::uint32_t uncounted = ~0U;
 
   mutable std::uint32_t length_ = uncounted;
+  mutable std::uint32_t last_index_ = 0;
+  mutable std::uint32_t last_offset_ = 0;
   std::string bytes_;
 };
 

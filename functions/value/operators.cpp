@@ -158,14 +158,10 @@ Value index(Budget& budget, const Value& container, const Value& key) {
   }
   if (!container.is_text()) refuse_index(container);
   std::string_view text = container.as_string();
-  const std::size_t length = container.as_text().length();
-  std::size_t offset = place_of_index(key, length);
-  if (length != text.size()) {
-    budget.spend(offset / 2);
-    offset = offset_of_code_point(text, offset);
-  }
+  std::size_t work = 0;
+  text.remove_prefix(container.as_text().offset_of(place_of_index(key, container.as_text().length()), work));
   budget.allocate(1);
-  text.remove_prefix(offset);
+  budget.spend(work / 2);
   std::string letter;
   append_code_point(letter, take_code_point(text));
   return letter;

@@ -2,29 +2,41 @@
 
 namespace ilk {
 
-bool Resolver::may_have_extras(const Dispatcher& dispatcher, Args arguments) const {
-  if (dispatcher.has_inexact_values) return true;
+bool Resolver::has_personal(const Dispatcher& dispatcher, Args arguments) const {
   return dispatcher.has_personal_definitions && std::ranges::any_of(arguments, [&](const Value& argument) {
            return argument.is_entity() && !table_.personal(*argument.as_entity()).empty();
+         });
+}
+
+// Whether a value that was stored for some other tuple might answer the call.
+bool Resolver::may_inherit_value(const Dispatcher& dispatcher, Args arguments) const {
+  if (dispatcher.inherits_values) return true;
+  return dispatcher.function.stores_by_atom.test(arguments.size()) &&
+         std::ranges::any_of(arguments, [&](const Value& argument) {
+           const std::span ancestors = ancestry_of(table_.shapes(), argument).order();
+           return std::ranges::any_of(ancestors.subspan(argument.is_atom() ? 1 : 0),
+                                      [&](const Atom* atom) { return state_.tuples.is_key(*atom); });
          });
 }
 
 Resolver::Answer Resolver::resolve(Dispatcher& dispatcher, Args arguments, RankedDefinitions& room) {
   if (const Value* exact = state_.find(dispatcher, arguments)) return {exact};
   const Chain shared = dispatcher.chain(arguments);
-  if (!may_have_extras(dispatcher, arguments)) return {nullptr, shared};
+  const bool is_personal = has_personal(dispatcher, arguments);
+  const bool may_inherit = may_inherit_value(dispatcher, arguments);
+  if (!is_personal && !may_inherit) return {nullptr, shared};
 
   const Ranking ranking(table_.shapes(), dispatcher.function.name, arguments);
   room.chain.clear();
   room.stand_ins.clear();
-  if (dispatcher.has_personal_definitions) add_personal(ranking, arguments, room);
-  if (dispatcher.has_inexact_values) add_stored(ranking, arguments, room);
+  if (is_personal) add_personal(ranking, arguments, room);
+  if (may_inherit) add_stored(ranking, arguments, room);
   if (room.chain.empty()) return {nullptr, shared};
 
   // The usual case, an entity's own `name` from a file, needs no chain at all.
   const Definition& extra = *room.chain.front();
   if (room.chain.size() == 1 && extra.body.kind == Body::Kind::constant && !dispatcher.is_hook &&
-      (is_end(shared) || ranking.judge(extra, **shared).first_wins)) {
+      (is_end(shared) || (*shared)->is_default || ranking.judge(extra, **shared).first_wins)) {
     return {&extra.body.constant};
   }
   return {nullptr, merge(ranking, shared, room)};

@@ -30,7 +30,8 @@ class Resolver {
   [[nodiscard]] bool applies(Dispatcher& dispatcher, Args arguments);
 
  private:
-  [[nodiscard]] bool may_have_extras(const Dispatcher& dispatcher, Args arguments) const;
+  [[nodiscard]] bool has_personal(const Dispatcher& dispatcher, Args arguments) const;
+  [[nodiscard]] bool may_inherit_value(const Dispatcher& dispatcher, Args arguments) const;
   void add_personal(const Ranking& ranking, Args arguments, RankedDefinitions& room);
   void add_stored(const Ranking& ranking, Args arguments, RankedDefinitions& room);
   void add_stored_from(const Function& function, const Ranking& ranking, std::span<Value> key,

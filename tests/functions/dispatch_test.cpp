@@ -146,3 +146,11 @@ TEST_CASE("an aspect defines a field only for those that also own it") {
   CHECK(ask("[l.fuel, s.fuel]") == "[0, nil]");
   CHECK(ask("l.fuel = 8; l.fuel") == "8");
 }
+
+TEST_CASE("a function with more combinations than its rows hold still answers each") {
+  std::string world = "atom base\n<pair any any>: 0\n";
+  for (int i = 1; i <= 1500; ++i) world += fmt::format("atom k{0} is base\n<pair k{0} k{0}>: {0}\n", i);
+  TestWorld ask(world);
+  ask("let ks = kinds(base)");
+  CHECK(ask("sum([pair(k, ks[-1]) + pair(k, k) + pair(k, k) for k in ks + reverse(ks)])") == "4506000");
+}

@@ -56,6 +56,9 @@ TEST_CASE("expressions give the values that the manual says") {
        R"([["a", "b"], ["a", "", "b"], "éll", [1, 2], 2])"},
       {R"([tally([a, b, a]), unique([1, 1.0, 2]), without([a: 1, b: 2], a), replace("aXa", "a", "bb"), pad_left("日本", 5)])",
        R"([[a: 2, b: 1], [1, 2], [b: 2], "bbXbb", " 日本"])"},
+      {R"(do let t = "<b>añ</b>b€"; [t[i] for i in [3, 2, 0, 1, 3, -1, 1]] + [slice(t, 1, 3), slice(t, 2, 2)] end)",
+       R"(["€", "b", "a", "ñ", "€", "€", "ñ", "ñ</b>b", ""])"},
+      {R"(do let t = repeat("é", 100000); len([i for i in 0..99999 if t[i] == "é"]) end)", "100000"},
       {"len([" + times(1000, "len([]), ") + "])", "1000"},
       {"len(\"" + times(1000, "{1}") + "\")", "1000"},
   };

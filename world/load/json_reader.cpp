@@ -198,10 +198,10 @@ class JsonReader {
 
 }  // namespace
 
-void read_json_file(Source& source, const Sources& sources, Module& module, Diagnostics& diagnostics) {
-  if (!check_encoding(source, diagnostics)) return;
-  if (const auto root = parse_json(source, diagnostics))
-    JsonReader(source, sources, module, diagnostics).world(*root);
+bool read_json_file(Source& source, const Sources& sources, Module& module, Diagnostics& diagnostics) {
+  const auto root = check_encoding(source, diagnostics) ? parse_json(source, diagnostics) : std::nullopt;
+  if (root) JsonReader(source, sources, module, diagnostics).world(*root);
+  return root.has_value();
 }
 
 }  // namespace ilk

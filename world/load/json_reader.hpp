@@ -6,6 +6,7 @@
 
 namespace ilk {
 
-void read_json_file(Source& source, const Sources& sources, Module& module, Diagnostics& diagnostics);
+// Gives false if none of it could be read.
+bool read_json_file(Source& source, const Sources& sources, Module& module, Diagnostics& diagnostics);
 
 }  // namespace ilk

@@ -1,5 +1,7 @@
 #include "world/load/load.hpp"
 
+#include <malloc.h>
+
 #include "atoms/suggest.hpp"
 #include "functions/syntax/parser.hpp"
 #include "functions/text/unicode.hpp"
@@ -42,7 +44,7 @@ class PackageReader {
     const std::vector<fs::path> files =
         fs::is_directory(path) ? files_below(path, {".ilk", ".json"}) : std::vector{path};
     if (files.empty()) refuse("{} has no .ilk or .json file in it", path.string());
-    for (const fs::path& file : files) guard(0, [&] { read_source(file, module); });
+    for (const fs::path& file : files) guard(0, [&] { read_source(file, module, &file == &files.back()); });
     for (const Name& name : module.uses) guard(name.at, [&] { uses.push_back(use(name.text, identity)); });
 
     const PackageId package = runtime_.names.add_package(identity.stem().string(), uses);
@@ -61,23 +63,28 @@ class PackageReader {
     }
   }
 
-  void read_source(const fs::path& file, Module& module) {
+  void read_source(const fs::path& file, Module& module, bool is_last) {
     std::string text = read_file(file);
-    if (!has_ending(file, ".json") && !has_ending(file, ".ilk"))
+    const bool is_json = has_ending(file, ".json");
+    if (!is_json && !has_ending(file, ".ilk"))
       refuse("{} is not a .ilk or .json file, or a folder", file.string());
     Source& source = runtime_.sources.add(file.lexically_normal().string(), std::move(text));
-    const std::size_t errors_before = loaded_.diagnostics.error_count();
-    const auto declarations = [&] {
-      return module.atoms.size() + module.fields.size() + module.definitions.size();
+    const auto read = [&source, &sources = runtime_.sources, is_json](Module& into,
+                                                                      Diagnostics& diagnostics) {
+      return (is_json ? read_json_file : parse_file)(source, sources, into, diagnostics);
     };
-    const std::size_t declarations_before = declarations();
-    (has_ending(file, ".json") ? read_json_file : parse_file)(source, runtime_.sources, module,
-                                                              loaded_.diagnostics);
-    if (loaded_.diagnostics.error_count() > errors_before && declarations() == declarations_before &&
-        source.text.size() > 0) {
-      is_incomplete =
-          is_incomplete || find_bad_utf8(source.text) != std::string::npos || has_ending(file, ".json");
+    if (!read(module, loaded_.diagnostics)) is_incomplete = true;
+    if (is_last) return;
+
+    for (const DefinitionDeclaration& definition : std::exchange(module.definitions, {})) {
+      if (!definition.is_with_line) module.functions_set_aside.push_back(definition.pattern.function());
     }
+    module.set_aside.emplace_back([read] {
+      Module again;
+      Diagnostics reported_already;
+      read(again, reported_already);
+      return std::move(again.definitions);
+    });
   }
 
   PackageId use(std::string_view name, const fs::path& user) {
@@ -141,6 +148,11 @@ Loaded link_world(World& world, const LoadOptions& options) {
   if (!outcome) loaded.diagnostics.add({0, outcome.message});
   runtime.budget.limits = limits;
   runtime.sources.drop_kept();
+  // A package's functions are for the worlds that use it.
+  std::error_code no_such_folder;
+  if (fs::equivalent(options.path / "..", options.packages, no_such_folder))
+    loaded.diagnostics.drop_warnings();
+  malloc_trim(0);  // parsing a large world frees far more than a running one will ask for again
   return loaded;
 }
 

@@ -141,7 +141,7 @@ void Clock::advance(WorldTime duration) {
 
 void Clock::run_timer(const Timer& timer) {
   Atom& function = *timer.function;
-  const std::vector<Value> arguments = timer.arguments;
+  const Args arguments = timer.arguments;  // the journal keeps a removed timer until the commit
   Outcome outcome;
   runtime_.transact({}, [&] {
     timers.remove(timer);  // outside the call's own transaction: one that fails is spent
@@ -205,12 +205,12 @@ void Clock::add_builtins() {
       return Value();
     });
     cancel.on(any_kinds(count), [this](Args a) {
-      while (const Timer* timer = timers.first_with(Vm::callee(a[0]), a.subspan(1))) timers.remove(*timer);
+      for (const Timer* timer : timers.with(Vm::callee(a[0]), a.subspan(1))) timers.remove(*timer);
       return Value();
     });
     due.on(any_kinds(count), [this](Args a) {
-      const Timer* timer = timers.first_with(Vm::callee(a[0]), a.subspan(1));
-      return timer != nullptr ? seconds_of(timer->due - now_) : Value();
+      const auto found = timers.with(Vm::callee(a[0]), a.subspan(1));
+      return found.empty() ? Value() : seconds_of(std::ranges::min(found, {}, &Timer::due)->due - now_);
     });
   }
   library

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <chrono>
+#include <set>
 
 #include "functions/vm/system_run.hpp"
 #include "world/host.hpp"

@@ -4,15 +4,29 @@ namespace ilk {
 namespace {
 
 constexpr std::size_t bytes_a_timer = 256;
-constexpr std::size_t steps_a_timer = 60;
+constexpr std::size_t steps_a_timer = 30;
+
+// Four children to a node keep the heap shallow and each comparison in one cache line or two.
+constexpr std::size_t heap_width = 4;
 
 std::size_t hash_of_call(const Atom& function, Args arguments) {
   std::size_t hash = function.id;
-  for (const Value& argument : arguments) hash = mix_hash(hash, argument.hash());
+  for (const Value& argument : arguments) hash = mix_hash(hash, argument.is_nil() ? 0 : argument.hash());
   return hash;
 }
 
-const Timer& timer_of(const Change& change) { return *static_cast<const Timer*>(change.subject); }
+Timer& timer_of(const Change& change) { return *static_cast<Timer*>(change.subject); }
+
+void push_front(Timer::Link*& head, Timer::Link& link, Timer& timer) {
+  link = {&timer, nullptr, head};
+  if (head != nullptr) head->previous = &link;
+  head = &link;
+}
+
+void take_out(Timer::Link*& head, const Timer::Link& link) {
+  (link.previous != nullptr ? link.previous->next : head) = link.next;
+  if (link.next != nullptr) link.next->previous = link.previous;
+}
 
 }  // namespace
 
@@ -33,30 +47,53 @@ Timers::Timers(Runtime& runtime) : runtime_(runtime) {
                                   committed(true)});
   removed_ = runtime.journal.enrol({[this](Change& change) { link(timer_of(change)); }, committed(false)});
   runtime.lifecycle.on_discard.emplace_back([this](const Entity& entity) {
-    for (auto its = by_entity_.end(); its = by_entity_.lower_bound({entity.number, 0}),
-              its != by_entity_.end() && its->first.first == entity.number;) {
-      remove(*its->second);
-    }
+    while (const Timer::Link* its = by_entity_.get(entity.index)) remove(*its->timer);
   });
 }
 
 Timers::~Timers() {
-  for (const Timer* timer : queue_) delete timer;
+  for (const Waiting& waiting : heap_) delete waiting.timer;
 }
 
-void Timers::link(const Timer& timer) {
-  queue_.insert(queue_.end(), &timer);
-  by_tuple_.insert(&timer);
-  for (const Value& argument : timer.arguments) {
-    if (argument.tag() == Tag::entity) by_entity_[{argument.number(), timer.id}] = &timer;
+// Puts a timer in the heap, starting from a vacant place and moving up or down.
+void Timers::sift(std::size_t place, Waiting waiting) {
+  const auto fill_from = [&](std::size_t other) {
+    (heap_[place] = heap_[other]).timer->place = place;
+    place = other;
+  };
+  while (place > 0 && waiting.turn < heap_[(place - 1) / heap_width].turn)
+    fill_from((place - 1) / heap_width);
+  for (std::size_t first = 0; (first = place * heap_width + 1) < heap_.size();) {
+    const auto children = std::span(heap_).subspan(first, std::min(heap_width, heap_.size() - first));
+    const auto earliest = std::ranges::min_element(children, {}, &Waiting::turn);
+    if (waiting.turn < earliest->turn) break;
+    fill_from(first + (earliest - children.begin()));
+  }
+  (heap_[place] = waiting).timer->place = place;
+}
+
+void Timers::link(Timer& timer) {
+  heap_.emplace_back();
+  sift(heap_.size() - 1, {{timer.due, timer.id}, &timer});
+  push_front(by_tuple_[timer.hash], timer.links[0], timer);
+  for (std::size_t i = 0; i < timer.arguments.size(); ++i) {
+    const Value& argument = timer.arguments[i];
+    if (argument.tag() == Tag::entity)
+      push_front(by_entity_.at(argument.as_entity()->index), timer.links[i + 1], timer);
   }
 }
 
-void Timers::unlink(const Timer& timer) {
-  queue_.erase(&timer);
-  by_tuple_.erase(&timer);
-  for (const Value& argument : timer.arguments) {
-    if (argument.tag() == Tag::entity) by_entity_.erase({argument.number(), timer.id});
+void Timers::unlink(Timer& timer) {
+  const Waiting last = heap_.back();
+  heap_.pop_back();
+  if (last.timer != &timer) sift(timer.place, last);
+  const auto tuple = by_tuple_.find(timer.hash);
+  take_out(tuple->second, timer.links[0]);
+  if (tuple->second == nullptr) by_tuple_.erase(tuple);
+  for (std::size_t i = 0; i < timer.arguments.size(); ++i) {
+    const Value& argument = timer.arguments[i];
+    if (argument.tag() == Tag::entity)
+      take_out(by_entity_.at(argument.as_entity()->index), timer.links[i + 1]);
   }
 }
 
@@ -72,24 +109,37 @@ void Timers::add(WorldTime due, Atom& function, Args arguments, std::uint64_t id
   last_id_ = std::max(last_id_ + (id == 0 ? 1 : 0), id);
   const std::size_t hash = hash_of_call(function, kept);
   auto* timer = new Timer{due, id == 0 ? last_id_ : id, &function, std::move(kept), hash};
+  timer->links.resize(arguments.size() + 1);
   link(*timer);
   runtime_.journal.record(added_, timer);
 }
 
 void Timers::remove(const Timer& timer) {
-  unlink(timer);
-  runtime_.journal.record(removed_, const_cast<Timer*>(&timer));
+  Timer& removed = *heap_[timer.place].timer;
+  unlink(removed);
+  runtime_.journal.record(removed_, &removed);
 }
 
-const Timer* Timers::first_with(const Atom& function, Args arguments) const {
-  runtime_.budget.spend(steps_a_timer);
+std::vector<const Timer*> Timers::with(const Atom& function, Args arguments) const {
   for (const Value& argument : arguments) runtime_.budget.scan(argument.weight());
-  const Timer earliest{.hash = hash_of_call(function, arguments)};
-  for (auto at = by_tuple_.lower_bound(&earliest); at != by_tuple_.end() && (*at)->hash == earliest.hash;
-       ++at) {
-    if ((*at)->function == &function && std::ranges::equal((*at)->arguments, arguments)) return *at;
+  std::vector<const Timer*> found;
+  const auto tuple = by_tuple_.find(hash_of_call(function, arguments));
+  for (const Timer::Link* link = tuple == by_tuple_.end() ? nullptr : tuple->second; link != nullptr;
+       link = link->next) {
+    runtime_.budget.spend(steps_a_timer / 4);
+    if (link->timer->function == &function && std::ranges::equal(link->timer->arguments, arguments))
+      found.push_back(link->timer);
   }
-  return nullptr;
+  return found;
+}
+
+std::vector<const Timer*> Timers::all() const {
+  std::vector<Waiting> sorted = heap_;
+  std::ranges::sort(sorted, {}, &Waiting::turn);
+  std::vector<const Timer*> timers;
+  timers.reserve(sorted.size());
+  for (const Waiting& waiting : sorted) timers.push_back(waiting.timer);
+  return timers;
 }
 
 }  // namespace ilk

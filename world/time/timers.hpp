@@ -1,11 +1,9 @@
 // Calls that are waiting for their time.
 //
-//   (due, id)        the queue; ids rise, so those due at one instant run in the order set
-//   (tuple, due)     answers `due` and `cancel`
-//   (entity, id)     lets a destroyed entity's timers go with it
+//   heap of (due, id)      ids rise, so those due at one instant run in the order set
+//   hash of tuple -> list  answers `due` and `cancel`
+//   entity -> list         lets a destroyed entity's timers go with it
 #pragma once
-
-#include <set>
 
 #include "functions/runtime.hpp"
 
@@ -18,11 +16,20 @@ constexpr WorldTime time_a_second = 60'000;
 constexpr WorldTime shortest_wait = time_a_second / 60;
 
 struct Timer {
+  struct Link {
+    Timer* timer = nullptr;
+    Link* previous = nullptr;
+    Link* next = nullptr;
+  };
+
   WorldTime due = 0;
   std::uint64_t id = 0;
   Atom* function = nullptr;
   std::vector<Value> arguments;
-  std::size_t hash = 0;  // of the function and arguments
+
+  std::size_t hash = 0;     // of the function and arguments
+  std::size_t place = 0;    // in the heap
+  std::vector<Link> links;  // in its tuple's list, and then in each argument's
 };
 
 class Timers {
@@ -36,32 +43,33 @@ class Timers {
   void add(WorldTime due, Atom& function, Args arguments, std::uint64_t id = 0);
   void remove(const Timer& timer);
 
-  [[nodiscard]] const Timer* first() const { return queue_.empty() ? nullptr : *queue_.begin(); }
-  [[nodiscard]] const Timer* first_with(const Atom& function, Args arguments) const;
-  [[nodiscard]] const auto& all() const { return queue_; }
+  [[nodiscard]] const Timer* first() const { return heap_.empty() ? nullptr : heap_.front().timer; }
+
+  // In no order.
+  [[nodiscard]] std::vector<const Timer*> with(const Atom& function, Args arguments) const;
+
+  // In the order that they will run.
+  [[nodiscard]] std::vector<const Timer*> all() const;
+
+  [[nodiscard]] std::size_t count() const { return heap_.size(); }
 
   // Told of each timer that a committed transaction added or removed.
   std::function<void(const Timer&, bool is_added)> on_commit;
 
  private:
-  struct ByDue {
-    bool operator()(const Timer* a, const Timer* b) const {
-      return std::tie(a->due, a->id) < std::tie(b->due, b->id);
-    }
-  };
-  struct ByTuple {
-    bool operator()(const Timer* a, const Timer* b) const {
-      return std::tie(a->hash, a->due, a->id) < std::tie(b->hash, b->due, b->id);
-    }
+  struct Waiting {
+    std::pair<WorldTime, std::uint64_t> turn;
+    Timer* timer;  // owned here, or by the journal once it is removed
   };
 
-  void link(const Timer& timer);
-  void unlink(const Timer& timer);
+  void link(Timer& timer);
+  void unlink(Timer& timer);
+  void sift(std::size_t place, Waiting waiting);
 
   Runtime& runtime_;
-  std::set<const Timer*, ByDue> queue_;  // owns them, as the journal does those that it has removed
-  std::set<const Timer*, ByTuple> by_tuple_;
-  std::map<std::pair<std::uint64_t, std::uint64_t>, const Timer*> by_entity_;
+  std::vector<Waiting> heap_;
+  std::unordered_map<std::size_t, Timer::Link*> by_tuple_;
+  Lookup<Timer::Link*> by_entity_;  // by index
   std::uint64_t last_id_ = 0;
   Journal::Kind added_;
   Journal::Kind removed_;
