@@ -7,6 +7,8 @@ namespace ilk {
 namespace {
 
 constexpr std::size_t bytes_an_entity = 128;
+constexpr std::size_t bytes_a_shape = 2048;  // with its rows in the tables that will meet it
+constexpr std::size_t bytes_an_ancestor = 256;
 constexpr std::size_t steps_a_reshape = 10;
 
 // Runs something when the scope ends, however it does.
@@ -102,6 +104,9 @@ void Lifecycle::shed(Entity& entity, const Shape& to) {
 }
 
 void Lifecycle::change_shape(Entity& entity, Shape& to) {
+  if (to.members.capacity() == 0) [[unlikely]] {
+    runtime_.budget.note_allocation(bytes_a_shape + to.ancestry->order().size() * bytes_an_ancestor);
+  }
   runtime_.journal.record(reshaped_, &entity, {}, entity.row, entity.shape);
   runtime_.state.columns.move(entity, to);
   runtime_.vm.note_reshape();

@@ -72,6 +72,7 @@ Outcome Runtime::transact(const Value& actor, const std::function<bool()>& work)
   const bool outer_may_assign_kinds = std::exchange(state.may_assign_kinds, false);
   const Journal::Mark mark = journal.begin();
   budget.refill();
+  table.unpaid_steps = 0;
   ++depth_;
 
   Outcome outcome;

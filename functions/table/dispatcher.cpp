@@ -12,6 +12,8 @@ namespace {
 constexpr std::size_t max_cells = std::size_t{1} << 20U;
 constexpr std::size_t max_overflow = std::size_t{1} << 18U;
 
+constexpr std::size_t steps_a_fill = 40;
+
 }  // namespace
 
 Dispatcher::Dispatcher(Table& table, Function& function, std::size_t arity)
@@ -103,6 +105,7 @@ Chain Dispatcher::chain_for(const Ranking& ranking, std::span<const std::uint32_
                          [&](const Definition* d) { return ranking.applies(*d); });
   }
   ranking.sort(ranked);
+  table_.unpaid_steps += steps_a_fill + fewest + ranked.size() * std::bit_width(ranked.size());
   ranked.push_back(table_.end_of_chain());
   const auto [chain, is_new] = chains_.insert(std::move(ranked));
   if (is_new) table_.note_chain(chain->size());

@@ -91,6 +91,9 @@ class Table {
   void note_chain(std::size_t length) { chain_cells_ += length; }
   void trim();
 
+  // Steps that filling the tables has taken and no budget has paid for yet.
+  std::size_t unpaid_steps = 0;
+
   // Changes with every definition and every link, so that others may cache what they read here.
   [[nodiscard]] std::uint64_t version() const { return version_; }
   void touch() { ++version_; }

@@ -20,8 +20,12 @@ bool Resolver::may_inherit_value(const Dispatcher& dispatcher, Args arguments) c
 }
 
 Resolver::Answer Resolver::resolve(Dispatcher& dispatcher, Args arguments, RankedDefinitions& room) {
-  if (const Value* exact = state_.find(dispatcher, arguments)) return {exact};
+  if (const Value* exact = state_.find(dispatcher, arguments)) {
+    budget_.spend(2);
+    return {exact};
+  }
   const Chain shared = dispatcher.chain(arguments);
+  budget_.spend(2 + std::exchange(table_.unpaid_steps, 0));
   const bool is_personal = has_personal(dispatcher, arguments);
   const bool may_inherit = may_inherit_value(dispatcher, arguments);
   if (!is_personal && !may_inherit) return {nullptr, shared};

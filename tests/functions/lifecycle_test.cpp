@@ -137,6 +137,16 @@ TEST_CASE("destroyed entities and unused shapes cost nothing lasting") {
   CHECK(ask.world.runtime.shapes.id_limit() < 2'000);
 }
 
+TEST_CASE("a runaway maker of shapes meets the limit of memory") {
+  std::string aspects = "a0";
+  for (int i = 1; i < 40; ++i) aspects += ", a" + std::to_string(i);
+  TestWorld ask("atom k\naspect mixin\naspect " + aspects + " is mixin");
+  CHECK_HAS(ask("let e = create(k); while true do let a = choose(kinds(mixin)); if e is a then detach(e, a) "
+                "else attach(e, a) end end"),
+            "memory limit");
+  CHECK(ask.world.runtime.shapes.entity_shape_count() == 0);
+}
+
 TEST_CASE("values on each entity make no shapes") {
   TestWorld ask("atom k\naspect a\nfield <n k>: int");
   ask("for i in 1..10000 do attach(create(k, [n: i]), a, [name: \"{i}\"]) end");

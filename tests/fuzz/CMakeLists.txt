@@ -24,7 +24,7 @@ file(GLOB importer CONFIGURE_DEPENDS ${root}/world/import/*.cpp ${root}/function
 add_executable(fuzz_circle circle.cpp ${importer} ${root}/atoms/suggest.cpp ${root}/world/load/files.cpp)
 target_link_libraries(fuzz_circle readers)
 
-# The parser needs a whole world around it.
+# These need a whole world around them.
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
@@ -36,6 +36,8 @@ include(${root}/cmake/layers.cmake)
 foreach(layer atoms functions world)
   add_subdirectory(${root}/${layer} ${layer})
 endforeach()
-add_executable(fuzz_commands commands.cpp)
-target_compile_definitions(fuzz_commands PRIVATE ILK_SOURCE_DIR="${root}")
-target_link_libraries(fuzz_commands ilk_world)
+foreach(target commands json language)
+  add_executable(fuzz_${target} ${target}.cpp)
+  target_compile_definitions(fuzz_${target} PRIVATE ILK_SOURCE_DIR="${root}")
+  target_link_libraries(fuzz_${target} ilk_world)
+endforeach()
