@@ -122,7 +122,7 @@ TEST_CASE("a folded literal reads back as the same text") {
   const std::string source = folded_literal(text, 10, 2);
   CHECK(source.find('\n') != std::string::npos);
   Source file{.text = source};
-  CHECK(tokenize(file.text, file).front().text == text);
+  CHECK(tokenize(file.text, file, file.kept).front().text == text);
 }
 
 TEST_CASE("a text ends only at a tilde that ends its line") {
