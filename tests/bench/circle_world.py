@@ -1,4 +1,4 @@
-"""circle_world.py DIR: writes a made-up world in tbaMUD's format, with as many of each record as tbaMUD has."""
+"""circle_world.py DIR: writes a made-up world in tbaMUD's format, with tbaMUD's counts of records and bytes."""
 
 import random
 import sys
@@ -53,7 +53,8 @@ class Zone:
 
     def room(self, vnum: int) -> str:
         flags = self.chance.choice([0, 0, 0, 1, 4, 8, 9])
-        text = f"#{vnum}\n{self.phrase(3).title()}~\n{self.prose(5)}~\n{self.number} {flags} 0 0 0 1\n"
+        description = self.prose(self.chance.choice([3, 4, 4, 5, 6]))
+        text = f"#{vnum}\n{self.phrase(3).title()}~\n{description}~\n{self.number} {flags} 0 0 0 1\n"
         for way, to in self.exits(vnum).items():
             view = self.phrase(9).capitalize() + ".\n" if self.chance.randrange(100) < 35 else ""
             is_door = min(vnum, to) % 12 == 5
