@@ -75,6 +75,20 @@ Value Places::contents(const Entity& holder) {
   return found;
 }
 
+Value Places::contents(const Entity& holder, Atom& kind) {
+  std::vector<Value> found;
+  std::size_t count = 0;
+  std::pair<ShapeId, bool> last_seen;  // like things tend to lie together
+  for (const Entity* inside = first_in(holder); inside != nullptr; inside = next_after(*inside), ++count) {
+    if (inside->shape != last_seen.first)
+      last_seen = {inside->shape, runtime_.shapes.has(inside->shape, kind)};
+    if (last_seen.second) found.emplace_back(inside);
+  }
+  runtime_.budget.spend(count / 3);
+  runtime_.budget.allocate(found.size() * sizeof(Value));
+  return found;
+}
+
 Value Places::with_everything_in(Entity& holder) {
   std::vector<Value> found{&holder};
   for (const Entity* at = first_in(holder); at != nullptr;) {
@@ -107,7 +121,13 @@ void Places::add_builtins() {
                       refuse("a `location` is an entity, and {} is not one", describe(to));
                     place(entity, to.is_nil() ? nullptr : to.as_entity());
                   }};
-  library.add("contents(x)", "What is in x, oldest arrival first.")
+  library
+      .add("contents(x), contents(x, kind)",
+           "What is in x, oldest arrival first; or just what is of that kind or aspect.")
+      .on("entity any",
+          [this](Args a) {
+            return contents(*a[0].as_entity(), atom_argument(a[1], "contents", "a kind or an aspect"));
+          })
       .on("entity", [this](Args a) { return contents(*a[0].as_entity()); })
       .rules() = {"use move(x, to)"};
   library.add("moved(x, from, to)", "A hook, run after each move.");

@@ -24,6 +24,7 @@ class Places {
   void place(Entity& entity, Entity* to, std::uint64_t arrival = 0);
 
   [[nodiscard]] Value contents(const Entity& holder);
+  [[nodiscard]] Value contents(const Entity& holder, Atom& kind);
 
   // The holder and everything within it, depth first.
   [[nodiscard]] Value with_everything_in(Entity& holder);

@@ -2,8 +2,8 @@
 // built-ins pay for the work that they do.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
-#include <limits>
 
 #include "functions/value/value.hpp"
 
@@ -50,7 +50,8 @@ class Budget {
 
   // For the middle of a change, which must not be interrupted: the next step fails instead.
   void note_allocation(std::uint64_t bytes) {
-    if (bytes > Limits::endless || (left_.bytes -= static_cast<std::int64_t>(bytes)) < 0) left_ = {-1, -1};
+    left_.bytes -= static_cast<std::int64_t>(std::min<std::uint64_t>(bytes, Limits::endless + 1));
+    if (left_.bytes < 0) left_ = {-1, -1};
   }
 
   // Refuses a value that is too deep or too heavy.

@@ -88,6 +88,7 @@ TEST_CASE("contents keep their order of arrival, and a cycle is refused") {
     entity c is k with location: b end
     <moved x:k from:any to:any>: print([x, from, to])
   )");
+  CHECK(ask("[room.contents(k), room.contents(verb)]") == "[[a, b], []]");
   CHECK(ask("scope(a, any)") == "[room, a, b, c]");
   CHECK(ask("move(a, room); room.contents") == "[a, room, room]\n[b, a]");
   CHECK_HAS(ask("move(room, c)"), "error: ", "room", "c", "cycle");

@@ -30,10 +30,11 @@ bool Turn::whole_or_not_at_all(Work work) {
     // Each transaction has a full budget, so the line keeps its own count.
     std::int64_t& spent = commands_.typed_.steps;
     const Outcome outcome = world_.act(actor_, [this, &work] {
-      return commands_.typed_.steps < runtime_.budget.limits.steps ? work()
-                                                                   : refuse_with({"parser_too_much"});
+      is_cut_short_ = commands_.typed_.steps >= runtime_.budget.limits.steps;
+      return is_cut_short_ ? refuse_with({"parser_too_much"}) : work();
     });
     spent += outcome.steps;
+    is_cut_short_ = is_cut_short_ || outcome.status == Outcome::Status::erred;
     return static_cast<bool>(outcome);
   }
   const Journal::Mark mark = runtime_.journal.begin();
@@ -96,16 +97,19 @@ bool Turn::run(std::string_view line, std::span<const Answer> answers) {
       continue;
     }
     Progress progress;
-    if (!whole_or_not_at_all([&] { return begin_command(words, at, answers, progress); })) return false;
+    bool went_well = whole_or_not_at_all([&] { return begin_command(words, at, answers, progress); });
+    if (!went_well && progress.turns.empty()) return false;
     answers = {};
     if (const std::optional<Utterance> again = std::exchange(repeated_, std::nullopt)) {
       is_repeating_ = true;
       if (!run(again->line, again->answers)) return false;
       is_repeating_ = false;
     }
-    while (!progress.is_done && actor_.is_entity()) {
-      if (!whole_or_not_at_all([&] { return attempt_next(progress); })) return false;
+    // Each thing has its attempt, though another refuses.
+    while (!progress.is_done && actor_.is_entity() && !is_cut_short_) {
+      went_well = whole_or_not_at_all([&] { return attempt_next(progress); }) && went_well;
     }
+    if (!went_well) return false;
   }
   return true;
 }
@@ -197,7 +201,11 @@ bool Turn::attempt_next(Progress& progress) {
   if (std::ranges::any_of(arguments, &Value::is_nil) ||
       !runtime_.resolver.applies(*command.form->function, arguments))
     return true;
-  return attempt(*command.form->verb, std::move(arguments));
+  if (attempt(*command.form->verb, std::move(arguments))) return true;
+  // A sleeper who takes all is told so once.
+  if (std::exchange(progress.last_failure, runtime_.vm.failure) == runtime_.vm.failure)
+    runtime_.vm.failure = "";
+  return false;
 }
 
 bool Turn::attempt(Atom& verb, std::vector<Value> arguments) {

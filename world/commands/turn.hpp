@@ -24,6 +24,7 @@ class Turn {
     Command command;
     std::vector<std::size_t> turns;  // for each phrase, which of its things is next
     Value place;
+    Value last_failure;
     bool is_done = false;
   };
 
@@ -51,6 +52,7 @@ class Turn {
   const std::uint64_t typist_;
   bool is_typed_ = false;
   bool is_repeating_ = false;
+  bool is_cut_short_ = false;  // by an error, or by the limit on a line
   std::shared_ptr<Conversation> conversation_;
   std::shared_ptr<const Vocabulary> vocabulary_;
   std::optional<Utterance> repeated_;  // what `again` has asked for
