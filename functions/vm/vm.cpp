@@ -1,7 +1,7 @@
 // Entering the machine from C++, and leaving it by a failure or an error.
 #include "functions/vm/vm.hpp"
 
-#include <cstdlib>
+#include <sys/mman.h>
 
 #include "functions/value/show.hpp"
 #include "functions/vm/publish.hpp"
@@ -15,6 +15,14 @@ constexpr std::size_t frame_count = max_call_depth + 3;
 
 // No frame can need more than this, so the loop checks the depth and never the stack.
 constexpr std::size_t register_count = frame_count * (max_registers + 2 * max_arity);
+
+// Zeroed, and free until touched. After a reload calloc would reuse the last stack, and clear all of it.
+Value* map_stack() {
+  void* pages = mmap(nullptr, register_count * sizeof(Value), PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (pages == MAP_FAILED) throw std::bad_alloc();
+  return static_cast<Value*>(pages);
+}
 
 // Of a long trace, this many calls are shown from each end.
 constexpr std::size_t trace_reach = 8;
@@ -59,17 +67,16 @@ Vm::Vm(Table& table, State& state, Resolver& resolver, Changes& changes, const S
       shapes_(table.shapes()),
       resolver_(resolver),
       sources_(sources),
-      stack_(static_cast<Value*>(std::calloc(register_count, sizeof(Value)))),  // untouched pages are free
+      stack_(map_stack()),
       frames_(frame_count),
       rooms_(frame_count) {
-  if (stack_ == nullptr) throw std::bad_alloc();
   frame_ = frames_.data();
   last_frame_ = &frames_.back();
   highest_counted_ = stack_;
   top_ = stack_ + 1;
 }
 
-Vm::~Vm() { std::free(stack_); }
+Vm::~Vm() { munmap(stack_, register_count * sizeof(Value)); }
 
 void Vm::sweep_from(Value* first) {
   for (; highest_counted_ >= first; --highest_counted_) *highest_counted_ = Value();
