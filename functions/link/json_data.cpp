@@ -20,11 +20,15 @@ void strings_to_names(Expr& data, const Type& type) {
 
 }  // namespace
 
-void read_names(Expr& data, const Type& type) {
-  if (type.atom == nullptr || is_plain_kind(*type.atom)) return;
+bool takes_names(const Type& type) {
   // `list` is the type for a list of plain data, which leaves `[any]` for one of kinds, aspects and
   // functions.
-  if (type.atom->name != "any" || type.list_depth > 0) strings_to_names(data, type);
+  return type.atom != nullptr && !is_plain_kind(*type.atom) &&
+         (type.atom->name != "any" || type.list_depth > 0);
+}
+
+void read_names(Expr& data, const Type& type) {
+  if (takes_names(type)) strings_to_names(data, type);
 }
 
 std::string source_of_data(const Expr& data) {
@@ -33,7 +37,9 @@ std::string source_of_data(const Expr& data) {
   if (data.kind != Expr::Kind::list && data.kind != Expr::Kind::map) {
     const bool is_one_expression =
         data.items.size() == 1 && data.name.find_first_of("\n;/") == std::string_view::npos;
-    return is_one_expression ? std::string(data.name) : fmt::format("do\n{}\nend", data.name);
+    const bool is_one_block =
+        data.items.size() == 1 && data.name.starts_with("do\n") && data.name.ends_with("\nend");
+    return is_one_expression || is_one_block ? std::string(data.name) : fmt::format("do\n{}\nend", data.name);
   }
   const bool is_map = data.kind == Expr::Kind::map;
   std::string source = is_map && data.items.empty() ? "[:" : "[";

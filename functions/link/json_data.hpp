@@ -7,6 +7,8 @@
 
 namespace ilk {
 
+[[nodiscard]] bool takes_names(const Type& type);
+
 // Turns those strings into names, which point into the values that they replace.
 void read_names(Expr& data, const Type& type);
 

@@ -19,6 +19,7 @@ constexpr std::uint64_t default_seed = 1;
 int run_check(const std::filesystem::path& world);
 int run_console(const std::filesystem::path& world, std::uint64_t seed);
 int run_live_console(const std::filesystem::path& state);
+int run_export(const std::filesystem::path& world, std::filesystem::path state);
 int run_play(const std::filesystem::path& world, std::uint64_t seed);
 int run_test(const std::filesystem::path& world, std::vector<std::filesystem::path> transcripts,
              std::uint64_t seed);

@@ -132,6 +132,13 @@ class CommandLine {
     });
     seed_option(console);
 
+    CLI::App& exporter =
+        command(app_, "export", "Print a world as it stands, running or not, as JSON that loads again",
+                "ilk export myworld --state state/myworld > copy.json",
+                [this] { return run_export(world_, state_); });
+    world_option(exporter).required();
+    state_option(exporter, "Where the game is saved; by default state/NAME, here");
+
     CLI::App& graph = command(app_, "graph", "Draw the hierarchy, or the rooms, for Graphviz",
                               "ilk graph --map myworld | dot -Tsvg > map.svg",
                               [this] { return run_graph(world_, draws_map_); });

@@ -7,7 +7,7 @@ namespace ilk {
 
 PrivateWorld::PrivateWorld(const std::filesystem::path& path, std::FILE* output, Limits limits,
                            std::uint64_t seed)
-    : output_(output) {
+    : PrivateHost(output) {
   world.runtime.budget.limits = limits;
   world.runtime.random.seed(seed);
   const Loaded loaded = load_world(world, {path, data_folder()});
@@ -15,9 +15,9 @@ PrivateWorld::PrivateWorld(const std::filesystem::path& path, std::FILE* output,
   warnings = loaded.diagnostics.warnings(world.runtime.sources);
 }
 
-void PrivateWorld::print(std::string_view text) { fmt::print(output_, "{}\n", without_styles(text)); }
+void PrivateHost::print(std::string_view text) { fmt::print(output_, "{}\n", without_styles(text)); }
 
-void PrivateWorld::report(const ErrorReport& error) {
+void PrivateHost::report(const ErrorReport& error) {
   has_reported = true;
   std::fflush(output_);
   print_error(error, shows_traces);

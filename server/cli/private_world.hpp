@@ -5,11 +5,10 @@
 
 namespace ilk {
 
-class PrivateWorld final : public Host {
+class PrivateHost : public Host {
  public:
-  // What the world prints goes to `output`. Throws a LoadError.
-  PrivateWorld(const std::filesystem::path& path, std::FILE* output, Limits limits = {},
-               std::uint64_t seed = 1);
+  // What the world prints goes to `output`.
+  explicit PrivateHost(std::FILE* output) : output_(output) {}
 
   void send(std::uint64_t /*player*/, const std::string& /*text*/) override {}
   void send_gmcp(std::uint64_t /*player*/, const std::string& /*name*/, const Value& /*value*/) override {}
@@ -20,13 +19,21 @@ class PrivateWorld final : public Host {
   ClientInfo client(std::uint64_t /*player*/) override { return {}; }
   std::optional<std::uint64_t> character(std::string_view /*name*/) override { return std::nullopt; }
 
-  World world{*this};
-  std::string warnings;
   bool shows_traces = false;
   bool has_reported = false;
 
  private:
   std::FILE* output_;
+};
+
+class PrivateWorld final : public PrivateHost {
+ public:
+  // Throws a LoadError.
+  PrivateWorld(const std::filesystem::path& path, std::FILE* output, Limits limits = {},
+               std::uint64_t seed = 1);
+
+  World world{*this};
+  std::string warnings;
 };
 
 void print_error(const ErrorReport& error, bool with_trace);

@@ -1,5 +1,6 @@
 """The store and the live console, as an operator meets them."""
 
+import json
 import os
 import shutil
 import sqlite3
@@ -97,6 +98,11 @@ class Restarts(BankTest):
         self.assertFalse((self.state / "console.sock").exists())
         self.start()
         self.assertEqual(self.console('character("ann").departures'), "1")
+
+    def test_what_the_clock_changes_is_saved_unasked(self) -> None:
+        self.world.write_text(BANK + "<tick room>: beats() += 1\n")
+        self.start()
+        eventually(lambda: '"<beats>": ' in self.ilk("export", self.world).stdout)
 
     def test_a_guest_leaves_nothing_behind_a_crash(self) -> None:
         self.start()
@@ -237,6 +243,23 @@ class LiveChange(BankTest):
         shutil.copy(self.folder / "copy.db", self.store)
         self.start()
         self.enter("connect").type("balance", "Your balance is 1.")
+
+    def test_export_of_a_running_world_serves_again(self) -> None:
+        self.start()
+        self.enter().type("earn", "You have 1.")
+        exported = self.ilk("export", self.world, "--state", self.state).stdout
+        self.assertEqual(json.loads(exported)["entities"]["player_2"]["location"], "vault")
+        self.assertNotIn("argon2", exported)
+        self.server.stop()
+        self.world = self.folder / "copy.json"
+        self.world.write_text(exported)
+        done = self.ilk("serve", self.world, "--port", "0", "--state", self.state)
+        self.assertIn("new state folder", done.stderr)
+        self.state = self.folder / "state" / "copy"
+        for gold in ("2", "3"):
+            self.start()
+            self.assertEqual(self.console("#2.gold += 1", "#2.gold"), gold)
+            self.kill()
 
 
 if __name__ == "__main__":

@@ -30,6 +30,7 @@ class PackageReader {
     if (options_.with_fixtures && fs::is_directory(tests) && !files_below(tests, {".ilk", ".json"}).empty()) {
       read_package(tests, {world});
     }
+    if (options_.packages_only) units_.pop_back();
     return std::move(units_);
   }
 
@@ -69,11 +70,12 @@ class PackageReader {
     if (!is_json && !has_ending(file, ".ilk"))
       refuse("{} is not a .ilk or .json file, or a folder", file.string());
     Source& source = runtime_.sources.add(file.lexically_normal().string(), std::move(text));
-    const auto read = [&source, &sources = runtime_.sources, is_json](Module& into,
-                                                                      Diagnostics& diagnostics) {
-      return (is_json ? read_json_file : parse_file)(source, sources, into, diagnostics);
+    const auto read = [&source, &sources = runtime_.sources, is_json](Module& into, Diagnostics& diagnostics,
+                                                                      std::optional<SavedState>& saved) {
+      return is_json ? read_json_file(source, sources, into, diagnostics, saved)
+                     : parse_file(source, sources, into, diagnostics);
     };
-    if (!read(module, loaded_.diagnostics)) is_incomplete = true;
+    if (!read(module, loaded_.diagnostics, loaded_.saved)) is_incomplete = true;
     if (is_last) return;
 
     for (const DefinitionDeclaration& definition : std::exchange(module.definitions, {})) {
@@ -82,13 +84,15 @@ class PackageReader {
     module.set_aside.emplace_back([read] {
       Module again;
       Diagnostics reported_already;
-      read(again, reported_already);
+      std::optional<SavedState> kept_already;
+      read(again, reported_already, kept_already);
       return std::move(again.definitions);
     });
   }
 
   PackageId use(std::string_view name, const fs::path& user) {
     const fs::path path = find_package(name, user);
+    if (fs::path(name).is_absolute()) by_path_.push_back(path);
     const auto known = read_.find(fs::weakly_canonical(path));
     if (known == read_.end()) {
       if (read_.size() == max_packages)
@@ -102,6 +106,10 @@ class PackageReader {
   [[nodiscard]] fs::path find_package(std::string_view name, const fs::path& user) const {
     if (name.find('/') != std::string_view::npos && fs::exists(beside_ / name)) return beside_ / name;
     const std::string wanted = to_lower(name);
+    // An export names each package by its path, so those that lie beside one another have been read by now.
+    const auto read = std::ranges::find(
+        by_path_, wanted, [](const fs::path& path) { return to_lower(path.filename().string()); });
+    if (read != by_path_.end() && *read != user) return *read;
     NearName near(wanted);
     for (const fs::path& folder : {beside_, options_.packages}) {
       std::error_code unreadable;
@@ -121,6 +129,7 @@ class PackageReader {
   const LoadOptions& options_;
   Loaded& loaded_;
   fs::path beside_;
+  std::vector<fs::path> by_path_;
   std::deque<Module> modules_;
   std::vector<Linker::Unit> units_;
   std::map<fs::path, std::optional<PackageId>> read_;  // with no id while it is being read
@@ -138,7 +147,11 @@ Loaded link_world(World& world, const LoadOptions& options) {
       const std::vector<Linker::Unit> units = reader.read_all();
       if (reader.is_incomplete) return true;
       Linker linker(runtime, loaded.diagnostics);
+      if (loaded.saved) loaded.saved->prepare(runtime, loaded.diagnostics);
       linker.saved_number = options.saved_number;
+      if (loaded.saved && !options.saved_number) {
+        linker.saved_number = [&](std::string_view name) { return loaded.saved->number_of(name); };
+      }
       loaded.newborns = linker.link(units);
     } catch (const fs::filesystem_error& error) {
       refuse("cannot read {}: {}", error.path1().string(), error.code().message());
@@ -156,9 +169,15 @@ Loaded link_world(World& world, const LoadOptions& options) {
   return loaded;
 }
 
+void begin_world(World& world, Loaded& loaded) {
+  if (loaded.saved)
+    std::exchange(loaded.saved, std::nullopt)->resume(world, loaded.newborns, loaded.diagnostics);
+  if (!loaded.diagnostics.has_errors()) begin_lives(world.runtime, loaded.newborns, loaded.diagnostics);
+}
+
 Loaded load_world(World& world, const LoadOptions& options) {
   Loaded loaded = link_world(world, options);
-  if (!loaded.diagnostics.has_errors()) begin_lives(world.runtime, loaded.newborns, loaded.diagnostics);
+  if (!loaded.diagnostics.has_errors()) begin_world(world, loaded);
   return loaded;
 }
 

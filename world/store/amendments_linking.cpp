@@ -1,8 +1,7 @@
-#include <charconv>
-
 #include "functions/link/linker.hpp"
 #include "functions/syntax/parser.hpp"
 #include "world/store/amendments.hpp"
+#include "world/store/outdated.hpp"
 
 namespace ilk {
 namespace {
@@ -14,24 +13,11 @@ std::string first_mistake(const Diagnostics& diagnostics) {
   return found == diagnostics.items().end() ? "" : found->message;
 }
 
-// Code may name `#17` long after it has been destroyed, but compiles only while it is alive.
 void revive_those_named(Runtime& runtime, std::string_view code, std::vector<Entity*>& revived) {
-  for (std::size_t at = code.find('#'); at != std::string_view::npos; at = code.find('#', at + 1)) {
-    std::uint64_t number = 0;
-    std::from_chars(code.data() + at + 1, code.data() + code.size(), number);
-    if (number == 0 || number >= runtime.entities.next_number() || runtime.entities.find(number)) continue;
+  for (const std::uint64_t number : destroyed_numbers_in(code, runtime.entities)) {
     revived.push_back(&runtime.lifecycle.make(runtime.shapes.of_entity({}, {}), number));
     runtime.entities.remember(*revived.back());
   }
-}
-
-bool fits_field(Runtime& runtime, std::span<const Term> terms) {
-  const Field* field = runtime.table.field(*terms.front().atom());
-  return field == nullptr || field->arity() != terms.back().position ||
-         std::ranges::all_of(terms, [&](const Term& term) {
-           return !term.is_entity() ||
-                  field->is_owner(ancestry_of(runtime.shapes, term.value()), term.position);
-         });
 }
 
 }  // namespace

@@ -22,9 +22,15 @@ class Restorer {
     read_facts();
     std::unordered_map<std::string_view, std::uint64_t> numbers;
     for (const auto& [number, entity] : before_) numbers.emplace(entity.name, number);
-    files.saved_number = [&](std::string_view name) { return numbers.contains(name) ? numbers.at(name) : 0; };
+    const bool is_first_start = saved_.facts.size() == 0;
+    if (!is_first_start) {
+      files.saved_number = [&](std::string_view name) {
+        return numbers.contains(name) ? numbers.at(name) : 0;
+      };
+    }
     Loaded loaded = link_world(world_, files);
     refuse_errors(loaded);
+    if (!is_first_start) set_aside_export(loaded);
 
     const Limits limits = std::exchange(runtime_.budget.limits, Limits::none());
     const Outcome outcome = runtime_.transact({}, [&] {
@@ -36,7 +42,7 @@ class Restorer {
 
     saver_.watch();
     std::erase_if(loaded.newborns, [&](const Newborn& one) { return before_.contains(one.entity.number()); });
-    begin_lives(runtime_, loaded.newborns, loaded.diagnostics);
+    begin_world(world_, loaded);
     refuse_errors(loaded);
     note_differences();
     result_.paths = std::move(loaded.paths);
@@ -64,6 +70,18 @@ class Restorer {
 
   void refuse_errors(const Loaded& loaded) const {
     if (loaded.diagnostics.has_errors()) throw LoadError(loaded.diagnostics.errors(runtime_.sources));
+  }
+
+  // An export's state is taken up once, at the first start; after that the store's is the later.
+  void set_aside_export(Loaded& loaded) const {
+    const std::optional<SavedState> exported = std::exchange(loaded.saved, std::nullopt);
+    const auto is_foreign = [&](const Newborn& one) {
+      return !before_.contains(one.entity.number()) &&
+             exported->number_of(one.entity.as_entity()->name->name) != 0;
+    };
+    if (exported && std::ranges::any_of(loaded.newborns, is_foreign)) {
+      throw LoadError("error: this export has a saved state of its own, and needs a new state folder\n");
+    }
   }
 
   void read_facts() {

@@ -1,0 +1,117 @@
+// A world with a store and no server, which a test can restart, reload and export at will.
+#pragma once
+
+#include "functions/value/show.hpp"
+#include "support/test_world.hpp"
+#include "world/export/export.hpp"
+#include "world/store/database.hpp"
+#include "world/store/restore.hpp"
+
+namespace ilk::testing {
+
+class SavedGame {
+ public:
+  // As for a TestWorld. `store` is a file to start from.
+  explicit SavedGame(const TestWorld::Files& files, const std::filesystem::path& store = {}) {
+    for (const auto& [name, text] : files) folder.write(name, text);
+    if (!store.empty()) copy(store, file());
+    start();
+  }
+  explicit SavedGame(const std::string& ilk) : SavedGame(TestWorld::Files{{"world/w.ilk", ilk}}) {}
+
+  [[nodiscard]] World& world() const { return *live.world; }
+  [[nodiscard]] std::filesystem::path file() const { return folder.path / "world.db"; }
+  [[nodiscard]] Image saved() { return database_->read(); }
+
+  // A console entry's value, or "error: …".
+  std::string operator()(const std::string& entry) const {
+    const EntryRunner::Result result = EntryRunner(world()).run(entry);
+    return result.outcome ? result.value : "error: " + result.outcome.message;
+  }
+
+  // Gathers a little, as a busy server does, and writes the batch if that completes it.
+  bool save_a_little() { return save_until(Saver::Deadline::min()); }
+  void save() { save_until(Saver::Deadline::max()); }
+
+  // From what is on the disk, as after a crash.
+  void start() {
+    database_.reset();
+    database_.emplace(file(), Database::Access::write);
+    live = restore_world(host, options(), database_->read());
+    batch_ = {};
+  }
+  void restart() {
+    save();
+    start();
+  }
+  void reload() { live = restore_world(host, options(), live.saver->snapshot(batch_)); }
+
+  // Edits the world's file and reloads. Gives the remarks, or the refusal.
+  std::string edit(const std::string& ilk) {
+    folder.write("world/w.ilk", ilk);
+    try {
+      reload();
+    } catch (const LoadError& refusal) {
+      return refusal.what();
+    }
+    return live.remarks;
+  }
+
+  [[nodiscard]] std::string exported() const { return export_world(world(), options(), live.paths); }
+
+  ScratchFolder folder;
+  TestWorld host;
+  Restored live;
+
+ private:
+  [[nodiscard]] LoadOptions options() const { return {folder.path / "world", ILK_SOURCE_DIR "/data"}; }
+
+  bool save_until(Saver::Deadline deadline) {
+    if (!live.saver->gather(batch_, deadline)) return false;
+    database_->write(std::exchange(batch_, {}));
+    return true;
+  }
+
+  std::optional<Database> database_;
+  Image batch_;
+};
+
+// All the state of a world, and what each of these functions gives for each entity. It shares no code with
+// the store or the export. Entities are shown by number, since an export gives them names.
+inline std::string state_of(World& world, std::initializer_list<const char*> functions) {
+  Runtime& runtime = world.runtime;
+  const auto show = [](const Value& value) {
+    return to_source(value, [](const Entity& entity) { return fmt::format("#{}", entity.number); });
+  };
+  std::multiset<std::string> lines{
+      fmt::format("now {} next {}", world.clock.now(), runtime.entities.next_number())};
+  const State::Visitor add_value = [&](const Function& function, Args arguments, const Value& value) {
+    if (function.field && function.field->is_transient) return;
+    lines.insert(function.name.name + show(list_of(arguments)) + " = " + show(value));
+  };
+  for (const StoredTuple* tuple : runtime.state.tuples.all())
+    add_value(*tuple->function, tuple->arguments, tuple->value);
+  for (const Entity* entity : entities_of(runtime.shapes, *runtime.hierarchy.entity())) {
+    const Value self = entity;
+    runtime.state.each_value(*entity, add_value);
+    std::string line = show(self) + " is " + show(list_of(ancestry_of(runtime.shapes, self).order())) +
+                       " with " + show(world.places.contents(*entity));
+    for (const char* name : functions) {
+      const Outcome outcome = runtime.transact({}, [&] {
+        line +=
+            fmt::format(" {} {}", name, show(runtime.vm.call_or_nil(runtime.function(name, 1), {&self, 1})));
+        return false;
+      });
+      if (outcome.status == Outcome::Status::erred) line += " error";
+    }
+    lines.insert(line);
+  }
+  std::string text;
+  for (const std::string& line : lines) text += line + "\n";
+  for (const Timer* timer : world.clock.timers.all()) {
+    text += fmt::format("at {}: {}{}\n", timer->due, timer->function->name, show(list_of(timer->arguments)));
+  }
+  return text;
+}
+
+}  // namespace ilk::testing

@@ -1,0 +1,199 @@
+// What is saved, and how edited files take effect under it.
+#include "support/catch.hpp"
+#include "support/saved_game.hpp"
+#include "world/load/files.hpp"
+
+using namespace ilk;
+using namespace ilk::testing;
+
+namespace {
+
+const std::string cave = R"(
+atom room, goblin, troll
+aspect hot
+field <health goblin>: int = 10
+field <births>: int = 0
+transient field <mood goblin>
+entity den, pit is room
+entity chief is goblin, hot with
+  health: 30
+  location: den
+end
+<roar goblin>: "Grr"
+<heal g:goblin>: g.health += 1
+)";
+
+std::string cave_with(const std::string& old, const std::string& replacement) {
+  REQUIRE(cave.find(old) != std::string::npos);
+  return std::string(cave).replace(cave.find(old), old.size(), replacement);
+}
+
+}  // namespace
+
+TEST_CASE("a store of format 1 is read as it was written") {
+  const std::filesystem::path sample = ILK_SOURCE_DIR "/tests/world/store_format_1";
+  SavedGame game({{"world/w.ilk", read_file(sample / "world.ilk")}}, sample / "world.db");
+  CHECK(game.live.remarks.empty());
+  CHECK(game("[all(room), cave.contents, pit.contents, chief.health, chief.heat, motto()]") ==
+        R"([[cave, pit], [#5, chief], [idol], 29, nil, "Delve."])");
+  CHECK(game("#5.bag") == R"([nil, true, false, -7, 2.5, "<red>é</red>", hot, len, [gold: chief, "k": []]])");
+  CHECK(game("[rival(#5, chief), ancestry(idol)[1], idol.luck, roar(chief), applies(roar, cave)]") ==
+        "[0.5, imp, 3, 58, false]");
+  CHECK(game("[due(heal, #5, 4) + now() > 3600, now() > 0, create(goblin)]") == "[true, true, #7]");
+  CHECK(game.saved().records.size() == 1);
+}
+
+TEST_CASE("only what differs from the files has a row") {
+  SavedGame game(cave);
+  game.restart();
+  CHECK(game.saved().entities.size() == 0);
+  game("chief.health = 1; chief.mood = 2; create(troll)");
+  game.restart();
+  CHECK(game.saved().entities.size() == 2);
+  CHECK(game("chief.mood").empty());
+  game("unset(health, chief); destroy(all(troll)[0])");
+  game.restart();
+  CHECK(game.saved().entities.size() == 0);
+  CHECK(game("[chief.health, create(troll)]") == "[30, #5]");
+}
+
+TEST_CASE("a transient field or a failure is no change, and a reload keeps transient fields") {
+  SavedGame game(cave);
+  const std::uint64_t before = game.live.saver->change_count();
+  game("chief.mood = 2");
+  game("chief.health = 3; fail \"no\"");
+  CHECK(game.live.saver->change_count() == before);
+  game.reload();
+  CHECK(game("chief.mood") == "2");
+}
+
+TEST_CASE("hooks run once in an entity's life") {
+  const std::string counted = cave + "<created goblin>: births() += 1\n<attached hot>: births() += 10\n";
+  SavedGame game(counted);
+  game("entity imp is goblin");
+  game("extend room is hot");
+  game.restart();
+  CHECK(game("births()") == "32");
+  game.edit("entity first is goblin\n" + counted);
+  game.restart();
+  CHECK(game("[births(), number_of(chief), number_of(first)]") == "[33, 3, 5]");
+}
+
+TEST_CASE("a saved value stays until the file that it covers changes") {
+  SavedGame game(cave);
+  game("chief.health = 5");
+  CHECK(game.edit("\r\n// moved\r\n" + cave_with("int = 10", "int = 11")).empty());
+  CHECK(game("chief.health") == "5");
+  CHECK_HAS(game.edit(cave_with("30", "40")), "file has changed", "health(chief)");
+  CHECK(game("chief.health") == "40");
+  game.edit(cave);
+  game.restart();
+  CHECK(game("chief.health") == "30");
+}
+
+TEST_CASE("the console's definitions stay until the file changes, and do not pile up") {
+  SavedGame game(cave);
+  for (int i = 0; i < 10; ++i) game(fmt::format("<roar g:goblin>: {}", i));
+  game("forget <heal goblin>");
+  game.restart();
+  CHECK(game.saved().amendments.size() == 2);
+  CHECK(game("[roar(chief), applies(heal, chief)]") == "[9, false]");
+  CHECK_HAS(game.edit(cave_with("Grr", "Argh")), "file has changed", "<roar g:goblin>");
+  CHECK(game("[roar(chief), applies(heal, chief)]") == R"(["Argh", false])");
+  game.edit(cave_with("+= 1", "+= 2"));
+  game.restart();
+  CHECK(game("heal(chief); chief.health") == "32");
+  CHECK(game.saved().amendments.size() == 0);
+}
+
+TEST_CASE("what was tried in the console may be copied into the files") {
+  SavedGame game(cave);
+  const std::string tried = "atom imp is goblin\nfield <luck imp>: int\nentity pip is imp\n";
+  game(tried);
+  game("pip.luck = 7; move(pip, pit)");
+  CHECK_HAS(game.edit(cave + tried), "now declare", "atom imp is goblin");
+  game.restart();
+  CHECK(game("[pip.luck, pip.location, all(imp), number_of(pip)]") == "[7, pit, [pip], 4]");
+  CHECK(game.saved().amendments.size() == 0);
+}
+
+TEST_CASE("entities keep their places and aspects, and the destroyed stay destroyed") {
+  SavedGame game(cave);
+  game("destroy(pit)");
+  CHECK_HAS(game.edit(cave_with("goblin, hot with\n  health: 30\n  location: den", "goblin with")),
+            "keep the aspects", "stay where");
+  game.restart();
+  CHECK(game("[chief.location, chief is hot, all(room)]") == "[den, true, [den]]");
+}
+
+TEST_CASE("a file may change an entity's kind, and take away what only it declared") {
+  SavedGame game(cave);
+  game("chief.health = 5; after(9, heal, chief)");
+  CHECK_HAS(game.edit("atom room, troll\nfield <health room>\nentity pit is room\nentity chief is troll "
+                      "with\n location: pit\nend"),
+            "new kinds to: chief", "are gone: den", "cancelled: heal(chief)",
+            "lose the saved value of: health(chief)");
+  game.restart();
+  CHECK(game.live.remarks.empty());
+  CHECK(game("ancestry(chief) + [chief.location]") == "[chief, troll, entity, any, pit]");
+}
+
+TEST_CASE("files that drop what saved things need are refused, with their names") {
+  SavedGame game(cave + "field <lore room>");
+  const auto [entry, files, refusal] = GENERATE(table<std::string, std::string, std::string>({
+      {"create(troll)", cave_with(", troll", ""), "`troll`, which saved things need: #4"},
+      {"for i in 1..25 do create(troll) end", cave_with(", troll", ""), "#23 and 5 more"},
+      {"pit.lore = 1", cave, "`lore`, which saved things need: lore(pit)"},
+      {"chief.health = 1", cave_with("int = 10", "real") + "field <lore room>", ""},
+      {"pit.lore = 1", cave + "field <lore room>: text",
+       "`lore` no longer fits saved values (it is now <lore room>: text): lore(pit)"},
+      {"pit.lore = 1", cave + "field <lore troll>", "(it is now <lore troll>: any): lore(pit)"},
+      {"pit.lore = [troll]", cave_with(", troll", "") + "field <lore room>",
+       "`troll`, which saved things need: lore(pit)"},
+      {"create(goblin, [location: pit])", cave_with(", pit", ""), "`pit`, which holds: #4 (goblin)"},
+      {"<roar troll>: 1", cave_with(", troll", ""), "): <roar troll>"},
+  }));
+  game(entry);
+  const std::string before = state_of(game.world(), {"roar"});
+  const std::string answer = game.edit(files);
+  CHECK_HAS(answer, refusal);
+  REQUIRE(answer.starts_with("error: ") == !refusal.empty());
+  if (refusal.empty()) return;
+  game.folder.write("world/w.ilk", cave + "field <lore room>");
+  game.restart();
+  CHECK(state_of(game.world(), {"roar"}) == before);
+}
+
+TEST_CASE("a map keeps an entry for each key that has been destroyed") {
+  SavedGame game(cave);
+  game("chief.mood = [(den): 1, (pit): 2, (chief): 3]; destroy(den); destroy(pit)");
+  game.reload();
+  CHECK(game("[values(chief.mood), chief.mood[chief]]") == "[[1, 2, 3], 3]");
+}
+
+TEST_CASE("an export is readable, and exports as itself") {
+  SavedGame game(
+      "use stock\nentity hall is room with\n  exit north: hall\nend\n<start>: hall\n<greeting>: do\n  "
+      "\"Hi\"\n  \"{1}{now()}\"\nend");
+  game(R"(new_player("\{x} \<red>"))");
+  const std::string json = game.exported();
+  CHECK_HAS(json, R"("use": ["stock"])", R"("exit north": "hall")", R"("player_2": {"is": "player")",
+            R"("<start>": "hall")", R"("<name player_2>": "{x} <red>")");
+  CHECK(SavedGame(TestWorld::Files{{"world/w.json", json}}).exported() == json);
+}
+
+TEST_CASE("a mistake in an export's saved state is a load error with its place") {
+  const auto [saved, error] = GENERATE(table<std::string, std::string>({
+      {R"("clock": -1)", "seconds"},
+      {R"("entities": {"a": {"number": 1}, "b": {"number": 1}})", "two entities"},
+      {R"("entities": {"c": {"number": 1}})", "unknown name `c`"},
+      {R"("entities": {"a": {"location": "b"}, "b": {"location": "a"}})", "cycle"},
+      {R"("values": {"<name a>": 5})", "type text"},
+      {R"x("values": {"<name a>": {"code": "destroy(b)"}})x", "must be a constant"},
+      {R"("timers": [{"due": 1}])", "a timer needs"},
+      {R"("valeus": {})", "did you mean `values`"},
+  }));
+  const TestWorld world(
+      TestWorld::Files{{"world/w.json", R"({"entities": {"a": [], "b": []}, "saved": {)" + saved + "}}"}});
+  CHECK_HAS(world.errors, "w.json:1:", error);
+}
