@@ -71,7 +71,8 @@ class Lexer {
 
   void skip_blanks() {
     const std::size_t before = at_;
-    while (is_blank(peek())) ++at_;
+    // Code that is copied from a web page has no-break spaces.
+    while (is_blank(peek()) || (peek() == '\xC2' && peek(1) == '\xA0')) at_ += is_blank(peek()) ? 1 : 2;
     if (peek() == '/' && peek(1) == '/') at_ = std::min(code_.find('\n', at_), code_.size());
     follows_space_ = at_ != before;
   }
@@ -143,9 +144,8 @@ class Lexer {
     const char32_t point = take_code_point(rest);
     at_ = code_.size() - rest.size();
     const bool is_quote = point == '\'' || (point >= U'‘' && point <= U'”');
-    const std::string shown = is_control(point) || point == 0xA0
-                                  ? fmt::format("U+{:04X}", std::uint32_t{point})
-                                  : fmt::format("`{}`", spelling());
+    const std::string shown =
+        is_control(point) ? fmt::format("U+{:04X}", std::uint32_t{point}) : fmt::format("`{}`", spelling());
     std::string_view advice = is_quote ? "; a text goes between straight double quotes" : "";
     if (point == '#') advice = "; a comment starts with //";
     if (point == '!') advice = "; write `not`";

@@ -1,4 +1,5 @@
 #include "functions/text/style.hpp"
+#include "functions/text/unicode.hpp"
 #include "server/cli/commands.hpp"
 #include "server/cli/private_world.hpp"
 #include "server/console/line_reader.hpp"
@@ -15,6 +16,8 @@ int converse(AnyConsole& console, const std::string& banner, bool& shows_traces,
   if (input.is_terminal()) fmt::print("{} Type help, or Ctrl-D to leave.\n", banner);
   while (const auto entry =
              input.entry("ilk> ", [&](std::string_view text) { return console.is_unfinished(text); })) {
+    // In a script these are names like any other: stock has both.
+    if (input.is_terminal() && (trim(*entry) == "quit" || trim(*entry) == "exit")) break;
     const Console::Reply reply = console.run(*entry);
     if (!reply.output.empty()) fmt::print("{}\n", without_styles(reply.output));
     std::fflush(stdout);

@@ -6,6 +6,7 @@ namespace ilk {
 
 int run_test(const std::filesystem::path& world, std::vector<std::filesystem::path> transcripts,
              std::uint64_t seed) {
+  if (has_ending(world, ".transcript")) refuse("name the world first: ilk test WORLD {}", world.string());
   const LoadOptions options{world, data_folder(), true};
   if (transcripts.empty()) {
     const std::filesystem::path folder = tests_folder(world);

@@ -1,5 +1,6 @@
 #include "server/console/help.hpp"
 
+#include "functions/text/unicode.hpp"
 #include "functions/value/show.hpp"
 #include "server/console/why.hpp"
 
@@ -39,6 +40,19 @@ std::string overview(const Library& library, std::span<const Console::Command> c
   return text;
 }
 
+// The comment lines straight above a definition, which are all the help that most have.
+std::string comment_above(const Sources& sources, Location at) {
+  std::string comment;
+  for (Sources::Position place = sources.locate(at); place.line > 1;) {
+    at -= place.before.size() + 1;
+    place = sources.locate(at);
+    const std::string_view line = trim(place.before);
+    if (!line.starts_with("//")) break;
+    comment.insert(0, fmt::format("    {}\n", sanitize(line)));
+  }
+  return comment;
+}
+
 std::string about_atom(Runtime& runtime, Atom& atom) {
   std::string text;
   if (const Value value = &atom; atom.is_declared() && !value.is_nil()) {
@@ -58,6 +72,7 @@ std::string about_atom(Runtime& runtime, Atom& atom) {
     text += fmt::format("  {}{}{}  {}\n", field != nullptr ? "field " : "", definition->pattern_text(true),
                         field != nullptr ? ": " + field->type.text() : "",
                         place_of_definition(runtime, *definition));
+    text += comment_above(runtime.sources, definition->at);
   }
   if (definitions.size() > most_definitions_listed)
     text += fmt::format("  … and {} more\n", definitions.size() - most_definitions_listed);

@@ -58,6 +58,17 @@ bool reply_matches(const Lines& expected, const Lines& actual) {
       [&](std::size_t wanted, std::size_t at) { return line_matches(expected[wanted], actual[at]); });
 }
 
+// By hand, people also write `>look` and `ann>look`. A reply such as `>>>` or `a->b` is no input.
+std::optional<Cue> cue_in(std::string_view line) {
+  if (auto cue = Cue::parse(line)) return cue;
+  const std::size_t mark = line.find('>');
+  if (mark == std::string_view::npos || mark + 1 == line.size()) return std::nullopt;
+  const std::string_view typed = line.substr(mark + 1);
+  std::string_view rest = typed;
+  if (!is_letter_or_digit(take_code_point(rest))) return std::nullopt;
+  return Cue::parse(fmt::format("{}> {}", line.substr(0, mark), typed));
+}
+
 std::vector<Exchange> read_exchanges(Stage& stage, std::string_view transcript) {
   std::vector<Exchange> exchanges;
   bool is_continuing = false;
@@ -66,7 +77,7 @@ std::vector<Exchange> read_exchanges(Stage& stage, std::string_view transcript) 
     transcript.remove_prefix(std::min(whole_line.size() + 1, transcript.size()));
     const std::string_view line = without_trailing_blanks(whole_line);
     if (is_ignored(line)) continue;
-    if (auto cue = Cue::parse(line)) {
+    if (auto cue = cue_in(line)) {
       if (is_continuing && cue->who.empty()) {
         exchanges.back().cue.text += "\n" + cue->text;
       } else {

@@ -11,6 +11,16 @@ namespace ilk {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+// Whether one folder is, or lies within, the other.
+bool overlap(const fs::path& one, const fs::path& other) {
+  const auto [rest_of_one, rest_of_other] = std::ranges::mismatch(one, other);
+  return rest_of_one == one.end() || rest_of_other == other.end();
+}
+
+}  // namespace
+
 std::string read_file(const fs::path& path) {
   std::error_code error;
   const std::uintmax_t size = fs::file_size(path, error);
@@ -21,6 +31,8 @@ std::string read_file(const fs::path& path) {
   std::ifstream file(path, std::ios::binary);
   if (!file.read(text.data(), static_cast<std::streamsize>(size)))
     refuse("cannot read {}: {}", path.string(), std::strerror(errno));
+  if (text.find('\n') == std::string::npos)
+    std::ranges::replace(text, '\r', '\n');  // lines that end in CR alone
   return text;
 }
 
@@ -36,11 +48,19 @@ bool has_ending(const fs::path& path, std::string_view ending) {
 std::vector<fs::path> files_below(const fs::path& folder, std::initializer_list<std::string_view> endings) {
   std::vector<fs::path> found;
   try {
-    for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::recursive_directory_iterator();
-         ++entry) {
+    std::vector<fs::path> entered{fs::canonical(folder)};
+    for (fs::recursive_directory_iterator entry(folder, fs::directory_options::follow_directory_symlink), end;
+         entry != end; ++entry) {
       const std::string name = entry->path().filename().string();
       if (name.starts_with('.') || (entry.depth() == 0 && name == "tests")) {
         entry.disable_recursion_pending();
+      } else if (entry->is_symlink() && entry->is_directory()) {
+        const fs::path target = fs::canonical(entry->path());
+        if (std::ranges::any_of(entered, [&](const fs::path& known) { return overlap(known, target); })) {
+          entry.disable_recursion_pending();
+        } else {
+          entered.push_back(target);
+        }
       } else if (std::ranges::any_of(endings,
                                      [&](auto ending) { return has_ending(entry->path(), ending); })) {
         found.push_back(entry->path());

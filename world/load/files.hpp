@@ -14,7 +14,7 @@ constexpr std::uintmax_t max_file_bytes = std::uintmax_t{1} << 30U;
 [[nodiscard]] std::string read_file(const std::filesystem::path& path);
 
 // The files below a folder with one of these endings, in any letter case, in path order. Hidden names, and
-// the folder's own tests/, are passed over.
+// the folder's own tests/, are passed over. Links to folders are followed, unless they lead back.
 [[nodiscard]] std::vector<std::filesystem::path> files_below(const std::filesystem::path& folder,
                                                              std::initializer_list<std::string_view> endings);
 

@@ -91,11 +91,28 @@ class TreeBuilder {
     const Location at =
         is_bad_token ? source_.start + std::min(position - 1, source_.text.size()) : token_start();
     diagnostics_.error(at, "this is not valid JSON: {}",
-                       message.substr(0, message.find("; last read")).substr(0, 200));
+                       common_slip(at - source_.start)
+                           .value_or(message.substr(0, message.find("; last read")).substr(0, 200)));
     return false;
   }
 
  private:
+  // What people do by hand, in their words and not the grammar's.
+  [[nodiscard]] std::optional<std::string_view> common_slip(std::size_t at) const {
+    const std::string_view text = source_.text;
+    if (trim(text).empty()) return "the file is empty; write {} or remove it";
+    const std::string_view rest = text.substr(at);
+    const auto starts_with_any = [&](std::initializer_list<std::string_view> openings) {
+      return std::ranges::any_of(openings,
+                                 [&](std::string_view opening) { return rest.starts_with(opening); });
+    };
+    if (starts_with_any({"}", "]"}) && trim(text.substr(0, at)).ends_with(','))
+      return "remove the comma before this bracket";
+    if (starts_with_any({"'", "‘", "’", "“", "”"})) return "a text goes between straight double quotes";
+    if (starts_with_any({"\u00A0"})) return "this is a no-break space; type a plain one";
+    return std::nullopt;
+  }
+
   // Between two tokens stand only blanks, comments, commas and colons.
   [[nodiscard]] Location token_start() const {
     const std::string_view text = source_.text;

@@ -111,7 +111,9 @@ class PackageReader {
         by_path_, wanted, [](const fs::path& path) { return to_lower(path.filename().string()); });
     if (read != by_path_.end() && *read != user) return *read;
     NearName near(wanted);
-    for (const fs::path& folder : {beside_, options_.packages}) {
+    // A world that is reached through a link has neighbours at both ends of it.
+    for (const fs::path& folder :
+         {beside_, fs::weakly_canonical(options_.path).parent_path(), options_.packages}) {
       std::error_code unreadable;
       for (const auto& entry : fs::directory_iterator(folder, unreadable)) {
         const std::string candidate = to_lower(entry.path().filename().string());
