@@ -254,12 +254,16 @@ void Definer::add_once(std::unique_ptr<Definition> definition) {
 // A new body for an old pattern changes no ranking, so the tables can stay as they are.
 void Definer::add_or_replace(std::unique_ptr<Definition> definition) {
   unset_stored(definition->terms);
-  const Function& function = table_.function(definition->function());
   std::vector<Definition*> twins;
-  for (const auto& other : definition->anchor() != nullptr ? function.personal : function.shared) {
-    if (other->package == uses_.package && !other->is_default && other->has_pattern(definition->terms))
-      twins.push_back(other.get());
+  if (const Term* anchor = definition->anchor()) {
+    for (const Table::Personal& own : table_.personal(*anchor->value().as_entity()))
+      twins.push_back(own.definition);
+  } else {
+    for (const auto& shared : table_.function(definition->function()).shared) twins.push_back(shared.get());
   }
+  std::erase_if(twins, [&](const Definition* other) {
+    return other->package != uses_.package || other->is_default || !other->has_pattern(definition->terms);
+  });
   if (twins.empty()) {
     add(std::move(definition));
     return;

@@ -79,6 +79,23 @@ TEST_CASE("hooks run once in an entity's life") {
   CHECK(game("[births(), number_of(chief), number_of(first)]") == "[33, 3, 5]");
 }
 
+TEST_CASE("`attached` runs once for those to whom the files give a new ancestor") {
+  const std::string marked = "aspect warm\n<attached x:warm>: x.name += \"!\"\n<name any>: \"\"\n";
+  SavedGame game(cave + marked);
+  game("create(troll); attach(create(troll), warm)");
+  game.save();
+  const std::string edited = cave + marked + "extend troll is warm\nentity fresh is troll\n";
+  game.folder.write("world/w.ilk", edited);
+  game.start();
+  game.restart();
+  CHECK(game("[e.name for e in all(entity)]") == R"(["", "", "", "!", "!", "!"])");
+  game.edit(cave_with("den, pit is room", "den is room\nentity pit is troll") + edited.substr(cave.size()));
+  game.restart();
+  CHECK(game("[e.name for e in all(entity)]") == R"(["", "!", "", "!", "!", "!"])");
+  CHECK_HAS(game.edit(edited + "extend goblin is warm\n<attached goblin&warm>: 1 / 0"), "division by zero",
+            "for chief");
+}
+
 TEST_CASE("a saved value stays until the file that it covers changes") {
   SavedGame game(cave);
   game("chief.health = 5");

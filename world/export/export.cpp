@@ -2,8 +2,7 @@
 
 #include <unordered_set>
 
-#include "functions/value/show.hpp"
-#include "world/export/spelling.hpp"
+#include "world/export/state.hpp"
 #include "world/store/outdated.hpp"
 
 namespace ilk {
@@ -38,25 +37,14 @@ class Exporter {
     const JsonEntries forgotten = forgets();
     write_atoms(root);
     root.add_object("fields", fields_);
-    JsonEntries saved;
-    saved.add("clock", seconds(world_.clock.now()));
-    saved.add("next_number", std::to_string(runtime_.entities.next_number()));
-    saved.add_list("keys", keys_);
-    write_entities(root, saved);
+    const ExportedState state = export_state(world_, spelling_, lines_, keys_);
+    root.add_object("entities", state.declarations);
     root.add_object("functions", functions_);
     root.add_list("forget", forgotten);
-    saved.add_object("values", values());
-    saved.add_list("timers", timers());
-    root.add_object("saved", saved);
+    root.add_object("saved", state.saved);
   }
 
  private:
-  static std::string seconds(WorldTime time) { return to_source(static_cast<double>(time) / time_a_second); }
-
-  [[nodiscard]] bool is_own(const Atom* name) const {
-    return name == nullptr || runtime_.names.origin(*name).package == top_;
-  }
-
   [[nodiscard]] bool is_in_force(const Definition& definition) const {
     return !definition.is_dropped && fits_field(runtime_, definition.terms);
   }
@@ -87,7 +75,7 @@ class Exporter {
   [[nodiscard]] std::vector<Term> with_owners(const Definition& definition, const Field& field) const {
     std::vector<Term> terms = definition.terms;
     for (const Term& term : definition.terms) {
-      if (!term.is_entity() || is_own(term.value().as_entity()->name)) continue;
+      if (!term.is_entity() || spelling_.is_own(term.value().as_entity()->name)) continue;
       const Ancestry& declared =
           ancestry_of(packages_.shapes, packages_.hierarchy.find(spelling_.names().at(term.number)));
       for (const Term& owner : field.declaration->terms) {
@@ -113,7 +101,7 @@ class Exporter {
     const std::span<const Term> terms = definition.terms;
     const std::string& function = definition.function().name;
     return terms.size() == definition.arity + 1U && terms.size() > 1 && terms[1].is_entity() &&
-           is_own(terms[1].value().as_entity()->name) &&
+           spelling_.is_own(terms[1].value().as_entity()->name) &&
            std::ranges::count_if(terms, &Term::is_entity) == 1 && function != "before" && function != "after";
   }
 
@@ -185,7 +173,7 @@ class Exporter {
       } else if (atom->role == Atom::Role::function) {
         // With its last definition gone, only a declaration keeps the name.
         if (is_new && !defined_.contains(atom)) kinds.add(atom->name, "[]");
-      } else if (is_own(atom)) {
+      } else if (spelling_.is_own(atom)) {
         (atom->is_aspect() ? aspects : kinds).add(atom->name, links(*atom, nullptr));
       } else if (const std::string added = links(*atom, in_package); added != "[]") {
         extended.add(atom->name, added);
@@ -194,78 +182,6 @@ class Exporter {
     root.add_object("aspects", aspects);
     root.add_object("atoms", kinds);
     root.add_object("extend", extended);
-  }
-
-  void write_entities(JsonEntries& root, JsonEntries& saved) {
-    const std::vector<Entity*> alive = entities_of(runtime_.shapes, *runtime_.hierarchy.entity());
-    auto next_alive = alive.begin();
-    JsonEntries declarations;
-    JsonEntries lives;
-    for (const auto& [number, name] : spelling_.names()) {
-      const bool is_ours = is_own(runtime_.hierarchy.find(name));
-      JsonEntries declaration;
-      JsonEntries life;
-      life.add("number", std::to_string(number));
-      if (next_alive != alive.end() && (*next_alive)->number == number) {
-        describe(**next_alive++, is_ours ? declaration : life, life);
-      } else {
-        life.add("destroyed", "true");
-      }
-      lives.add(name, life.on_one_line());
-      if (!is_ours) continue;
-      const auto lines = lines_.find(number);
-      if (lines != lines_.end()) declaration.add_all(lines->second);
-      declarations.add(name, lines != lines_.end() ? declaration.on_lines() : declaration.on_one_line());
-    }
-    root.add_object("entities", declarations);
-    saved.add_object("entities", lives);
-  }
-
-  void describe(const Entity& entity, JsonEntries& declaration, JsonEntries& life) const {
-    const Shape& shape = runtime_.shapes[entity.shape];
-    std::vector<Atom*> parents = shape.attached;
-    std::ranges::sort(parents, {}, &Atom::name);
-    parents.insert(parents.begin(), shape.kinds.begin(), shape.kinds.end());
-    declaration.add("is", json_names(parents));
-    if (const Entity* holder = world_.places.location(entity)) {
-      declaration.add("location", json_string(spelling_.names().at(holder->number)));
-      life.add("arrival", std::to_string(world_.places.arrival(entity)));
-    } else if (&declaration == &life) {
-      life.add("location", "null");
-    }
-  }
-
-  [[nodiscard]] JsonEntries values() const {
-    JsonEntries values;
-    std::map<std::string, std::string> sorted;
-    const State::Visitor add = [&](const Function& function, Args arguments, const Value& value) {
-      if (function.field && function.field->is_transient) return;
-      sorted[spelling_.tuple(function.name, arguments)] = spelling_.value(value);
-    };
-    const auto flush = [&] {
-      for (const auto& [tuple, json] : std::exchange(sorted, {})) values.add(tuple, json);
-    };
-    for (const StoredTuple* tuple : runtime_.state.tuples.all()) {
-      if (tuple->anchor() == nullptr) add(*tuple->function, tuple->arguments, tuple->value);
-    }
-    flush();
-    for (const Entity* entity : entities_of(runtime_.shapes, *runtime_.hierarchy.entity())) {
-      runtime_.state.each_value(*entity, add);
-      flush();
-    }
-    return values;
-  }
-
-  [[nodiscard]] JsonEntries timers() const {
-    JsonEntries timers;
-    for (const Timer* timer : world_.clock.timers.all()) {
-      JsonEntries facts;
-      facts.add("due", seconds(timer->due));
-      facts.add("call", json_string(timer->function->name));
-      facts.add("arguments", spelling_.value(timer->arguments));
-      timers.add(facts.on_one_line());
-    }
-    return timers;
   }
 
   World& world_;

@@ -42,6 +42,11 @@ class Spelling {
   // Gives one to an entity that has been destroyed.
   void add_destroyed(std::uint64_t number) { add(number, "destroyed"); }
 
+  // Whether the export declares it, and not a package. An entity made in play has no name yet.
+  [[nodiscard]] bool is_own(const Atom* name) const {
+    return name == nullptr || runtime_.names.origin(*name).package == runtime_.names.top();
+  }
+
   // By number. Destroyed entities that were declared are among them.
   [[nodiscard]] const std::map<std::uint64_t, std::string>& names() const { return names_; }
 

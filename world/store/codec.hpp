@@ -9,8 +9,9 @@
 //   timer      due, function, count, arguments
 //   clock      now, the next entity's number
 //   declared   for each entity that the files declare: name, number, heading as declared
+//   lineage    for each atom with parents: its name, a count, their names
 //
-// An atom is written as a symbol: the number of a row that holds its name, and never changes.
+// Elsewhere an atom is written as a symbol: the number of a row that holds its name, and never changes.
 #pragma once
 
 #include <deque>
@@ -24,6 +25,7 @@ namespace ilk {
 
 constexpr std::string_view clock_fact = "clock";
 constexpr std::string_view declared_fact = "declared";
+constexpr std::string_view lineage_fact = "lineage";
 
 // The first byte of a value. A `declared` atom must still be declared when it is read; a `name` need not.
 enum class Mark : std::uint8_t { nil, no, yes, integer, real, text, list, map, entity, declared, name };

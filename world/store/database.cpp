@@ -88,9 +88,9 @@ Database::Database(std::filesystem::path file, Access access)
 }
 
 void Database::refuse_damaged(std::string_view how) const {
-  throw std::runtime_error(
-      fmt::format("the store {} is damaged ({}), and has been left as it is; put a backup in its place",
-                  file_.string(), how));
+  throw std::runtime_error(fmt::format(
+      "the store {} is damaged ({}), and has been left as it is; start from a backup, in a new folder",
+      file_.string(), how));
 }
 
 void Database::check(int result) const {

@@ -42,6 +42,13 @@ class Rows {
     }
   }
 
+  // By a search of them all. Empty if there is none.
+  [[nodiscard]] std::string_view find(std::string_view name) const {
+    std::string_view found;
+    each([&](const Row& row) { found = row.name == name ? row.value.value_or("") : found; });
+    return found;
+  }
+
  private:
   std::string bytes_;
   std::size_t count_ = 0;
@@ -54,7 +61,7 @@ struct Image {
   Rows symbols;     // by the number that other rows use for the name
   Rows tuples;      // the values that name no entity
   Rows amendments;  // what the console has declared
-  Rows facts;       // "clock" and "declared"
+  Rows facts;       // "clock", "declared" and "lineage"
   Rows records;     // the server's own, such as accounts
 };
 

@@ -17,10 +17,30 @@ void SavedValues::lack(const Atom& atom, std::string subject) {
                  std::move(subject));
 }
 
-void SavedValues::restore_entity(Entity& entity, ByteReader& values) {
+void SavedValues::restore_all(const Image& saved) {
+  saved.entities.each([this](const Row& row) { restore_entity(row); });
+  saved.tuples.each([this](const Row& row) { restore_tuple(row); });
+  saved.timers.each([this](const Row& row) { restore_timer(row); });
+}
+
+void SavedValues::note_differences() {
+  for (const auto* list : {&altered_, &saver_.amendments.disturbed}) {
+    for (const Value& one : *list) {
+      if (one.is_entity()) runtime_.changes.note(*one.as_entity());
+    }
+  }
+  for (const auto& [function, arguments] : altered_tuples_) runtime_.changes.note_tuple(*function, arguments);
+}
+
+void SavedValues::restore_entity(const Row& row) {
+  const Entity* entity = decoder_.entity(row.number);
+  if (entity == nullptr) return;
+  ByteReader in(*row.value);
+  static_cast<void>(Heading::read(in));
+  for (std::uint64_t dropped = in.number(); dropped > 0; --dropped) in.word();
   bool holds = true;
-  while (values.has_more()) holds = restore(decoder_.stored(values, &entity)) && holds;
-  if (!holds) altered.emplace_back(&entity);
+  while (in.has_more()) holds = restore(decoder_.stored(in, entity)) && holds;
+  if (!holds) altered_.emplace_back(entity);
 }
 
 void SavedValues::restore_tuple(const Row& row) {
@@ -29,7 +49,7 @@ void SavedValues::restore_tuple(const Row& row) {
   if (restore(stored)) return;
   saver_.unsaved.tuples.erase(row.name);
   if (std::ranges::all_of(stored.arguments, &Value::is_atom))
-    altered_tuples.push_back({stored.function, stored.arguments});
+    altered_tuples_.push_back({stored.function, stored.arguments});
 }
 
 bool SavedValues::restore(Decoder::Stored& stored) {

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "world/store/lineage.hpp"
+
 namespace ilk {
 namespace {
 
@@ -16,7 +18,8 @@ Saver::Saver(World& world, const Image& saved)
     : symbols(world.runtime, saved.symbols),
       encoder(world, symbols),
       amendments(world, saved.amendments, unsaved.amendments, declared),
-      world_(world) {}
+      world_(world),
+      saved_lineage_(saved.facts.find(lineage_fact)) {}
 
 void Saver::watch() {
   world_.runtime.changes.watch();
@@ -37,8 +40,16 @@ bool Saver::gather(Image& batch, Deadline deadline) {
   if (!put_pending(batch, ++rounds_ < last_round ? deadline : Deadline::max())) return false;
   rounds_ = 0;
   batch.facts.put(clock_fact, encoder.clock());
+  put_lineage(batch.facts);
   symbols.put_new(batch.symbols);
   return true;
+}
+
+void Saver::put_lineage(Rows& facts) {
+  Runtime& runtime = world_.runtime;
+  if (std::exchange(lineage_version_, runtime.table.version()) == runtime.table.version()) return;
+  const std::string row = lineage_row(runtime.hierarchy);
+  if (std::exchange(saved_lineage_, row) != row) facts.put(lineage_fact, row);
 }
 
 void Saver::take_changes(Image& batch) {
@@ -129,6 +140,7 @@ Image Saver::snapshot(Image& batch) {
   for (const Timer* timer : world_.clock.timers.all()) image.timers.put(timer->id, encoder.timer(*timer));
   amendments.put_all(image.amendments);
   image.facts.put(clock_fact, encoder.clock());
+  image.facts.put(lineage_fact, saved_lineage_);
   image.facts.put(declared_fact, declared_row());
 
   encoder.keeps_transient = false;

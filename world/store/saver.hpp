@@ -42,11 +42,14 @@ class Saver {
   bool put_pending(Image& batch, Deadline deadline);
   void put_entity(Rows& rows, const Entity& entity);
   void put_tuple(Rows& rows, Atom& function, Args arguments);
+  void put_lineage(Rows& facts);
   void note_timer(const Timer& timer, bool is_added);
 
   World& world_;
   std::vector<Entity*> entities_;  // taken, and waiting for their rows
   std::unordered_map<std::uint64_t, const Timer*> new_timers_;
+  std::string saved_lineage_;
+  std::uint64_t lineage_version_ = 0;  // of the table, when that was last compared
   int rounds_ = 0;
 };
 
