@@ -117,12 +117,14 @@ void Definer::check_stored_values(const Function& function, Location at) {
 
 void Definer::define_all(Module& module) {
   for (const Pattern& pattern : module.forgets) forget(pattern);
-  by_pattern_.clear();
+
   const auto define_each = [this](std::deque<DefinitionDeclaration> definitions) {
     for (; !definitions.empty(); definitions.pop_front()) define(definitions.front());
   };
-  for (const auto& read_again : module.set_aside) define_each(read_again());
+  for (const auto& read_again : module.set_aside) read_again(define_each);
   define_each(std::move(module.definitions));
+  if (linkage_.is_live) return;
+  for (const Function* function : table_.functions()) report_twins(*function);
 }
 
 void Definer::define(DefinitionDeclaration& declaration) {
@@ -159,7 +161,7 @@ void Definer::define(DefinitionDeclaration& declaration) {
     });
   }
   auto definition = make(std::move(*terms), std::move(body), pattern.at);
-  linkage_.is_live ? add_or_replace(std::move(definition)) : add_once(std::move(definition));
+  linkage_.is_live ? add_or_replace(std::move(definition)) : void(add(std::move(definition)));
 }
 
 // "exit": {"north": "yard"} says what `exit north: yard` does.
@@ -234,18 +236,23 @@ void Definer::remove(const Definition& definition) {
   linkage_.on_undo([&table = table_, removed] { table.add(std::move(*removed)); });
 }
 
-void Definer::add_once(std::unique_ptr<Definition> definition) {
-  const std::size_t hash = hash_of_pattern(definition->terms);
-  const auto [first, last] = by_pattern_.equal_range(hash);
-  const auto twin = std::find_if(
-      first, last, [&](const auto& entry) { return entry.second->has_pattern(definition->terms); });
-  if (twin == last) {
-    by_pattern_.emplace(hash, &add(std::move(definition)));
-  } else if (table_.is_hook(definition->function())) {
-    add(std::move(definition));
-  } else {
-    uses_.diagnostics.add({definition->at,
-                           fmt::format("{} is defined twice; the first is at {}", definition->pattern_text(),
+void Definer::report_twins(const Function& function) {
+  if (function.shared.size() + function.personal.size() < 2 || table_.is_hook(function.name)) return;
+  std::vector<std::pair<std::size_t, const Definition*>> hashed;
+  for (const Definition* definition : function.definitions()) {
+    if (definition->package == uses_.package && !definition->is_default)
+      hashed.emplace_back(hash_of_pattern(definition->terms), definition);
+  }
+  std::stable_sort(hashed.begin(), hashed.end(),
+                   [](const auto& a, const auto& b) { return a.first < b.first; });
+  for (auto first = hashed.begin(), later = first; later != hashed.end(); ++later) {
+    if (first->first != later->first) first = later;
+    const Definition& definition = *later->second;
+    const auto twin = std::find_if(
+        first, later, [&](const auto& other) { return other.second->has_pattern(definition.terms); });
+    if (twin == later) continue;
+    uses_.diagnostics.add({definition.at,
+                           fmt::format("{} is defined twice; the first is at {}", definition.pattern_text(),
                                        linkage_.runtime.sources.file_and_line(twin->second->at)),
                            false, twin->second->at});
   }

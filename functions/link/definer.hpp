@@ -1,8 +1,6 @@
 // The second half of linking: fields, definitions and `forget`, once every name means something.
 #pragma once
 
-#include <unordered_map>
-
 #include "functions/link/linker.hpp"
 
 namespace ilk {
@@ -25,7 +23,7 @@ class Definer {
   bool keep_within_owner(const Field& field, Terms& terms, const Pattern& pattern);
   void check_stored_values(const Function& function, Location at);
   std::unique_ptr<Definition> make(Terms terms, Body body, Location at) const;
-  void add_once(std::unique_ptr<Definition> definition);
+  void report_twins(const Function& function);
   void add_or_replace(std::unique_ptr<Definition> definition);
   Definition& add(std::unique_ptr<Definition> definition);
   void remove(const Definition& definition);
@@ -35,7 +33,6 @@ class Definer {
   Linkage& linkage_;
   NameUses& uses_;
   Table& table_;
-  std::unordered_multimap<std::size_t, const Definition*> by_pattern_;  // those of the package being linked
 };
 
 }  // namespace ilk

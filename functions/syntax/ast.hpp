@@ -122,7 +122,8 @@ struct Module {
   // A file's definitions take several times its size, and cannot be linked until every file has been read.
   // So they may be set aside, leaving only their functions' names, and each of these reads them again.
   // They come before `definitions`.
-  std::vector<std::function<std::deque<DefinitionDeclaration>()>> set_aside;
+  using Consumer = std::function<void(std::deque<DefinitionDeclaration>)>;
+  std::vector<std::function<void(const Consumer&)>> set_aside;
   std::vector<Name> functions_set_aside;
 };
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,13 +15,19 @@ using Location = std::uint32_t;
 
 struct Source {
   std::string name;
-  std::string text;
+  mutable std::string text;
   Location start = 0;
+  std::size_t size = text.size();
 
   // Storage for names and texts that differ from their spelling in the file, as lasting as the file's own.
   std::string_view keep(std::string text) { return kept.emplace_back(std::move(text)); }
 
+  // Once all is linked, the text is wanted only to quote a mistake, and can be read again for that.
+  void drop_text(std::function<std::string()> reader);
+  [[nodiscard]] std::size_t line_of(std::size_t offset) const;
+
   std::deque<std::string> kept;
+  mutable std::function<std::string()> read_again;
   mutable std::vector<std::uint32_t> line_starts;  // filled when first needed
 };
 
@@ -49,6 +56,8 @@ class Sources {
   [[nodiscard]] std::string file_and_line(Location at) const;
 
  private:
+  [[nodiscard]] const Source& source_of(Location at) const;
+
   std::deque<Source> sources_;
 };
 

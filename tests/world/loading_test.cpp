@@ -19,6 +19,14 @@ TEST_CASE("an error has its place, its line with a caret, and the near name") {
         "                   ^\n");
 }
 
+TEST_CASE("an error is quoted from whichever of a folder's files it is in") {
+  const TestWorld loaded({{"world/a.ilk", "\xEF\xBB\xBF<f any>: 1\n<g>: f()"},
+                          {"world/b.ilk", "<f any>: 2"},
+                          {"world/c.ilk", ""}});
+  CHECK_HAS(loaded.errors, "a.ilk:2:6: error: `f` takes 1 argument", "  <g>: f()\n",
+            "b.ilk:1:1: error: <f any> is defined twice", "a.ilk:1:1: note", "  <f any>: 1\n");
+}
+
 TEST_CASE("one run reports every error, and none that follows from another") {
   const std::string errors = errors_in(R"(atom lamp with
   name: "lamp"

@@ -81,12 +81,13 @@ class PackageReader {
     for (const DefinitionDeclaration& definition : std::exchange(module.definitions, {})) {
       if (!definition.is_with_line) module.functions_set_aside.push_back(definition.pattern.function());
     }
-    module.set_aside.emplace_back([read] {
+    module.set_aside.emplace_back([read, &source, file](const Module::Consumer& define) {
       Module again;
       Diagnostics reported_already;
       std::optional<SavedState> kept_already;
       read(again, reported_already, kept_already);
-      return std::move(again.definitions);
+      define(std::move(again.definitions));
+      source.drop_text([file] { return read_file(file); });
     });
   }
 
