@@ -14,6 +14,8 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+# A Value is written as two words. Read back as one vector, it would wait for both to reach the cache.
+add_compile_options($<$<CONFIG:Release>:-fno-tree-slp-vectorize>)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${ILK_WERROR}>:-Werror>)
 if(CMAKE_UNITY_BUILD)
   # GCC takes a source that a unit includes for a header, where a file-local member's type would be a fault.

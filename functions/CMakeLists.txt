@@ -1,10 +1,10 @@
 ilk_layer(functions)
 target_link_libraries(ilk_functions PUBLIC ilk_atoms PkgConfig::utf8proc)
 
-# The VM's loop: keep each instruction's own jump to the next, and move values as two words, as they are written.
+# The VM's loop: keep each instruction's own jump to the next.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   set_source_files_properties(vm/execute.cpp PROPERTIES COMPILE_OPTIONS
-    "-fno-crossjumping;-fno-gcse;-fno-tree-tail-merge;-fno-tree-vectorize;-fcf-protection=none")
+    "-fno-crossjumping;-fno-gcse;-fno-tree-tail-merge;-fcf-protection=none")
 endif()
 
 # What is inlined into the VM's loop, and so its speed, must not depend on what is compiled with it.

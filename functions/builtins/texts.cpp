@@ -88,8 +88,9 @@ void add_conversions(Runtime& runtime, Library& library, Budget& budget) {
       .on("text", [](Args a) { return a[0]; })
       .on("any", [&, name = &runtime.function("name", 1)](Args a) {
         if (!a[0].is_reference() || a[0].is_nil()) return source_of(budget, a[0]);
-        const Value called = runtime.vm.call_or_nil(*name, a);
-        return called.is_text() ? called : source_of(budget, a[0]);
+        Value called = runtime.vm.call_or_nil(*name, a);
+        if (called.is_text()) return called;
+        return a[0].is_atom() ? piece(budget, a[0].as_atom()->name) : source_of(budget, a[0]);
       });
   library.add_yielding("source(x)", "The value as the console prints it.").on("any", [&](Args a) {
     return source_of(budget, a[0]);

@@ -5,6 +5,8 @@
 namespace ilk {
 namespace {
 
+constexpr std::size_t most_to_scan = 6;
+
 // Destroyed or not: a tuple is still found by what it named.
 bool names_entity(const Value& argument) { return argument.tag() == Tag::entity; }
 
@@ -34,7 +36,17 @@ bool Tuples::KeyTraits::operator()(const Key& a, const Key& b) const {
 StoredTuple* Tuples::find(const Function& function, Args arguments) const {
   if (!function.stores.test(arguments.size()) || !std::ranges::all_of(arguments, &Value::is_reference))
     return nullptr;
-  const auto found = tuples_.find(Key(function, arguments));
+  const Key key(function, arguments);
+  // A room has few exits, and looking at each is quicker than hashing.
+  if (!arguments.empty() && names_entity(arguments[0])) {
+    if (const auto few = naming(*arguments[0].as_entity()); few.size() <= most_to_scan) {
+      const auto found = std::ranges::find_if(few, [&](const StoredTuple* tuple) {
+        return KeyTraits()(key, {*tuple->function, tuple->arguments});
+      });
+      return found == few.end() ? nullptr : *found;
+    }
+  }
+  const auto found = tuples_.find(key);
   return found == tuples_.end() ? nullptr : found->get();
 }
 

@@ -87,7 +87,7 @@ class PackageReader {
       std::optional<SavedState> kept_already;
       read(again, reported_already, kept_already);
       define(std::move(again.definitions));
-      source.drop_text([file] { return read_file(file); });
+      if (!kept_already) source.drop_text([file] { return read_file(file); });
     });
   }
 
