@@ -86,9 +86,6 @@ void Vm::sweep_from(Value* first) {
 
 std::optional<Value> Vm::invoke(Dispatcher& dispatcher, Args arguments, bool is_optional) {
   assert(arguments.size() == dispatcher.arity && "ask the table for the dispatcher of this arity");
-  if (arguments.size() == 1) {
-    if (const Value* stored = state_.find(dispatcher, arguments)) return budget.spend(1), *stored;
-  }
   // The room is that of the frame which is about to stand for C++.
   if (frame_ == last_frame_) refuse_depth();
   const auto answer = resolver_.resolve(dispatcher, arguments, rooms_[frame_ + 1 - frames_.data()]);
