@@ -28,7 +28,7 @@ std::vector<std::string_view> topics_of(const Library& library) {
 std::string overview(const Library& library, std::span<const Console::Command> commands) {
   std::string text = fmt::format("{}\nCommands\n", introduction);
   for (const Console::Command& command : commands)
-    text += fmt::format("  {:<24}{}\n", command.usage, command.help);
+    text += fmt::format("  {:<23} {}\n", command.usage, command.help);
   for (const std::string_view topic : topics_of(library)) {
     text += fmt::format("\n{}\n ", topic);
     for (const Library::Help& help : library.help()) {

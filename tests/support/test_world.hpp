@@ -97,7 +97,7 @@ inline bool has(std::string_view text, std::initializer_list<std::string_view> p
 
 #define CHECK_HAS(text, ...)                          \
   do {                                                \
-    const std::string checked = (text);               \
+    const std::string& checked = (text);              \
     INFO(checked);                                    \
     CHECK(ilk::testing::has(checked, {__VA_ARGS__})); \
   } while (false)

@@ -54,6 +54,9 @@ entity pebble is thing, wet with
 end
 <worth gem>: next() + 1
 <worth pebble>: 0
+<thin_out>: for g in all(gem) do
+  if number_of(g) % 9 > 0 and g.identifier == nil then destroy(g) end
+end
 <detached x:wet>: x.note = "dried"
 <detached x:wet>: births() += 100
 )"}};
@@ -73,8 +76,7 @@ class Historian {
     entities_ = entities_of(world.runtime.shapes, *world.runtime.hierarchy.entity());
     return fill(one_of({"create(K)",
                         "create(K, [location: E, note: V])",
-                        "for i in 1..70 do create(gem) end; for g in all(gem) do if number_of(g) % 9 > 0 and "
-                        "g.identifier == nil then destroy(g) end end",
+                        "for i in 1..70 do create(gem) end; thin_out()",
                         "destroy(E)",
                         "move(E, E)",
                         "move(E, E)",

@@ -85,7 +85,7 @@ class Exporter {
         }
       }
     }
-    std::ranges::stable_sort(terms, {}, [](const Term& term) { return term.position; });
+    std::ranges::sort(terms, {}, [](const Term& term) { return term.position; });
     return terms;
   }
 
@@ -161,7 +161,8 @@ class Exporter {
       if (runtime_.hierarchy.find(atom.name) == &atom && atom.role != Atom::Role::entity)
         atoms.push_back(&atom);
     }
-    std::ranges::stable_sort(atoms, {}, [this](const Atom* atom) { return runtime_.names.origin(*atom).at; });
+    std::ranges::sort(
+        atoms, {}, [this](const Atom* atom) { return std::pair(runtime_.names.origin(*atom).at, atom->id); });
     JsonEntries aspects;
     JsonEntries kinds;
     JsonEntries extended;

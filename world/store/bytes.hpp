@@ -59,7 +59,7 @@ class ByteReader {
  private:
   std::string_view take(std::uint64_t size) {
     if (size > rest_.size()) throw Damage("a row is cut short");
-    const std::string_view taken(rest_.data(), size);
+    const std::string_view taken = rest_.substr(0, size);
     rest_.remove_prefix(size);
     return taken;
   }

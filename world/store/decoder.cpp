@@ -3,7 +3,7 @@
 namespace ilk {
 
 void Decoder::sort_entities() {
-  if (!std::ranges::is_sorted(entities_)) std::ranges::stable_sort(entities_);
+  if (!std::ranges::is_sorted(entities_)) std::ranges::sort(entities_);
 }
 
 Entity* Decoder::entity(std::uint64_t number) const {

@@ -130,7 +130,7 @@ Image Saver::snapshot(Image& batch) {
       all.emplace_back(entity.number, &entity);
     }
   }
-  std::ranges::stable_sort(all);
+  std::ranges::sort(all);
   for (const auto& [number, entity] : all) {
     image.entities.put(number, entity != nullptr ? encoder.entity(*entity) : "");
   }
