@@ -111,6 +111,7 @@ Outcome EntryRunner::inspect_call(std::string_view entry, const std::function<vo
 void EntryRunner::declare(Module& module, Diagnostics& diagnostics) {
   Runtime& runtime = world_.runtime;
   if (!module.uses.empty()) refuse("`use` belongs in a world's files");
+  if (!module.reserved.empty()) refuse("`reserve` belongs in a package's files");
   const Linker::Unit unit{runtime.names.top(), &module};
   const std::vector<Newborn> newborns = Linker(runtime, diagnostics, true).link({&unit, 1});
   refuse_mistakes(diagnostics);

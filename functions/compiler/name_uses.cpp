@@ -54,6 +54,10 @@ void NameUses::note_call(Atom& function, Location at, std::vector<Value> constan
   calls_.push_back({&function, at, std::move(constants)});
 }
 
+void NameUses::excuse_calls_so_far(const Atom& function) {
+  std::erase_if(calls_, [&](const Call& call) { return call.function == &function; });
+}
+
 void NameUses::check_calls() {
   for (const Call& call : calls_) check_call(call);
 }

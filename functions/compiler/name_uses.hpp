@@ -30,6 +30,9 @@ class NameUses {
     return atom.id < mentioned_.size() && mentioned_[atom.id];
   }
 
+  // A package's call is no mistake just because a later one forgets what would have answered it.
+  void excuse_calls_so_far(const Atom& function);
+
   // Reports each call that no definition could ever answer.
   void check_calls();
 

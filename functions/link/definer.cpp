@@ -317,6 +317,7 @@ void Definer::forget(const Pattern& pattern) {
                                    make(*terms, {}, 0)->pattern_text(),
                                    linkage_.is_live ? "" : " in the packages used here");
   }
+  uses_.excuse_calls_so_far(function.name);
   const PackageId top = std::ranges::max(found, {}, &Definition::package)->package;
   for (const Definition* definition : found) {
     if (!linkage_.is_live || definition->package == top) remove(*definition);

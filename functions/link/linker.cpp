@@ -37,7 +37,8 @@ bool Linkage::attempt(Location at, const std::function<void()>& step) {
 }
 
 Linker::Linker(Runtime& runtime, Diagnostics& diagnostics, bool is_live)
-    : linkage_{runtime, diagnostics, is_live, {runtime.names, runtime.table, diagnostics}} {}
+    : linkage_{runtime, diagnostics, is_live, {runtime.names, runtime.table, diagnostics}},
+      reservations_(runtime.names) {}
 
 std::vector<Newborn> Linker::link(std::span<const Unit> units) {
   Runtime& runtime = linkage_.runtime;
@@ -53,6 +54,8 @@ std::vector<Newborn> Linker::link(std::span<const Unit> units) {
       (this->*step)(declared);
     }
   };
+
+  for (const Unit& unit : units) reservations_.read(unit.package, *unit.module, &unit == &units.back());
 
   // A new kind or entity changes no ancestry that has been worked out, unless its name was in use.
   needs_refresh_ = !linkage_.is_live;
@@ -108,8 +111,11 @@ Atom* Linker::claim(const Name& name, Atom::Role role) {
     if (name.text.starts_with('#') || role > Atom::Role::key) return nullptr;
   }
   Atom* atom = runtime.names.find(name.text, package);
-  if (atom == nullptr || (role > Atom::Role::key && package != Names::built_in))
+  if (Atom* displaced = reservations_.displaced(name.text, package)) {
+    atom = displaced;
+  } else if (atom == nullptr || (role > Atom::Role::key && package != Names::built_in)) {
     atom = &runtime.hierarchy.intern(name.text);
+  }
   linkage_.on_undo(
       [&names = runtime.names, atom, package, role = atom->role, owned = runtime.names.owns(package, *atom)] {
         atom->role = role;
@@ -121,12 +127,7 @@ Atom* Linker::claim(const Name& name, Atom::Role role) {
 }
 
 void Linker::name_functions(const Module& module) {
-  for (const FieldDeclaration& field : module.fields)
-    claim(field.definition.pattern.function(), Atom::Role::function);
-  for (const DefinitionDeclaration& definition : module.definitions) {
-    if (!definition.is_with_line) claim(definition.pattern.function(), Atom::Role::function);
-  }
-  for (const Name& function : module.functions_set_aside) claim(function, Atom::Role::function);
+  module.each_function([this](const Name& function) { claim(function, Atom::Role::function); });
   for (const Name& key : module.keys) claim(key, Atom::Role::key);
 }
 
@@ -149,7 +150,8 @@ void Linker::declare(const AtomDeclaration& declaration) {
     needs_refresh_ = true;
     return declared_.push_back({&declaration, nullptr, package});
   }
-  const Atom* earlier = runtime.hierarchy.find(name.text);
+  const Atom* earlier = reservations_.displaced(name.text, package);
+  if (earlier == nullptr) earlier = runtime.hierarchy.find(name.text);
   if (earlier != nullptr && earlier->is_declared()) {
     const Names::Origin origin = runtime.names.origin(*earlier);
     if (origin.package == Names::built_in) {
@@ -157,7 +159,8 @@ void Linker::declare(const AtomDeclaration& declaration) {
                                  "`{}` is built in, and cannot be declared again; choose another name, and "
                                  "give it `words` if players are to type this one",
                                  name.text);
-    } else if (repeats_preposition(declaration, *earlier)) {
+    } else if (repeats_preposition(declaration, *earlier) ||
+               (reservations_.is_repeat(declaration) && !runtime.names.owns(package, *earlier))) {
       claim(name, Atom::Role::kind);
     } else {
       linkage_.diagnostics.add({name.at,

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "functions/compiler/name_uses.hpp"
+#include "functions/link/reservations.hpp"
 
 namespace ilk {
 
@@ -73,6 +74,7 @@ class Linker {
   void warn_of_unused_functions();
 
   Linkage linkage_;
+  Reservations reservations_;
   std::vector<Declared> declared_;
   bool needs_refresh_ = false;
 };

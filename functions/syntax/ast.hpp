@@ -113,6 +113,7 @@ struct FieldDeclaration {
 // All the declarations of one package.
 struct Module {
   std::vector<Name> uses;
+  std::vector<Name> reserved;
   std::vector<AtomDeclaration> atoms;
   std::vector<FieldDeclaration> fields;
   std::deque<DefinitionDeclaration> definitions;
@@ -125,6 +126,15 @@ struct Module {
   using Consumer = std::function<void(std::deque<DefinitionDeclaration>)>;
   std::vector<std::function<void(const Consumer&)>> set_aside;
   std::vector<Name> functions_set_aside;
+
+  // The name of each field, and of each function that is defined outside a `with` block.
+  void each_function(const auto& visit) const {
+    for (const FieldDeclaration& field : fields) visit(field.definition.pattern.function());
+    for (const DefinitionDeclaration& definition : definitions) {
+      if (!definition.is_with_line) visit(definition.pattern.function());
+    }
+    for (const Name& function : functions_set_aside) visit(function);
+  }
 };
 
 }  // namespace ilk

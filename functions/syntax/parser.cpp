@@ -10,8 +10,8 @@ namespace ilk {
 namespace {
 
 // The first four are in the order of AtomDeclaration::Form.
-constexpr std::array<std::string_view, 8> openers{"atom", "aspect", "entity",    "extend",
-                                                  "use",  "field",  "transient", "forget"};
+constexpr std::array<std::string_view, 9> openers{"atom",  "aspect",    "entity", "extend", "use",
+                                                  "field", "transient", "forget", "reserve"};
 
 bool opens_pattern(const Token& token) {
   return TokenStream::spells(token, "<") || TokenStream::spells(token, "{");
@@ -91,6 +91,8 @@ void Parser::declaration() {
     atoms(static_cast<AtomDeclaration::Form>(opener - openers.begin()));
   } else if (*opener == "use") {
     std::ranges::copy(names("a package's name"), std::back_inserter(module_.uses));
+  } else if (*opener == "reserve") {
+    std::ranges::copy(names("a name to reserve"), std::back_inserter(module_.reserved));
   } else if (*opener == "forget") {
     module_.forgets.push_back(pattern());
   } else {

@@ -31,7 +31,9 @@ int converse(AnyConsole& console, const std::string& banner, bool& shows_traces,
 }  // namespace
 
 int run_console(const std::filesystem::path& world, std::uint64_t seed) {
-  PrivateWorld loaded(world, stdout, Limits::none(), seed);
+  // Loading keeps the limits, so that a runaway `created` is reported here as it is everywhere.
+  PrivateWorld loaded(world, stdout, Limits(), seed);
+  loaded.world.runtime.budget.limits = Limits::none();
   Console console(loaded.world);
   return converse(console, fmt::format("A private copy of {}: nothing here is saved.", world.string()),
                   loaded.shows_traces, loaded.has_reported);

@@ -70,6 +70,38 @@ class Files(unittest.TestCase):
     def test_a_transcript_is_not_a_world(self) -> None:
         self.assertIn("ilk test WORLD a.transcript", self.ilk("test", "a.transcript"))
 
+    def test_the_console_loads_within_the_limits_and_then_has_none(self) -> None:
+        self.assertEqual(self.ilk("console", "w", typed="len(0..5000000)"), "5000001\n")
+        self.write("w/more.ilk", "<created room>: while true do end\n")
+        self.assertIn("steps was passed", self.ilk("console", "w"))
+
+    def test_a_world_declares_names_that_stock_uses_too(self) -> None:
+        self.write("w/more.ilk", """
+aspect on, scenery
+atom northeast, in is direction
+atom who is verb
+field <remarks item>: int = 3
+entity witness is container, on with location: hall end
+entity pebble is item with location: hall end
+<exit hall northeast>: hall
+<exit hall in>: hall
+<who>: send(actor, "Only you.")
+""")
+        self.write("w/tests/names.transcript", """> ne
+Hall
+You see a witness and a pebble.
+Exits: northeast, in
+> in
+Hall
+...
+> take pebble then put it in witness
+You take the pebble.
+You put the pebble in the witness.
+> who
+Only you.
+""")
+        subprocess.run([ILK, "test", "w"], cwd=self.folder, check=True)
+
     def test_help_shows_the_comment_above_a_definition(self) -> None:
         self.write("w/more.ilk", "// Not this.\r\n\r\n// Twice\r\n// over.\r\n<double n:int>: 2 * n\r\n")
         shown = self.ilk("console", "w", typed="help double")

@@ -139,3 +139,27 @@ TEST_CASE("a file saved on Windows reads as a clean one") {
   CHECK(ask.errors.empty());
   CHECK(ask("lamp.name") == "\"brass lamp\"");
 }
+
+TEST_CASE("the names that a package does not reserve give way to a world's declarations") {
+  const auto over_base = [](const std::string& world) {
+    return TestWorld::Files{
+        {"base/b.json", R"({"reserve": "kept", "atoms": {"kept": {}, "spare": "kept", "same": "kept"},
+                            "functions": {"<helper any>": 1, "<inner>": {"code": "[helper(0), spare is kept]"}}})"},
+        {"sibling/s.ilk", "use base\n<helper int>: next() + 1"},
+        {"world/w.ilk", "use base, sibling\n" + world}};
+  };
+  TestWorld ask(over_base("aspect spare\natom same is kept\nfield <helper kept>: text = \"mine\""));
+  REQUIRE(ask.errors.empty());
+  CHECK(ask("inner()") == "[2, true]");
+  CHECK(ask("[helper(kept), (0).helper, spare is kept]") == "[\"mine\", nil, false]");
+  CHECK(ask("kinds(kept)") == "[spare, same]");
+  CHECK(TestWorld(over_base("<helper int>: 7"))("inner()") == "[7, true]");
+  CHECK_HAS(TestWorld(over_base("atom kept")).errors, "`kept` is declared twice");
+  CHECK_HAS(TestWorld(over_base("atom spare, spare")).errors, "`spare` is declared twice");
+  CHECK_HAS(TestWorld(over_base("atom same, same is kept")).errors, "`same` is declared twice");
+}
+
+TEST_CASE("a world may forget what its packages call, but not what it calls itself") {
+  CHECK(errors_in("use stock\nforget <take item>\nforget <look>").empty());
+  CHECK_HAS(errors_in("use stock\nforget <look>\n<f>: look()"), "w.ilk:3:6", "could answer");
+}

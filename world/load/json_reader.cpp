@@ -24,6 +24,7 @@ class JsonReader : JsonForms {
     };
     by_key(root,
            {{"use", [&](const Json& names) { each_string(names, [&](const Json& name) { use(name); }); }},
+            {"reserve", [&](const Json& names) { add_names(names, module_.reserved); }},
             {"atoms", atoms(Form::atom)},
             {"aspects", atoms(Form::aspect)},
             {"entities", atoms(Form::entity)},
