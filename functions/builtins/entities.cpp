@@ -5,6 +5,8 @@
 namespace ilk {
 namespace {
 
+constexpr std::size_t steps_a_plan = 30;
+
 void add_changes(Library& library, Lifecycle& lifecycle) {
   const auto create = [&](Args a) {
     return lifecycle.create(atom_argument(a[0], "create", "a kind"), a.size() > 1 ? a[1] : Value());
@@ -67,6 +69,7 @@ void add_entity_builtins(Runtime& runtime) {
       .add("run_system(f)", "Calls f on every entity, or tuple of entities, to which a definition applies.")
       .on("any", [&](Args a) {
         SystemRun run(runtime.table, runtime.entities, runtime.budget, Vm::callee(a[0]));
+        runtime.budget.spend(steps_a_plan + run.size() / 4);
         if (!runtime.vm.visit(run)) throw Failure{};
         return Value();
       });

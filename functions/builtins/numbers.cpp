@@ -19,7 +19,7 @@ Value whole(const Value& number, double (*rounding)(double)) {
 
 template <class Number>
 Value parsed(Budget& budget, const Value& text) {
-  budget.scan(text.weight());
+  budget.spend(text.weight() / 2);
   std::string_view digits = trim(text.as_string());
   if (digits.starts_with('+') && !digits.starts_with("+-")) digits.remove_prefix(1);
   Number number{};
@@ -33,6 +33,7 @@ Value power(Budget& budget, Value base, const Value& exponent) {
   }
   Value result = 1;
   for (std::int64_t rest = exponent.as_int(); rest > 0; rest /= 2) {
+    budget.spend(2);
     if (rest % 2 == 1) operate(budget, Operator::multiply, result, base);
     if (rest > 1) operate(budget, Operator::multiply, base, Value(base));
   }

@@ -12,15 +12,17 @@ namespace {
 constexpr std::size_t nowhere = std::string_view::npos;
 
 // In time linear in the text, whatever is sought, which std::string::find is not.
-std::size_t find_part(std::string_view text, std::string_view part) {
+std::size_t find_part(Budget& budget, std::string_view text, std::string_view part) {
   const void* found = memmem(text.data(), text.size(), part.data(), part.size());
-  return found == nullptr ? nowhere : static_cast<const char*>(found) - text.data();
+  const std::size_t offset = found == nullptr ? nowhere : static_cast<const char*>(found) - text.data();
+  budget.spend((std::min(offset, text.size()) + std::min(part.size(), text.size())) / 4);
+  return offset;
 }
 
 // The argument's bytes, paid for as if each were looked at and copied.
 std::string_view read(Budget& budget, const Value& text) {
   budget.allocate(text.as_string().size());
-  budget.spend(text.as_string().size() / 4);
+  budget.spend(text.as_string().size() / 2);
   return text.as_string();
 }
 
@@ -42,7 +44,7 @@ std::vector<Value> code_points(Budget& budget, std::string_view text) {
 std::vector<Value> split_at(Budget& budget, std::string_view text, std::string_view separator) {
   if (separator.empty()) return code_points(budget, text);
   std::vector<Value> pieces;
-  for (std::size_t end = 0; (end = find_part(text, separator)) != nowhere;
+  for (std::size_t end = 0; (end = find_part(budget, text, separator)) != nowhere;
        text.remove_prefix(end + separator.size())) {
     pieces.push_back(piece(budget, text.substr(0, end)));
   }
@@ -77,7 +79,7 @@ std::string padding(Budget& budget, const Value& text, const Value& width) {
 
 Value source_of(Budget& budget, const Value& value) {
   budget.allocate(value.weight());
-  budget.scan(value.weight() * 4);
+  budget.spend(value.weight() / 2);
   return to_source(value);
 }
 
@@ -154,17 +156,15 @@ void add_searches(Library& library, Budget& budget) {
 
   // These have their help with their definitions for lists.
   library.extend("contains").on("text text", [&](Args a) {
-    budget.scan(a[0].weight());
-    return find_part(a[0].as_string(), a[1].as_string()) != nowhere;
+    return find_part(budget, a[0].as_string(), a[1].as_string()) != nowhere;
   });
   library.extend("index_of").on("text text", [&](Args a) {
-    budget.scan(a[0].weight() * 2);
     const std::string_view text = a[0].as_string();
-    const std::size_t offset = find_part(text, a[1].as_string());
+    const std::size_t offset = find_part(budget, text, a[1].as_string());
     return offset == nowhere ? Value() : Value(count_code_points(text.substr(0, offset)));
   });
   library.extend("reverse").on("text", [&](Args a) {
-    const std::vector<Value> letters = code_points(budget, without_styles(a[0].as_string()));
+    const std::vector<Value> letters = code_points(budget, without_styles(read(budget, a[0])));
     std::string reversed;
     for (auto letter = letters.rbegin(); letter != letters.rend(); ++letter) reversed += letter->as_string();
     return reversed;

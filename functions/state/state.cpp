@@ -7,6 +7,7 @@ namespace ilk {
 namespace {
 
 constexpr std::size_t bytes_a_tuple = 200;
+constexpr std::size_t steps_a_tuple = 40;
 
 std::size_t size_of(const Value& container) {
   if (container.is_text()) return container.as_string().size();
@@ -103,7 +104,10 @@ State::Slot State::make_slot(Dispatcher& dispatcher, Args arguments) {
     return {&columns.make(dispatcher, entity), &entity, dispatcher.function.name.id};
   }
   StoredTuple& tuple = tuples.make(dispatcher.function, arguments);
-  if (!tuple.value.is_set()) budget_.allocate(bytes_a_tuple);
+  if (!tuple.value.is_set()) {
+    budget_.allocate(bytes_a_tuple);
+    budget_.spend(steps_a_tuple);
+  }
   return {&tuple.value, &tuple, 0};
 }
 
@@ -186,7 +190,7 @@ void State::shed(Entity& entity, const Ancestry* ancestry, ShapeId shape) {
     clear({column.cells + entity.row, &entity, function.name.id});
   }
   const auto naming = tuples.naming(entity);
-  budget_.spend(naming.size());
+  budget_.spend(naming.size() * 4);
   for (StoredTuple* tuple : naming) {
     bool stays = ancestry != nullptr;
     for (std::size_t i = 0; stays && tuple->function->field && i < tuple->arguments.size(); ++i) {

@@ -209,9 +209,11 @@ struct ValueHash {
   std::size_t operator()(const Value& value) const { return value.hash(); }
 };
 
+// Every bit reaches the low ones, which pick a map's bucket.
 [[nodiscard]] inline std::size_t mix_hash(std::size_t seed, std::size_t next) {
-  const std::size_t mixed = (seed ^ next) * 0x9E3779B97F4A7C15U;
-  return mixed ^ mixed >> 29U;
+  const auto stir = [](std::size_t bits) { return (bits ^ bits >> 32U) * 0x9E3779B97F4A7C15U; };
+  const std::size_t mixed = stir(stir(seed ^ next));
+  return mixed ^ mixed >> 32U;
 }
 
 }  // namespace ilk

@@ -14,6 +14,8 @@ class SystemRun {
   SystemRun(Table& table, const Entities& entities, Budget& budget, Atom& function);
 
   [[nodiscard]] Atom& function() const { return function_; }
+  // How many entities were gathered for it.
+  [[nodiscard]] std::size_t size() const { return singles_.size() + entities_.size(); }
   [[nodiscard]] bool is_finished() const { return is_finished_; }
 
   // Puts the next tuple's entities, if none has been destroyed, at `arguments`, and gives its dispatcher.

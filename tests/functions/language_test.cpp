@@ -1,3 +1,5 @@
+#include <bitset>
+
 #include "support/catch.hpp"
 #include "support/test_world.hpp"
 
@@ -139,6 +141,14 @@ TEST_CASE("each limit holds, and lets through what is below it") {
     CAPTURE(runaway);
     CHECK_HAS(ask(runaway), "error: ", "limit of");
   }
+  // Each is one call of a built-in, repeated too few times to pass the limit unless it pays for its work.
+  for (const char* costly : {R"(let t = repeat("<b>", 100000); for i in 1..1000 do reverse(t) end)",
+                             R"(let t = repeat(" ", 100000); for i in 1..1000 do int(t) end)",
+                             R"(let t = repeat("a", 100000); for i in 1..1000 do contains(t, "b") end)",
+                             "for i in 1..100000 do pow(1, 9223372036854775807) end"}) {
+    CAPTURE(costly);
+    CHECK_HAS(ask(costly), "error: ", "steps");
+  }
   CHECK(ask(times(150, "(") + "1" + times(150, ")")) == "1");
   CHECK_HAS(ask(times(100'000, "(")), "error: ", "200 deep");
   CHECK_HAS(ask(times(100'000, "not ")), "error: ", "200 deep");
@@ -173,5 +183,15 @@ TEST_CASE("an entry is unfinished only while more lines could help") {
   for (const char* entry : {"1", "1 1", "end", "do ) end", "", "// do"}) {
     CAPTURE(entry);
     CHECK_FALSE(ask.entries.is_unfinished(entry));
+  }
+}
+
+TEST_CASE("ints that differ only in their high bits fall into different buckets") {
+  for (unsigned shift = 0; shift <= 52; ++shift) {
+    std::bitset<1024> buckets;
+    for (std::uint64_t i = 0; i < buckets.size(); ++i)
+      buckets.set(ilk::Value(i << shift).hash() % buckets.size());
+    CAPTURE(shift);
+    CHECK(buckets.count() > buckets.size() / 2);
   }
 }

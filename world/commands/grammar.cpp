@@ -97,7 +97,7 @@ std::vector<Value> usage_of(Runtime& runtime, Atom& verb) {
   const std::vector<Value> words = words_of(runtime, &verb);
   if (words.empty()) return {};
   const std::vector<Syntax> syntaxes = syntaxes_of(runtime, verb);
-  runtime.budget.spend(runtime.table.reachable(verb).size() * 10 + syntaxes.size() * syntaxes.size());
+  runtime.budget.spend(runtime.table.reachable(verb).size() * 40 + syntaxes.size() * syntaxes.size());
 
   // Beside "go <direction>", "go north" says nothing new.
   const auto is_within = [&](const Slot& narrow, const Slot& wide) {

@@ -57,7 +57,7 @@ bool Turn::perform(Atom& verb, Args arguments) {
 bool Turn::command(std::string_view line) {
   is_typed_ = typist_ == actor_.number();
   conversation_ = commands_.conversation_with(*actor_.as_entity());
-  runtime_.budget.scan(line.size());
+  runtime_.budget.spend(line.size());
   if (is_typed_ && conversation_->question && !trim(line).empty()) {
     if (const std::optional<bool> went_well = take_as_answer(line)) return *went_well;
   }

@@ -10,6 +10,7 @@ namespace {
 // A slice of a system ends after this many steps: a few microseconds, and a journal that stays in
 // cache.
 constexpr std::int64_t steps_a_slice = 2'000;
+constexpr std::int64_t steps_an_advance = 30;
 
 // Thirty thousand years. Sums of such times cannot overflow.
 constexpr double most_seconds = 1e12;
@@ -135,6 +136,7 @@ void Clock::advance(WorldTime duration) {
     runtime_.budget.exhausted();
   };
   if (std::exchange(may_commit, false)) return runtime_.outside_transaction(pass);
+  runtime_.budget.spend(steps_an_advance);
   runtime_.journal.on_undo([this, before = now_] { now_ = before; });
   pass();
 }
