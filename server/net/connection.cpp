@@ -33,8 +33,7 @@ void Connection::abandon() {
 void Connection::write(std::string_view bytes) {
   if (closing_ || bytes.empty()) return;
   if (!tls_) return send(bytes);
-  tls_->encrypt(bytes);
-  send(tls_->take_output());
+  tls_->encrypt(bytes) ? send(tls_->take_output()) : drop();
 }
 
 void Connection::close() {
@@ -86,7 +85,8 @@ void Connection::receive_encrypted(std::string_view bytes) {
   const auto state = tls_->decrypt(bytes, plain);
   send(tls_->take_output());
   if (state == TlsStream::State::broken) return drop();
-  if (!protocol_ && tls_->established()) {
+  // A peer that has begun a later handshake message is not `established`, though text came before it.
+  if (!protocol_ && (tls_->established() || !plain.empty())) {
     set_deadline(std::nullopt);
     protocol_ = service_.open(*this);
   }

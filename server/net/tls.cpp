@@ -66,8 +66,8 @@ TlsStream::State TlsStream::decrypt(std::string_view bytes, std::string& plain) 
   return cause == SSL_ERROR_ZERO_RETURN ? State::ended : State::broken;
 }
 
-void TlsStream::encrypt(std::string_view plain) {
-  SSL_write(ssl_.get(), plain.data(), static_cast<int>(plain.size()));
+bool TlsStream::encrypt(std::string_view plain) {
+  return SSL_write(ssl_.get(), plain.data(), static_cast<int>(plain.size())) > 0;
 }
 
 void TlsStream::end() { SSL_shutdown(ssl_.get()); }

@@ -37,7 +37,7 @@ class TlsStream {
 
   // Takes the peer's bytes, and appends what they held to `plain`.
   State decrypt(std::string_view bytes, std::string& plain);
-  void encrypt(std::string_view plain);
+  [[nodiscard]] bool encrypt(std::string_view plain);
   void end();
 
   // What the calls above have made ready for the peer.
