@@ -92,6 +92,12 @@ void TelnetClient::on_negotiation(char verb, char option) {
   const bool wanted = verb == telnet::do_ || verb == telnet::will;
   const char accept = ours ? telnet::will : telnet::do_;
   const char refuse = ours ? telnet::wont : telnet::dont;
+  // To take a late answer for a request would start the endless exchange that RFC 1143 describes.
+  if (ours && option == telnet::echo && unanswered_echoes_ > 0) {
+    --unanswered_echoes_;
+    agreement(option) = wanted && hidden_ ? Agreement::on : Agreement::off;
+    return;
+  }
   const TelnetOption* known = find_telnet_option(option);
   if (known == nullptr || known->ours != ours || (option == telnet::echo && !hidden_)) {
     if (wanted) negotiate(refuse, option);
@@ -191,6 +197,7 @@ void TelnetClient::end_compression() {
 void TelnetClient::hide_typing(bool hidden) {
   if (std::exchange(hidden_, hidden) == hidden) return;
   negotiate(hidden ? telnet::will : telnet::wont, telnet::echo);
+  ++unanswered_echoes_;
   agreement(telnet::echo) = hidden ? Agreement::asked : Agreement::off;
 }
 

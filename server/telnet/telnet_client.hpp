@@ -53,6 +53,7 @@ class TelnetClient final : public Client, private TelnetReader::Events {
   std::size_t last_terminal_type_ = 0;  // its hash
   std::uint8_t terminal_types_ = 0;
   bool charset_agreed_ = false;
+  unsigned unanswered_echoes_ = 0;
   bool hidden_ = false;
   bool at_prompt_ = false;  // whether the cursor stands after a prompt
 };
