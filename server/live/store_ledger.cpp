@@ -39,6 +39,7 @@ void StoreLedger::read(const std::function<void(const Image&)>& use) {
 void StoreLedger::adopt(std::unique_ptr<Saver> saver) {
   saver_ = std::move(saver);
   changes_seen_ = saver_->change_count();
+  has_new_records_ = true;  // whoever asked for a reload waits for the rows that it made
   want_save();
 }
 

@@ -6,9 +6,17 @@
 namespace ilk {
 namespace {
 
+// SQLite syncs the folder that holds its files, but not that folder's own entry, nor those above it.
+void make_lasting_folder(const std::filesystem::path& folder) {
+  if (is_directory(folder)) return;
+  make_lasting_folder(folder.parent_path());
+  create_directory(folder);
+  Descriptor(folder.parent_path(), O_RDONLY, "open").sync();
+}
+
 // A folder that already holds other things keeps its permissions; what we put in it is private anyway.
 std::filesystem::path made_private(const std::filesystem::path& folder) {
-  create_directories(folder);
+  make_lasting_folder(absolute(folder));
   if (is_empty(folder)) permissions(folder, std::filesystem::perms::owner_all);
   return canonical(folder);
 }
