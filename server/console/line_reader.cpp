@@ -96,7 +96,7 @@ std::optional<std::string> LineReader::entry(const std::string& prompt,
     if (!is_unfinished(*whole)) break;
   }
   // An entry that sets a password stays out of the history file.
-  if (is_terminal_ && whole && !whole->empty() && whole->find("password ") == std::string::npos)
+  if (is_terminal_ && whole && !whole->empty() && to_lower(*whole).find("password") == std::string::npos)
     add_history(whole->c_str());
   return whole;
 }

@@ -114,13 +114,14 @@ Console::Reply Admin::run_now(Console& console, std::string_view entry) {
 void Admin::run(Console& console, std::string_view entry, const std::filesystem::path& folder,
                 Answer answer) {
   Console::Reply reply = run_now(console, entry);
-  const Ticket ticket = server_.sessions().settle();
   if (!backup_asked_for_.empty())
     return back_up(folder / std::exchange(backup_asked_for_, {}), std::move(answer));
-  ledger_.when_durable(ticket,
-                       [reply = std::move(reply), answer = std::move(answer)](const std::string& error) {
-                         answer(error.empty() ? reply : Console::Reply{.error = error});
-                       });
+  const auto finish = [reply = std::move(reply), answer = std::move(answer)](const std::string& error) {
+    answer(error.empty() ? reply : Console::Reply{.error = error});
+  };
+  server_.sessions().login().after_reset([this, finish](const std::string& error) {
+    error.empty() ? ledger_.when_durable(server_.sessions().settle(), finish) : finish(error);
+  });
 }
 
 std::string Admin::run_in_game(std::string_view entry) {

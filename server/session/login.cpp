@@ -74,25 +74,33 @@ void Login::handle_credentials(Session& session, const ClientMessage& credential
 
 void Login::change_password(Session& session) {
   if (session.account == nullptr) return session.say("Only a player with an account has a password.");
-  const auto store = [this](Session& owner, const std::string& hash) {
-    set_hash(*owner.account, hash);
-    owner.say("Your password is changed.");
+  const auto replace = [this](Session& verified, const std::string& old_hash) {
+    choose_password(verified, {}, {}, [this, old_hash](Session& owner, const std::string& hash) {
+      if (owner.account->hash != old_hash) return owner.say("An admin has reset your password meanwhile.");
+      set_hash(*owner.account, hash);
+      owner.say("Your password is changed.");
+    });
   };
-  with_secret(session, {}, "Current password: ", [this, store](Session& asked, std::string_view password) {
-    verify(asked, *asked.account, password,
-           [this, store](Session& owner, const std::string&) { choose_password(owner, {}, {}, store); });
+  with_secret(session, {}, "Current password: ", [this, replace](Session& asked, std::string_view password) {
+    verify(asked, *asked.account, password, replace);
   });
 }
 
 bool Login::reset_password(Account& account, std::string_view password) {
-  const std::string locked = "!" + random_secret(8);
-  const auto store = [this, &account, locked](const std::optional<std::string>& hash) {
-    if (hash && account.hash == locked) set_hash(account, *hash);
+  const auto then = std::make_shared<AfterReset>();
+  const auto store = [this, &account, then](const std::optional<std::string>& hash) {
+    if (hash) set_hash(account, *hash);
+    if (*then) (*then)(hash ? "" : "there was no memory to hash the password; try again");
   };
   if (!passwords_.submit({.password = std::string(password), .owner = always_wanted_, .done = store}))
     return false;
-  set_hash(account, locked);
+  new_reset_ = then;
   return true;
+}
+
+void Login::after_reset(AfterReset then) {
+  if (!new_reset_) return then({});
+  *std::exchange(new_reset_, nullptr) = std::move(then);
 }
 
 void Login::connect(Session& session, std::string_view name, std::string_view password) {

@@ -15,6 +15,8 @@ namespace ilk {
 
 class Login {
  public:
+  using AfterReset = std::function<void(const std::string& error)>;
+
   Login(EventLoop& loop, Accounts& accounts, Roster& roster, Log& log, bool limits_new_accounts)
       : loop_(loop),
         accounts_(accounts),
@@ -29,8 +31,11 @@ class Login {
   void handle_credentials(Session& session, const ClientMessage& credentials);
 
   void change_password(Session& session);
-  // The old password stops working at once, and the new one a moment later. Gives false if too busy.
+  // Takes effect a moment later. Gives false if too busy.
   [[nodiscard]] bool reset_password(Account& account, std::string_view password);
+  // For after a console's entry: calls `then` when the reset that it began is over, or at once if it began
+  // none.
+  void after_reset(AfterReset then);
 
  private:
   using Then = std::function<void(Session&, const std::string&)>;
@@ -50,6 +55,7 @@ class Login {
   Roster& roster_;
   Log& log_;
   std::shared_ptr<int> always_wanted_ = std::make_shared<int>();
+  std::shared_ptr<AfterReset> new_reset_;
   Passwords passwords_;
   Throttle failures_{free_failed_logins};
   Throttle new_accounts_{free_new_accounts};

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <ctime>
 
-#include "server/accounts/names.hpp"
 #include "server/log.hpp"
 #include "server/session/settings.hpp"
 #include "server/session/words.hpp"
@@ -82,9 +81,8 @@ void Sessions::handle_line(Session& session, std::string_view line) {
 }
 
 bool Sessions::handle_own_command(Session& session, std::string_view line) {
-  constexpr std::string_view connect = "connect";
   const std::string_view first = take_first_word(line);
-  if (!first.starts_with('@') && first.size() != connect.size()) return false;
+  if (!first.starts_with('@') && !first.starts_with('c') && !first.starts_with('C')) return false;
   const std::string command = to_lower(first);
   Account* account = session.account;
   if (command == "@password") {
@@ -93,19 +91,38 @@ bool Sessions::handle_own_command(Session& session, std::string_view line) {
     if (account != nullptr && std::exchange(account->preferences, session.preferences) != session.preferences)
       accounts_.save(*account);
   } else if (command == "@" && account != nullptr && account->role == "admin") {
-    // Only the first word: the rest of `password NAME NEW` is a secret.
-    log_.write(fmt::format("{} typed: @ {}", session.name,
-                           to_lower(line).starts_with("password") ? "password" : line));
-    const std::string printed = game_.administer(line);
-    if (!printed.empty()) session.say(printed.substr(0, printed.find_last_not_of('\n') + 1));
-  } else if (command == connect && account != nullptr &&
-             name_key(take_first_word(line)) == name_key(session.name)) {
-    // A client that logs in twice must not hand its password to the world.
-    session.say("You are already connected.");
+    administer(session, line);
+  } else if ((command == "connect" || command == "create") && is_second_login(session, line)) {
+    session.say(account != nullptr ? "You are already connected."
+                                   : "You are a guest. To log in, first quit.");
   } else {
     return false;
   }
   return true;
+}
+
+// Its password must not reach the world. Yet a world may have verbs of these names, so it must name the
+// player's own account, or a guest's likely one.
+bool Sessions::is_second_login(const Session& session, std::string_view arguments) {
+  if (!session.character) return false;
+  const Account* named = accounts_.find(take_first_word(arguments));
+  return named != nullptr && (session.account == nullptr || session.account == named);
+}
+
+void Sessions::administer(Session& session, std::string_view entry) {
+  // Only the first word: the rest of `password NAME NEW` is a secret.
+  log_.write(fmt::format("{} typed: @ {}", session.name,
+                         to_lower(entry).starts_with("password") ? "password" : entry));
+  std::string printed = game_.administer(entry);
+  printed.erase(printed.find_last_not_of('\n') + 1);
+  session.suspend();
+  login_.after_reset(
+      [weak = session.weak_from_this(), printed = std::move(printed)](const std::string& error) {
+        const auto admin = weak.lock();
+        if (!admin) return;
+        if (!printed.empty()) admin->say(error.empty() ? printed : "error: " + error);
+        admin->resume();
+      });
 }
 
 void Sessions::handle_message(Session& session, const ClientMessage& message) {

@@ -3,7 +3,7 @@
 import json
 import time
 
-from harness import DO, ECHO, GMCP, IAC, PASSWORD, PROMPT, WILL, WONT, ServerTest, gmcp_in, subnegotiation
+from harness import DO, DONT, ECHO, GMCP, IAC, PASSWORD, PROMPT, WILL, WONT, ServerTest, gmcp_in, subnegotiation
 
 
 class Accounts(ServerTest):
@@ -21,6 +21,21 @@ class Accounts(ServerTest):
         again = self.connect()
         again.type("ANN", IAC + WILL + ECHO + b"Password: ")
         again.type(PASSWORD, "Great Hall")
+
+    def test_late_answers_about_echo_are_not_answered(self) -> None:
+        player = self.connect()
+        player.type("ann\r\n\r\nann", "Never mind.")
+        player.expect("New password: ")
+        player.send(IAC + DO + ECHO + IAC + DONT + ECHO + IAC + DO + ECHO)
+        self.assertNotIn("\x01", player.type(PASSWORD, "Repeat the password: "))
+
+    def test_a_login_typed_in_the_game_does_not_reach_the_world(self) -> None:
+        player, guest = self.join(f"create ann {PASSWORD}"), self.join()
+        player.expect("Guest1 has entered")
+        player.expect(PROMPT)
+        for word in ("connect", "Create"):
+            self.assertIn("already connected", player.type(f"{word} ann {PASSWORD}", PROMPT))
+            self.assertIn("To log in, first quit", guest.type(f"{word} ann {PASSWORD}", PROMPT))
 
     def test_a_second_login_takes_over_the_one_character(self) -> None:
         first = self.join(f"create Ann {PASSWORD}")

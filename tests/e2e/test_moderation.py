@@ -2,7 +2,7 @@
 
 import ssl
 
-from harness import PASSWORD, PATIENCE, ServerTest, eventually
+from harness import ILK, PASSWORD, PATIENCE, ServerTest
 
 
 class Moderation(ServerTest):
@@ -60,14 +60,30 @@ class Moderation(ServerTest):
     def test_a_password_is_reset(self) -> None:
         made_up = self.console("password ann").split()[-1]
         self.connect().type(f"connect ann {PASSWORD}", "Wrong password.")
-        eventually(lambda: "Great Hall" in self.try_password(made_up))
+        self.join(f"connect ann {made_up}")
         self.assertNotIn(made_up, self.server.log())
         self.assertIn("no account named bob", self.console_error("password bob"))
 
-    def try_password(self, password: str) -> str:
-        player = self.connect()
-        player.send(f"connect ann {password}\r\nquit\r\n")
-        return player.rest()
+    def test_a_reset_is_on_disk_when_it_is_answered(self) -> None:
+        self.console("grant ann admin", "password ann from the console")
+        self.restart()
+        self.join("connect ann from the console").type("@ password ann from the game", "changed")
+        self.restart()
+        self.join("connect ann from the game")
+
+    def test_a_change_begun_with_the_old_password_does_not_undo_a_reset(self) -> None:
+        self.ann.type(f"@password\r\n{PASSWORD}", "New password: ")
+        self.console("password ann given back")
+        self.assertIn("reset your password", self.ann.type("taken again\r\ntaken again", "."))
+        self.join("connect ann given back")
+
+    def test_a_password_stays_out_of_the_consoles_history(self) -> None:
+        console = self.terminal(str(ILK), "console", "--state", str(self.state))
+        console.expect("ilk> ")
+        console.type("Password ann hush-hush", "changed")
+        console.type("6 * 7\rquit", "42")
+        console.rest()
+        self.assertEqual((self.folder / ".ilk_history").read_text(), "6 * 7\nquit\n")
 
 
 class Certificates(ServerTest):
