@@ -7,6 +7,10 @@ find_library(WSLAY_LIBRARY wslay REQUIRED)
 
 ilk_layer(server)
 target_compile_definitions(ilk_server PRIVATE ASIO_NO_DEPRECATED)
+if(ILK_SANITIZE STREQUAL thread)
+  # GCC warns of each of Asio's fences. Tasks cross threads through its queue, whose lock is understood.
+  target_compile_options(ilk_server PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
+endif()
 target_include_directories(ilk_server SYSTEM PRIVATE ${ASIO_INCLUDE_DIR})
 target_link_libraries(ilk_server PUBLIC ilk_world ZLIB::ZLIB)
 target_link_libraries(ilk_server PRIVATE OpenSSL::SSL PkgConfig::sodium ${HTTP_PARSER_LIBRARY} ${WSLAY_LIBRARY})

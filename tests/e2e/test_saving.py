@@ -216,6 +216,7 @@ class LiveChange(BankTest):
         self.edit("Thrift", '"Prudence"')
         eventually(lambda: self.console("vault.motto") == '"Prudence"')
 
+    @unittest.skipIf("TSAN_OPTIONS" in os.environ, "ThreadSanitizer puts off the profiler's signal to a library call")
     def test_errors_profile_and_stats(self) -> None:
         self.start("--command-rate", "0")
         player = self.enter()
