@@ -164,9 +164,10 @@ void add_searches(Library& library, Budget& budget) {
     return offset == nowhere ? Value() : Value(count_code_points(text.substr(0, offset)));
   });
   library.extend("reverse").on("text", [&](Args a) {
-    const std::vector<Value> letters = code_points(budget, without_styles(read(budget, a[0])));
+    std::vector<Value> letters = code_points(budget, without_styles(read(budget, a[0])));
+    std::ranges::reverse(letters);
     std::string reversed;
-    for (auto letter = letters.rbegin(); letter != letters.rend(); ++letter) reversed += letter->as_string();
+    for (const Value& letter : letters) reversed += letter.as_string();
     return reversed;
   });
   const auto slice = [&](Args a) {

@@ -9,6 +9,9 @@
 namespace ilk {
 namespace {
 
+// A large map misses the cache, and is indexed afresh as it grows.
+constexpr std::uint64_t steps_a_new_key = 20;
+
 char symbol_of(Operator op) { return std::string_view("=+-*/%").at(static_cast<std::size_t>(op)); }
 
 std::int64_t on_ints(Operator op, std::int64_t a, std::int64_t b) {
@@ -181,6 +184,7 @@ void update(Budget& budget, Value& root, Args path, Operator op, const Value& op
     Value element;
     update(budget, element, path.subspan(1), op, operand);
     budget.allocate(sizeof(Map::Entry));
+    budget.spend(steps_a_new_key);
     root.own_map().set(path.front(), std::move(element));
   }
   budget.admit(root);
