@@ -31,6 +31,13 @@ void Places::relink(Entity& entity, Entity* to, Entity* before, std::uint64_t ar
       std::max(entity.index, to != nullptr ? to->index : 0));  // grown once, so the references below hold
   const auto of = [this](const Entity* linked) -> Links& { return links_.at(linked->index); };
   Links& links = of(&entity);
+  if (listed_holder_ != nullptr && links.holder == listed_holder_) {
+    links.next == nullptr && !listed_.is_shared() ? listed_.own_list().truncate(listed_.as_list().size() - 1)
+                                                  : forget_list();
+  }
+  if (listed_holder_ != nullptr && to == listed_holder_) {
+    before == nullptr && !listed_.is_shared() ? listed_.own_list().push(&entity) : forget_list();
+  }
   if (links.holder != nullptr) {
     (links.previous != nullptr ? of(links.previous).next : of(links.holder).first) = links.next;
     (links.next != nullptr ? of(links.next).previous : of(links.holder).last) = links.previous;
@@ -64,7 +71,13 @@ void Places::move(Entity& entity, Entity* to) {
   runtime_.vm.call(moved_, arguments);
 }
 
+void Places::forget_list() {
+  listed_holder_ = nullptr;
+  listed_ = {};
+}
+
 Value Places::contents(const Entity& holder) {
+  if (&holder == listed_holder_) return listed_;
   std::size_t count = 0;
   for (const Entity* inside = first_in(holder); inside != nullptr; inside = next_after(*inside)) ++count;
   runtime_.budget.allocate(count * sizeof(Value));
@@ -72,7 +85,10 @@ Value Places::contents(const Entity& holder) {
   found.reserve(count);
   for (const Entity* inside = first_in(holder); inside != nullptr; inside = next_after(*inside))
     found.emplace_back(inside);
-  return found;
+  constexpr std::size_t least_to_keep = 100;
+  if (count < least_to_keep) return found;
+  listed_holder_ = &holder;
+  return listed_ = std::move(found);
 }
 
 Value Places::contents(const Entity& holder, Atom& kind) {

@@ -40,12 +40,17 @@ class Places {
   };
 
   void relink(Entity& entity, Entity* to, Entity* before, std::uint64_t arrival);
+  void forget_list();
   void add_builtins();
 
   Runtime& runtime_;
   Dispatcher& moved_;
   Lookup<Links> links_;  // by entity index
   std::uint64_t last_arrival_ = 0;
+
+  // The last long list of contents that was asked for, kept up while things come and go at its end.
+  const Entity* listed_holder_ = nullptr;
+  Value listed_;
   Journal::Kind placed_;               // old: its arrival; index: its next neighbour's index plus one
   std::vector<Entity*> left_holders_;  // and for each of those, where it was
 };

@@ -96,6 +96,18 @@ TEST_CASE("contents keep their order of arrival, and a cycle is refused") {
   CHECK(ask("destroy(b); room.contents") == "[c, b, room]\n[a, c]");
 }
 
+TEST_CASE("a huge container can be counted after each move, and its list stays true") {
+  TestWorld ask("atom k\nentity box is k");
+  CHECK(ask("let n = 0; for i in 1..20000 do move(create(k), box); n = len(box.contents) end; n") == "20000");
+  ask("let held = box.contents");
+  CHECK(ask("move(held[-1], nil); [len(held), len(box.contents)]") == "[20000, 19999]");
+  CHECK(ask("destroy(held[-2]); move(held[0], box); box.contents == slice(held, 1, -2) + [held[0]]") ==
+        "true");
+  CHECK(ask("try do move(held[5], nil); box.contents; move(held[-1], box); fail \"no\" end; box.contents == "
+            "box.contents(k)") == "true");
+  CHECK(ask("destroy(box); create(k).contents") == "[]");
+}
+
 TEST_CASE("a player sees only what a committed transaction sent, and is told of an error") {
   TestWorld ask(R"(atom player
     <new_player called:text>: create(player, [name: called])
