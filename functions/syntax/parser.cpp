@@ -141,11 +141,10 @@ void Parser::with_block(const Token& opening, std::span<const Name> owners) {
     if (!tokens_.sees_separator() && !tokens_.sees("end") && !tokens_.sees(Token::Kind::end)) {
       tokens_.expected("the end of the line");
     }
-    for (const Name& owner : owners) {
-      const auto self = std::ranges::find(line.pattern.terms, 1, &Pattern::Part::position);
-      self->name = owner;
-      &owner == &owners.back() ? module_.definitions.push_back(std::move(line))
-                               : module_.definitions.push_back(line);
+    module_.definitions.push_back(std::move(line));
+    for (const Name& owner : owners.subspan(1)) {
+      Pattern& copy = module_.definitions.emplace_back(module_.definitions.back()).pattern;
+      std::ranges::find(copy.terms, 1, &Pattern::Part::position)->name = owner;
     }
   }
   tokens_.expect_closing("end", opening);

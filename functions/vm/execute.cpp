@@ -154,10 +154,12 @@ op_jump_if_nil:
   JUMP_IF(A.is_nil());
 op_jump_if_is:
   if (LIKELY(A.is_entity() && B.is_atom())) JUMP_IF(shapes_.has(A.as_entity()->shape, *B.as_atom()));
-  JUMP_IF(SLOWLY(is(A, B)));
+  frame->pc = pc;
+  JUMP_IF(is(A, B));
 op_jump_if_equal:
   if (A.is_int() && B.is_int()) JUMP_IF(A.as_int() == B.as_int());
-  JUMP_IF(SLOWLY(equal(budget, A, B)));
+  frame->pc = pc;
+  JUMP_IF(equal(budget, A, B));
 op_jump_if_less:
   COMPARE(<, B);
 op_jump_if_at_most:
@@ -193,7 +195,7 @@ op_each_next:
     if (place == A.as_list().size()) NEXT();
     (&A)[1] = place + 1;
     put(B, A.as_list()[place]);
-  } else if (!SLOWLY(next_of_each())) {
+  } else if (frame->pc = pc; !next_of_each()) {
     NEXT();
   }
   LOOP();
@@ -389,7 +391,8 @@ bump: {
   if (pc->op == Op::return_nil) goto op_return_nil;
   RUN();
 op_update_stored:
-  if (SLOWLY(update_stored())) SKIP(pc->c);
+  frame->pc = pc;
+  if (update_stored()) SKIP(pc->c);
   NEXT();
 
 op_fail:

@@ -93,14 +93,14 @@ void Resolver::add_stored(const Ranking& ranking, Args arguments, RankedDefiniti
 void Resolver::add_stored_from(const Function& function, const Ranking& ranking, std::span<Value> key,
                                std::size_t position, RankedDefinitions& room) {
   if (position < key.size()) {
-    const Value argument = key[position];
+    Value argument = key[position];
     if (argument.is_entity()) add_stored_from(function, ranking, key, position + 1, room);
     for (const Atom* ancestor : ranking.ancestry(position + 1).order()) {
       if (!state_.tuples.is_key(*ancestor)) continue;
       key[position] = Value::reference(ancestor, 0);
       add_stored_from(function, ranking, key, position + 1, room);
     }
-    key[position] = argument;
+    key[position] = std::move(argument);
     return;
   }
   budget_.spend(2);

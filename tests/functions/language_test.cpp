@@ -108,6 +108,11 @@ TEST_CASE("a parameter may be assigned, and next() still gets the original") {
   CHECK(ask("f(1)") == "[2, 1]");
 }
 
+TEST_CASE("a with block serves each atom that it follows") {
+  TestWorld ask("atom a, b, c with\n  name: upper(identifier(self))\nend");
+  CHECK(ask("[a.name, b.name, c.name]") == R"(["A", "B", "C"])");
+}
+
 TEST_CASE("console variables last, unless the entry fails") {
   TestWorld ask;
   ask("let xs = [1]");
