@@ -72,7 +72,7 @@ void TokenStream::skip_to_margin(const std::function<bool()>& starts_here) {
   for (; !sees(Token::Kind::end); ++next_) {
     const bool is_at_margin =
         next_ > 0 && tokens_[next_ - 1].kind == Token::Kind::newline && !peek().follows_space;
-    if (is_at_margin && starts_here()) return;
+    if (is_at_margin && !sees_separator() && starts_here()) return;
   }
 }
 

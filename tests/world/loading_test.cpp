@@ -46,6 +46,12 @@ end
   CHECK(std::ranges::count(errors, '^') == 7);
 }
 
+TEST_CASE("a mistake may be followed by nothing but blank lines") {
+  for (const char* rest : {"", "\n", "\n\n", "\n\n\n", "\n;", "\n;\n  \n"}) {
+    CHECK(std::ranges::count(errors_in(std::string("<f>: 1 1") + rest), '^') == 1);
+  }
+}
+
 TEST_CASE("what the language forbids is a load error") {
   CHECK_HAS(errors_in("atom a is b\natom b is a"), "cycle", "b is a is b");
   CHECK_HAS(errors_in("atom k\naspect a is k"), "must be aspects");
