@@ -59,7 +59,8 @@ std::vector<Newborn> Linker::link(std::span<const Unit> units) {
 
   // A new kind or entity changes no ancestry that has been worked out, unless its name was in use.
   needs_refresh_ = !linkage_.is_live;
-  linkage_.on_undo([&runtime, had_atoms = !units.front().module->atoms.empty()] {
+  linkage_.on_undo([&runtime, had_atoms = std::ranges::any_of(
+                                  units, [](const Unit& unit) { return !unit.module->atoms.empty(); })] {
     if (had_atoms) runtime.hierarchy_changed();
   });
   each_unit(
