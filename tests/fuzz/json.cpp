@@ -3,6 +3,11 @@
 #include "world/load/json_reader.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
-  ilk::testing::load_and_run(ilk::read_json_file, {data, size});
+  const auto read = [](ilk::Source& source, const ilk::Sources& sources, ilk::Module& module,
+                       ilk::Diagnostics& diagnostics) {
+    std::optional<ilk::SavedState> saved;
+    return ilk::read_json_file(source, sources, module, diagnostics, saved);
+  };
+  ilk::testing::load_and_run(read, {data, size});
   return 0;
 }

@@ -104,8 +104,8 @@ bool Clock::run_slice(WorldTime target) {
     plan_systems();
     WorldTime next = timer != nullptr ? std::min(timer->due, target) : target;
     for (const System& system : systems_) next = std::min(next, next_run(system, target));
-    for (auto system = systems_.rbegin(); system != systems_.rend(); ++system) {
-      if (next_run(*system, target) == next) systems_due_.push_back(system->function);
+    for (const System& system : systems_) {
+      if (next_run(system, target) == next) systems_due_.insert(systems_due_.begin(), system.function);
     }
     now_ = next;
   }
