@@ -1,6 +1,7 @@
 #include "atoms/pages.hpp"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 namespace ilk {
 
@@ -10,6 +11,12 @@ void* allocate_pages(std::size_t bytes, bool huge) {
   if (memory == nullptr) throw std::bad_alloc();
   if (huge) madvise(memory, bytes, MADV_HUGEPAGE);  // only advice: it is as well if the system declines
   return memory;
+}
+
+void touch_pages(void* memory, std::size_t bytes) {
+  const auto page = static_cast<std::size_t>(getpagesize());
+  if (std::align(page, page, memory, bytes) != nullptr)
+    madvise(memory, bytes / page * page, MADV_POPULATE_WRITE);
 }
 
 }  // namespace ilk

@@ -16,4 +16,7 @@ struct FreePages {
 // Not initialised. A small world should not ask for huge ones: touching one byte costs the whole page.
 [[nodiscard]] void* allocate_pages(std::size_t bytes, bool huge);
 
+// Maps at one go the pages of memory that is about to be written, which is quicker than a fault for each.
+void touch_pages(void* memory, std::size_t bytes);
+
 }  // namespace ilk

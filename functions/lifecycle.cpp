@@ -1,5 +1,6 @@
 #include "functions/lifecycle.hpp"
 
+#include "functions/finally.hpp"
 #include "functions/runtime.hpp"
 #include "functions/value/show.hpp"
 
@@ -10,17 +11,6 @@ constexpr std::size_t bytes_an_entity = 128;
 constexpr std::size_t bytes_a_shape = 2048;  // with its rows in the tables that will meet it
 constexpr std::size_t bytes_an_ancestor = 256;
 constexpr std::size_t steps_a_reshape = 10;
-
-// Runs something when the scope ends, however it does.
-template <class Action>
-struct Finally {
-  explicit Finally(Action action) : action(std::move(action)) {}
-  Finally(const Finally&) = delete;
-  Finally& operator=(const Finally&) = delete;
-  ~Finally() { action(); }
-
-  Action action;
-};
 
 // Whether the hook is known to have nothing to run.
 bool is_silent(const Dispatcher& hook, const Entity& entity) {
@@ -94,7 +84,7 @@ void Lifecycle::drop(Definition& personal) {
   runtime_.journal.record(dropped_, &personal);
 }
 
-void Lifecycle::shed(Entity& entity, const Shape& to) {
+[[gnu::always_inline]] inline void Lifecycle::shed(Entity& entity, const Shape& to) {
   runtime_.state.shed(entity, to.ancestry, to.id);
   for (const auto& [function, definition] : runtime_.table.personal(entity)) {
     const Field* field = runtime_.table.field(*function);
@@ -103,7 +93,7 @@ void Lifecycle::shed(Entity& entity, const Shape& to) {
   }
 }
 
-void Lifecycle::change_shape(Entity& entity, Shape& to) {
+[[gnu::always_inline]] inline void Lifecycle::change_shape(Entity& entity, Shape& to) {
   if (to.members.capacity() == 0) [[unlikely]] {
     runtime_.budget.note_allocation(bytes_a_shape + to.ancestry->order().size() * bytes_an_ancestor);
   }

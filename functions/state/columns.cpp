@@ -2,6 +2,8 @@
 
 #include <cstdlib>
 
+#include "atoms/pages.hpp"
+
 namespace ilk {
 namespace {
 
@@ -32,6 +34,7 @@ Value* Columns::column_for(Dispatcher& dispatcher, ShapeId shape) {
   if (Value* cells = dispatcher.entry(shape).column) return cells;
   Block& block = blocks_[shape];
   Value* cells = unset_cells(block.capacity);
+  if (expects_full_columns) touch_pages(cells, shapes_[shape].members.size() * sizeof(Value));
   block.columns.push_back({&dispatcher, cells});
   dispatcher.set_column(shape, cells);
   return cells;

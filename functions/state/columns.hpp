@@ -46,6 +46,9 @@ class Columns {
   void drop_empty();
   void drop(ShapeId shape);
 
+  // Set while a system runs: a column that it starts, it will most likely fill.
+  bool expects_full_columns = false;
+
  private:
   struct Block {
     std::vector<Column> columns;

@@ -3,6 +3,7 @@
 
 #include <sys/mman.h>
 
+#include "functions/finally.hpp"
 #include "functions/value/show.hpp"
 #include "functions/vm/publish.hpp"
 #include "functions/vm/system_run.hpp"
@@ -127,6 +128,9 @@ std::optional<Value> Vm::try_call(Dispatcher& dispatcher, Args arguments) {
 bool Vm::visit(SystemRun& run) {
   std::array<Instruction, 3> loop{{{Op::call, 1}, {Op::visit}, {Op::halt}}};
   loop[1].system = &run;
+  bool& expects_full_columns = state_.columns.expects_full_columns;
+  const Finally is_over(
+      [&, outer = std::exchange(expects_full_columns, true)] { expects_full_columns = outer; });
   return Entry(*this, &loop[1]).run();
 }
 
