@@ -14,6 +14,8 @@ void* allocate_pages(std::size_t bytes, bool huge) {
 }
 
 void touch_pages(void* memory, std::size_t bytes) {
+  constexpr std::size_t least_worth_a_call = std::size_t{128} << 10U;
+  if (bytes < least_worth_a_call) return;
   const auto page = static_cast<std::size_t>(getpagesize());
   if (std::align(page, page, memory, bytes) != nullptr)
     madvise(memory, bytes / page * page, MADV_POPULATE_WRITE);

@@ -14,8 +14,8 @@ constexpr std::size_t steps_a_reshape = 10;
 
 // Whether the hook is known to have nothing to run.
 bool is_silent(const Dispatcher& hook, const Entity& entity) {
-  const Chain chain = hook.entry(entity.shape).chain;
-  return chain != nullptr && is_end(chain) && !hook.is_irregular;
+  const Definition* best = hook.entry(entity.shape).best;
+  return best != nullptr && best->body.kind == Body::Kind::none && !hook.is_irregular;
 }
 
 void require_kind(const Atom& kind) {
@@ -206,7 +206,7 @@ void Lifecycle::detach(Entity& entity, Atom& aspect) {
   runtime_.budget.spend(steps_a_reshape);
   const auto target = [&] { return &runtime_.shapes.without(runtime_.shapes[entity.shape], aspect); };
   Shape& to = *target();
-  if (to.ancestry->contains(&aspect)) {
+  if (runtime_.shapes.has(to.id, aspect)) {
     refuse(
         "cannot detach `{0}` from {1}, which has it through its kind; to make it removable, leave it off the "
         "kind and attach it in `created`",

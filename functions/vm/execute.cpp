@@ -374,7 +374,7 @@ bump: {
   const Dispatcher::Entry& entry = field.entry(entity->shape);
   if (UNLIKELY(entry.column == nullptr)) goto op_update_stored;
   Value& cell = entry.column[entity->row];
-  __builtin_prefetch(&cell + 8, 1);  // a system comes to the next rows soon
+  __builtin_prefetch(&cell + 24, 1);  // a system comes to the next rows soon
   std::int64_t sum = cell.as_int();
   if (UNLIKELY(!cell.is_int())) {
     if (cell.is_set() || entry.best == nullptr || field.is_irregular || !entry.best->body.constant.is_int())
