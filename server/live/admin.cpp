@@ -169,7 +169,7 @@ std::string Admin::stats() {
       "players: {}\nconnections: {}\nentities: {}\ntimers: {}\ncommands a second: {:.1f}\n"
       "save lag: {:.1f} ms (at worst {:.1f} ms since last asked)\nmemory: {:.1f} MB",
       server_.sessions().roster().size(), server_.sessions().all().size(), world.runtime.entities.count(),
-      world.clock.timers.all().size(),
+      world.clock.timers.count(),
       static_cast<double>(server_.sessions().commands() - commands_then) / elapsed.count(),
       Milliseconds(last_lag).count(), Milliseconds(worst_lag).count(), resident_megabytes());
 }
