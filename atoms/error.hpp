@@ -1,7 +1,7 @@
 // A builder's mistake, as opposed to ours: it undoes the transaction and is reported in words.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 #include <string>

@@ -1,7 +1,6 @@
 #include "functions/lifecycle.hpp"
 
 #include "functions/finally.hpp"
-#include "functions/runtime.hpp"
 #include "functions/value/show.hpp"
 
 namespace ilk {
@@ -14,7 +13,7 @@ constexpr std::size_t steps_a_reshape = 10;
 
 // Whether the hook is known to have nothing to run.
 bool is_silent(const Dispatcher& hook, const Entity& entity) {
-  const Definition* best = hook.entry(entity.shape).best;
+  const Definition* best = hook.for_shape(entity.shape).best;
   return best != nullptr && best->body.kind == Body::Kind::none && !hook.is_irregular;
 }
 
@@ -32,63 +31,69 @@ void require_aspect(const Atom& aspect) {
 
 }  // namespace
 
-Lifecycle::Lifecycle(Runtime& runtime)
-    : runtime_(runtime),
-      attached_(runtime.function("attached", 1)),
-      detached_(runtime.function("detached", 1)),
-      created_(runtime.function("created", 1)),
-      destroyed_(runtime.function("destroyed", 1)) {
-  Columns& columns = runtime.state.columns;
-  made_ = runtime.journal.enrol_for_entities([&](Change& change) {
+Lifecycle::Lifecycle(Entities& entities, Names& names, Table& table, State& state, Resolver& resolver, Vm& vm,
+                     Changes& changes)
+    : entities_(entities),
+      shapes_(table.shapes()),
+      table_(table),
+      state_(state),
+      resolver_(resolver),
+      vm_(vm),
+      attached_(table.dispatcher(names.built_in_atom("attached"), 1)),
+      detached_(table.dispatcher(names.built_in_atom("detached"), 1)),
+      created_(table.dispatcher(names.built_in_atom("created"), 1)),
+      destroyed_(table.dispatcher(names.built_in_atom("destroyed"), 1)) {
+  Columns& columns = state_.columns;
+  made_ = vm_.journal.enrol_for_entities([&](Change& change) {
     columns.leave(change.entity());
-    runtime.entities.release(change.entity(), change.entity().number);
+    entities_.release(change.entity(), change.entity().number);
   });
-  reshaped_ = runtime.journal.enrol_for_entities([&](Change& change) {
-    columns.move(change.entity(), runtime.shapes[change.detail()]);
+  reshaped_ = vm_.journal.enrol_for_entities([&](Change& change) {
+    columns.move(change.entity(), shapes_[change.detail()]);
     columns.return_to_row(change.entity(), change.index);
   });
   const auto revive = [&](Change& change) {
     change.entity().number = change.old.as_int();
-    columns.enter(change.entity(), runtime.shapes[change.detail()]);
+    columns.enter(change.entity(), shapes_[change.detail()]);
     columns.return_to_row(change.entity(), change.index);
   };
-  const auto release = [&runtime](std::span<Change> changes) {
-    for (const Change& change : changes) {
-      runtime.changes.note_destroyed(change.old.as_int());
-      runtime.table.disown(change.entity());
-      runtime.entities.release(change.entity(), change.old.as_int());
+  const auto release = [this, &changes](std::span<Change> discards) {
+    for (const Change& change : discards) {
+      changes.note_destroyed(change.old.as_int());
+      table_.disown(change.entity());
+      entities_.release(change.entity(), change.old.as_int());
     }
   };
-  discarded_ = runtime.journal.enrol({revive, release});
-  dropped_ = runtime.journal.enrol(
+  discarded_ = vm_.journal.enrol({revive, release});
+  dropped_ = vm_.journal.enrol(
       {[](Change& change) { static_cast<Definition*>(change.subject)->is_dropped = false; }});
 }
 
 Entity& Lifecycle::make(Shape& shape, std::uint64_t number) {
-  Entity& entity = runtime_.entities.allocate(number);
-  runtime_.state.columns.enter(entity, shape);
-  runtime_.journal.record(made_, &entity);
+  Entity& entity = entities_.allocate(number);
+  state_.columns.enter(entity, shape);
+  vm_.journal.record(made_, &entity);
   return entity;
 }
 
 void Lifecycle::discard(Entity& entity) {
   for (const auto& listener : on_discard) listener(entity);
-  runtime_.state.shed(entity, nullptr, 0);
-  runtime_.journal.record(discarded_, &entity, entity.number, entity.row, entity.shape);
-  runtime_.state.columns.leave(entity);
+  state_.shed(entity, nullptr, 0);
+  vm_.journal.record(discarded_, &entity, entity.number, entity.row, entity.shape);
+  state_.columns.leave(entity);
   entity.number = Entity::no_number;
-  runtime_.vm.note_reshape();
+  vm_.note_reshape();
 }
 
 void Lifecycle::drop(Definition& personal) {
   personal.is_dropped = true;
-  runtime_.journal.record(dropped_, &personal);
+  vm_.journal.record(dropped_, &personal);
 }
 
 [[gnu::always_inline]] inline void Lifecycle::shed(Entity& entity, const Shape& to) {
-  runtime_.state.shed(entity, to.ancestry, to.id);
-  for (const auto& [function, definition] : runtime_.table.personal(entity)) {
-    const Field* field = runtime_.table.field(*function);
+  state_.shed(entity, to.ancestry, to.id);
+  for (const auto& [function, definition] : table_.personal(entity)) {
+    const Field* field = table_.field(*function);
     if (field == nullptr || field->arity() != definition->arity || definition->is_dropped) continue;
     if (!field->is_owner(*to.ancestry, definition->anchor()->position)) drop(*definition);
   }
@@ -96,11 +101,11 @@ void Lifecycle::drop(Definition& personal) {
 
 [[gnu::always_inline]] inline void Lifecycle::change_shape(Entity& entity, Shape& to) {
   if (to.members.capacity() == 0) [[unlikely]] {
-    runtime_.budget.note_allocation(bytes_a_shape + to.ancestry->order().size() * bytes_an_ancestor);
+    vm_.budget.note_allocation(bytes_a_shape + to.ancestry->order().size() * bytes_an_ancestor);
   }
-  runtime_.journal.record(reshaped_, &entity, {}, entity.row, entity.shape);
-  runtime_.state.columns.move(entity, to);
-  runtime_.vm.note_reshape();
+  vm_.journal.record(reshaped_, &entity, {}, entity.row, entity.shape);
+  state_.columns.move(entity, to);
+  vm_.note_reshape();
 }
 
 void Lifecycle::reshape(Entity& entity, Shape& to) {
@@ -116,11 +121,11 @@ void Lifecycle::set_values(Entity& entity, const Value& values, bool is_new) {
     if (!key.is_atom() || key.as_atom()->role < Atom::Role::function) {
       refuse("{} names no field, so it cannot be given a value", describe(key));
     }
-    Dispatcher& field = runtime_.table.dispatcher(*key.as_atom(), 1);
+    Dispatcher& field = table_.dispatcher(*key.as_atom(), 1);
     if (const auto& initialize = field.function.rules.initialize; is_new && initialize) {
       initialize(entity, value);
     } else {
-      runtime_.state.assign(field, {&self, 1}, value);
+      state_.assign(field, {&self, 1}, value);
     }
   }
 }
@@ -128,16 +133,16 @@ void Lifecycle::set_values(Entity& entity, const Value& values, bool is_new) {
 void Lifecycle::run_started(const Value& entity, const Ancestry* before) {
   if (is_silent(attached_, *entity.as_entity())) return;
   const Args arguments(&entity, 1);
-  Ranking earlier(runtime_.shapes, attached_.function.name, arguments);
+  Ranking earlier(shapes_, attached_.function.name, arguments);
   if (before != nullptr) earlier.suppose(1, *before);
   RankedDefinitions room;
   std::vector<const Definition*> started;
-  for (Chain chain = runtime_.resolver.rank(attached_, arguments, room); !is_end(chain); ++chain) {
+  for (Chain chain = resolver_.rank(attached_, arguments, room); !is_end(chain); ++chain) {
     if (before == nullptr || !earlier.applies(**chain)) started.push_back(*chain);
   }
   if (started.empty()) return;
-  started.push_back(runtime_.table.end_of_chain());
-  runtime_.vm.call_chain(attached_, started.data(), arguments);
+  started.push_back(table_.end_of_chain());
+  vm_.call_chain(attached_, started.data(), arguments);
 }
 
 template <class Target>
@@ -147,33 +152,33 @@ bool Lifecycle::run_stopping(Entity& entity, Target target) {
   const Finally forget_those_run([this, outer = stopped_.size()] { stopped_.resize(outer); });
   while (self.is_entity()) {
     const Shape* to = target();
-    Ranking later(runtime_.shapes, detached_.function.name, {&self, 1});
+    Ranking later(shapes_, detached_.function.name, {&self, 1});
     if (to != nullptr) later.suppose(1, *to->ancestry);
     const auto is_due = [&](const Definition* definition) {
-      runtime_.budget.spend(1 + stopped_.size());
+      vm_.budget.spend(1 + stopped_.size());
       const bool stops = to == nullptr || !later.applies(*definition);
       return stops && std::ranges::count(stopped_, Stopped(&entity, definition)) == 0;
     };
     RankedDefinitions room;
-    Chain chain = runtime_.resolver.rank(detached_, {&self, 1}, room);
+    Chain chain = resolver_.rank(detached_, {&self, 1}, room);
     while (!is_end(chain) && !is_due(*chain)) ++chain;
     if (is_end(chain)) return true;
     stopped_.emplace_back(&entity, *chain);
-    const std::array alone{*chain, runtime_.table.end_of_chain()};
-    runtime_.vm.call_chain(detached_, alone.data(), {&self, 1});
+    const std::array alone{*chain, table_.end_of_chain()};
+    vm_.call_chain(detached_, alone.data(), {&self, 1});
   }
   return false;
 }
 
 void Lifecycle::begin_life(const Value& entity) {
   if (entity.is_entity()) run_started(entity, nullptr);
-  if (entity.is_entity()) runtime_.vm.call(created_, {&entity, 1});
+  if (entity.is_entity()) vm_.call(created_, {&entity, 1});
 }
 
 Value Lifecycle::create(Atom& kind, const Value& values) {
   require_kind(kind);
-  runtime_.budget.allocate(bytes_an_entity);
-  Value entity = &make(runtime_.shapes.of_kind(kind));
+  vm_.budget.allocate(bytes_an_entity);
+  Value entity = &make(shapes_.of_kind(kind));
   set_values(*entity.as_entity(), values, true);
   begin_life(entity);
   return entity;
@@ -181,11 +186,11 @@ Value Lifecycle::create(Atom& kind, const Value& values) {
 
 void Lifecycle::destroy(Entity& entity) {
   if (entity.is_dying) return;
-  runtime_.budget.spend(steps_a_reshape);
+  vm_.budget.spend(steps_a_reshape);
   entity.is_dying = true;
   const Finally is_over([&] { entity.is_dying = false; });
   const Value self = &entity;
-  runtime_.vm.call(destroyed_, {&self, 1});
+  vm_.call(destroyed_, {&self, 1});
   run_stopping(entity, [] { return static_cast<const Shape*>(nullptr); });
   for (const auto& listener : on_destroy) listener(entity);
   discard(entity);
@@ -193,9 +198,9 @@ void Lifecycle::destroy(Entity& entity) {
 
 void Lifecycle::attach(Entity& entity, Atom& aspect, const Value& values) {
   require_aspect(aspect);
-  runtime_.budget.spend(steps_a_reshape);
-  Shape& from = runtime_.shapes[entity.shape];
-  Shape& to = runtime_.shapes.with(from, aspect);
+  vm_.budget.spend(steps_a_reshape);
+  Shape& from = shapes_[entity.shape];
+  Shape& to = shapes_.with(from, aspect);
   if (&to != &from) change_shape(entity, to);
   if (values.is_map()) set_values(entity, values, false);
   if (&to != &from && !is_silent(attached_, entity)) run_started(&entity, from.ancestry);
@@ -203,10 +208,10 @@ void Lifecycle::attach(Entity& entity, Atom& aspect, const Value& values) {
 
 void Lifecycle::detach(Entity& entity, Atom& aspect) {
   require_aspect(aspect);
-  runtime_.budget.spend(steps_a_reshape);
-  const auto target = [&] { return &runtime_.shapes.without(runtime_.shapes[entity.shape], aspect); };
+  vm_.budget.spend(steps_a_reshape);
+  const auto target = [&] { return &shapes_.without(shapes_[entity.shape], aspect); };
   Shape& to = *target();
-  if (runtime_.shapes.has(to.id, aspect)) {
+  if (shapes_.has(to.id, aspect)) {
     refuse(
         "cannot detach `{0}` from {1}, which has it through its kind; to make it removable, leave it off the "
         "kind and attach it in `created`",
@@ -218,12 +223,10 @@ void Lifecycle::detach(Entity& entity, Atom& aspect) {
 
 void Lifecycle::become(Entity& entity, Atom& kind) {
   require_kind(kind);
-  runtime_.budget.spend(steps_a_reshape * 4);
-  const auto target = [&] {
-    return &runtime_.shapes.of_entity({&kind}, runtime_.shapes[entity.shape].attached);
-  };
+  vm_.budget.spend(steps_a_reshape * 4);
+  const auto target = [&] { return &shapes_.of_entity({&kind}, shapes_[entity.shape].attached); };
   if (!run_stopping(entity, target)) return;
-  const Ancestry* before = runtime_.shapes[entity.shape].ancestry;
+  const Ancestry* before = shapes_[entity.shape].ancestry;
   reshape(entity, *target());
   run_started(&entity, before);
 }

@@ -3,15 +3,15 @@
 #pragma once
 
 #include "atoms/entities.hpp"
+#include "functions/table/names.hpp"
 #include "functions/vm/vm.hpp"
 
 namespace ilk {
 
-class Runtime;
-
 class Lifecycle {
  public:
-  explicit Lifecycle(Runtime& runtime);
+  Lifecycle(Entities& entities, Names& names, Table& table, State& state, Resolver& resolver, Vm& vm,
+            Changes& changes);
 
   // `values` is a map, or nil.
   Value create(Atom& kind, const Value& values = {});
@@ -47,7 +47,12 @@ class Lifecycle {
   template <class Target>
   bool run_stopping(Entity& entity, Target target);
 
-  Runtime& runtime_;
+  Entities& entities_;
+  Shapes& shapes_;
+  Table& table_;
+  State& state_;
+  Resolver& resolver_;
+  Vm& vm_;
   Dispatcher& attached_;
   Dispatcher& detached_;
   Dispatcher& created_;

@@ -2,45 +2,9 @@
 
 #include <utility>
 
-#include "functions/builtins/builtins.hpp"
-#include "functions/finally.hpp"
-#include "functions/link/linker.hpp"
-#include "functions/syntax/parser.hpp"
 #include "functions/value/show.hpp"
 
 namespace ilk {
-namespace {
-
-constexpr std::string_view core_prelude = R"(
-atom hook, word, number, text, bool, list, map, nothing
-atom int, real is number
-atom verb, preposition is word
-atom attached, detached, created, destroyed is hook
-field <name any>: text
-field <words any>: [text]
-)";
-
-}  // namespace
-
-Runtime::Runtime() {
-  // One shape for each Tag after `unset`. Atoms and entities have their own, so `number` takes their places.
-  for (const char* kind :
-       {"nothing", "bool", "bool", "int", "real", "number", "number", "text", "list", "map"}) {
-    atom(kind).shape = shapes.add_for(atom(kind)).id;
-  }
-  add_prelude("built-in", std::string(core_prelude));
-  add_collection_builtins(*this);
-  add_text_builtins(*this);
-  add_number_builtins(*this);
-  add_entity_builtins(*this);
-  add_reflection_builtins(*this);
-}
-
-Atom& Runtime::atom(std::string_view name) {
-  Atom* known = names.find(name, Names::built_in);
-  return known != nullptr ? *known : hierarchy.intern(name);
-}
-
 Dispatcher& Runtime::function(std::string_view name, std::size_t arity) {
   return table.dispatcher(atom(name), arity);
 }
@@ -56,28 +20,20 @@ Value Runtime::failure_text() const {
   return vm.failure.is_text() ? vm.failure : Value(to_source(vm.failure));
 }
 
-void Runtime::add_prelude(std::string name, std::string code) {
-  Module module;
-  Diagnostics diagnostics;
-  parse_file(sources.add(std::move(name), std::move(code)), sources, module, diagnostics);
-  const Linker::Unit unit{Names::built_in, &module};
-  Linker(*this, diagnostics).link({&unit, 1});
-  if (diagnostics.has_errors()) throw std::logic_error(diagnostics.errors(sources));
-}
-
 void Runtime::hierarchy_changed() {
   shapes.refresh();
   table.invalidate_all();
   state.columns.drop_empty();
 }
 
-Outcome Runtime::transact(const Value& actor, const std::function<bool()>& work) {
+Outcome Runtime::transact(Mode mode, const Value& actor, const std::function<bool()>& work) {
   const Limits outer_budget = budget.left();
   Value outer_actor = std::exchange(vm.actor, actor);
-  const bool outer_may_assign_kinds = std::exchange(state.may_assign_kinds, false);
+  const Mode outer_mode = std::exchange(mode_, mode);
+  const Limits outer_limits = budget.limits;
+  if (mode == Mode::load) budget.limits = Limits::none();
   const Journal::Mark mark = journal.begin();
   budget.refill();
-  table.unpaid_steps = 0;
   ++depth_;
 
   Outcome outcome;
@@ -97,27 +53,18 @@ Outcome Runtime::transact(const Value& actor, const std::function<bool()>& work)
 
   if (!outcome) journal.undo_to(mark);
   if (--depth_ == 0) settle();
-  state.may_assign_kinds = outer_may_assign_kinds;
+  if (mode == Mode::load) budget.limits = outer_limits;
+  mode_ = outer_mode;
   vm.actor = std::move(outer_actor);
   budget.restore(outer_budget);
   return outcome;
 }
 
-Outcome Runtime::transact_without_limits(const std::function<void()>& work) {
-  const Finally limit_again(
-      [this, limits = std::exchange(budget.limits, Limits::none())] { budget.limits = limits; });
-  return transact({}, [&] {
+Outcome Runtime::load(const std::function<void()>& work) {
+  return transact(Mode::load, {}, [&] {
     work();
     return true;
   });
-}
-
-void Runtime::outside_transaction(const std::function<void()>& work) {
-  assert(depth_ == 1 && "an enclosing transaction could still fail");
-  depth_ = 0;
-  settle();
-  const Finally reopen([this] { depth_ = 1; });
-  work();
 }
 
 void Runtime::settle() {

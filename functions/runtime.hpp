@@ -1,12 +1,11 @@
-// One hierarchy, one table and one machine, with the language's built-ins: all of a world but its places,
-// players and clock. The parts are public.
+// One hierarchy, one table and one machine, and the transactions that run on them. The parts are public.
+// What holds only while a transaction is open is not: it is given when the transaction is opened.
 #pragma once
 
 #include <random>
 
-#include "functions/builtins/library.hpp"
 #include "functions/lifecycle.hpp"
-#include "functions/link/names.hpp"
+#include "functions/table/library.hpp"
 
 namespace ilk {
 
@@ -28,23 +27,20 @@ struct Outcome {
 
 class Runtime {
  public:
-  Runtime();
-
   // Runs `work` whole or not at all, with a full budget. It may throw Error or Failure, or give false for
   // a failure. Within another transaction, it is kept only if that one is.
-  Outcome transact(const Value& actor, const std::function<bool()>& work);
+  Outcome transact(Mode mode, const Value& actor, const std::function<bool()>& work);
+  Outcome transact(const Value& actor, const std::function<bool()>& work) {
+    return transact(Mode::play, actor, work);
+  }
 
-  // The same with no actor and no limit on steps or memory, for loading.
-  Outcome transact_without_limits(const std::function<void()>& work);
-
-  // Commits the transaction that is open and runs `work` outside it, so that each of its own is committed
-  // as it ends. Only for when nothing follows that could fail.
-  void outside_transaction(const std::function<void()>& work);
+  // A transaction in Mode::load, with no actor.
+  Outcome load(const std::function<void()>& work);
 
   [[nodiscard]] bool is_in_transaction() const { return depth_ > 0; }
 
   // For names that the built-ins define. Keep what they give: looking up is slow beside calling.
-  Atom& atom(std::string_view name);
+  Atom& atom(std::string_view name) { return names.built_in_atom(name); }
   Dispatcher& function(std::string_view name, std::size_t arity);
 
   // `text(value)`, as a text.
@@ -52,9 +48,6 @@ class Runtime {
 
   // What the last `fail` has to say, as a text.
   [[nodiscard]] Value failure_text() const;
-
-  // Declares built-ins that are written in ilk.
-  void add_prelude(std::string name, std::string code);
 
   // After a link between atoms has come or gone.
   void hierarchy_changed();
@@ -64,23 +57,27 @@ class Runtime {
   Shapes shapes{hierarchy};
   Entities entities;
   Names names{hierarchy, entities};
-  Table table{shapes, atom("hook")};
+  Table table{shapes, vm.budget, atom("hook")};
   Changes changes;
   Vm vm{table, state, resolver, changes, sources};
   Budget& budget = vm.budget;
   Journal& journal = vm.journal;
-  State state{table, journal, budget, changes, atom("word")};
+  State state{table, journal, budget, changes, atom("word"), mode_, [this] { return vm.is_in_system(); }};
   Resolver resolver{table, state, budget};
-  Lifecycle lifecycle{*this};
-  Library library{*this};
+  Lifecycle lifecycle{entities, names, table, state, resolver, vm, changes};
+  Library library{names, table};
 
   std::mt19937_64 random{1};  // repeatable until a server seeds it
   std::function<void(std::string_view)> print = [](std::string_view) {};
+
+ protected:
+  Runtime() = default;  // see builtins/language.hpp
 
  private:
   void settle();
 
   Dispatcher& text_ = function("text", 1);
+  Mode mode_ = Mode::play;  // the innermost transaction's
   int depth_ = 0;
 };
 

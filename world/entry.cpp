@@ -19,13 +19,6 @@ void refuse_mistakes(const Diagnostics& diagnostics) {
   if (!message.empty()) throw Error(message);
 }
 
-// Whether it is just `advance(N)`, after which nothing could fail and need the clock put back.
-bool only_advances(const Expr& block) {
-  if (block.items.size() != 1) return false;
-  const Expr& call = block.items[0];
-  return call.kind == Expr::Kind::call && call.name == "advance" && call.height == 2;
-}
-
 }  // namespace
 
 // An entry's source is kept only if a definition may still point into it.
@@ -73,18 +66,15 @@ EntryRunner::Result EntryRunner::run(std::string_view entry) {
   Parsed parsed(runtime.sources, entry);
   Result result;
   Compiler::Variables changed;
-  result.outcome = runtime.transact({}, [&] {
+  result.outcome = runtime.transact(Mode::console, {}, [&] {
     refuse_mistakes(parsed.diagnostics);
-    runtime.state.may_assign_kinds = true;
     if (parsed.is_declaration && world_.on_declaring) world_.on_declaring(parsed.module);
     declare(parsed.module, parsed.diagnostics);
     if (parsed.is_declaration) return true;
-    world_.clock.may_commit = only_advances(parsed.block);
     const Value value = evaluate(parsed.block, parsed.diagnostics, changed);
     if (!value.is_nil()) result.value = to_source(value);
     return true;
   });
-  world_.clock.may_commit = false;
   parsed.is_kept = parsed.is_declaration && result.outcome;
   if (!result.outcome) return result;
   for (auto& [name, value] : changed) variables[name] = std::move(value);

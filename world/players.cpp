@@ -53,6 +53,16 @@ void Players::send(const Value& who, Value text) {
   if (who.is_entity() && is_connected(*who.as_entity())) post(*who.as_entity(), line, std::move(text));
 }
 
+Outcome Players::act(const Value& actor, const std::function<bool()>& work) {
+  Outcome outcome = runtime_.transact(actor, work);
+  if (outcome.status == Outcome::Status::failed && !outcome.message.empty()) send(actor, outcome.message);
+  if (outcome.status == Outcome::Status::erred) {
+    send(actor, "Something went wrong, so nothing happened.");
+    host_.report({outcome.summary(), outcome.trace});
+  }
+  return outcome;
+}
+
 void Players::post(const Entity& player, Message message, Value content) {
   if (!runtime_.is_in_transaction()) return deliver(player.number, message, content);
   runtime_.journal.record(posted_, std::bit_cast<void*>(player.number), std::move(content), message);

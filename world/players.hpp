@@ -27,6 +27,10 @@ class Players {
   // Nothing happens for anything that is not connected. Outside a transaction it goes at once.
   void send(const Value& who, Value text);
 
+  // A transaction on someone's behalf. After a `fail` the actor is shown its text; after an error, told that
+  // something went wrong, and the host gets the trace.
+  Outcome act(const Value& actor, const std::function<bool()>& work);
+
  private:
   enum Message : std::uint8_t { line, gmcp, close };
 

@@ -30,30 +30,19 @@ World::World(Host& host)
       places(runtime),
       players(runtime, host),
       clock(runtime, host),
-      commands(*this),
+      commands(runtime, places, players),
       input_(runtime.function("input", 2)),
       prompt_(runtime.function("prompt", 1)) {
   runtime.print = [&host](std::string_view text) { host.print(text); };
   add_help_for_what_the_server_asks(runtime.library);
-  runtime.add_prelude("built-in", std::string(world_prelude));
-}
-
-Outcome World::act(const Value& actor, const std::function<bool()>& work) {
-  Outcome outcome = runtime.transact(actor, work);
-  if (outcome.status == Outcome::Status::failed && !outcome.message.empty())
-    players.send(actor, outcome.message);
-  if (outcome.status == Outcome::Status::erred) {
-    players.send(actor, "Something went wrong, so nothing happened.");
-    host.report({outcome.summary(), outcome.trace});
-  }
-  return outcome;
+  add_prelude(runtime, world_prelude);
 }
 
 template <class... Rest>
 void World::act_as(std::uint64_t number, Dispatcher& function, Rest... rest) {
   const std::array<Value, 1 + sizeof...(rest)> arguments{runtime.entities.find(number), std::move(rest)...};
   if (arguments[0].is_nil()) return;
-  act(arguments[0], [&] { return runtime.vm.try_call(function, arguments).has_value(); });
+  players.act(arguments[0], [&] { return runtime.vm.try_call(function, arguments).has_value(); });
 }
 
 bool World::admits_players() { return !runtime.table.reachable(runtime.atom("new_player")).empty(); }
@@ -78,7 +67,7 @@ void World::destroy_character(std::uint64_t number) {
   Entity* character = runtime.entities.find(number);
   if (character == nullptr) return;
   const auto by = [&](void (Lifecycle::*removal)(Entity&)) {
-    return act({}, [&] {
+    return players.act({}, [&] {
       (runtime.lifecycle.*removal)(*character);
       return true;
     });

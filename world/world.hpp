@@ -2,6 +2,7 @@
 // transaction, whose failure or error it shows and reports itself.
 #pragma once
 
+#include "functions/builtins/language.hpp"
 #include "world/commands/commands.hpp"
 #include "world/places.hpp"
 #include "world/players.hpp"
@@ -15,10 +16,6 @@ class World {
  public:
   // It is empty until files are loaded into it: see load/load.hpp.
   explicit World(Host& host);
-
-  // A transaction on someone's behalf. After a `fail` the actor is shown its text; after an error, told that
-  // something went wrong, and the host gets the trace.
-  Outcome act(const Value& actor, const std::function<bool()>& work);
 
   [[nodiscard]] bool admits_players();
 
@@ -36,7 +33,7 @@ class World {
   [[nodiscard]] std::string greeting();
 
   Host& host;
-  Runtime runtime;
+  Language runtime;
   Places places;
   Players players;
   Clock clock;

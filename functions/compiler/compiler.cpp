@@ -34,10 +34,10 @@ Body Compiler::definition(NameUses& uses, Atom& function, const Pattern& pattern
   return compiler.out_.finish(std::move(parameters), source);
 }
 
-Compiler::Entry Compiler::entry(NameUses& uses, const Expr& block, const Variables& variables) {
+Compiler::CompiledEntry Compiler::entry(NameUses& uses, const Expr& block, const Variables& variables) {
   Compiler compiler(uses);
   Emitter& out = compiler.out_;
-  Entry entry;
+  CompiledEntry entry;
   compiler.guard_size(block.at, [&] {
     compiler.bind_variables(block, variables);
     const Register result = out.take_register();

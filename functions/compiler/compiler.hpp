@@ -12,7 +12,7 @@ class Compiler {
   using Variables = std::map<std::string, Value, std::less<>>;
 
   // A console entry. Its code gives a list: its own value, and then that of each variable named here.
-  struct Entry {
+  struct CompiledEntry {
     Body body;
     std::vector<std::string> variables;
   };
@@ -20,7 +20,7 @@ class Compiler {
   // Each compiles one body. Mistakes go to the diagnostics of `uses`.
   static Body definition(NameUses& uses, Atom& function, const Pattern& pattern, const Expr& body,
                          std::string_view source);
-  static Entry entry(NameUses& uses, const Expr& block, const Variables& variables);
+  static CompiledEntry entry(NameUses& uses, const Expr& block, const Variables& variables);
 
   // Nothing, with no complaint, if it would take running code.
   static std::optional<Value> constant(NameUses& uses, const Expr& expr) { return Compiler(uses).fold(expr); }

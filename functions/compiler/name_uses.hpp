@@ -4,9 +4,9 @@
 
 #include <set>
 
-#include "functions/link/names.hpp"
 #include "functions/syntax/ast.hpp"
 #include "functions/syntax/diagnostics.hpp"
+#include "functions/table/names.hpp"
 #include "functions/table/table.hpp"
 
 namespace ilk {

@@ -1,6 +1,6 @@
 #include "functions/link/json_data.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -8,8 +8,8 @@
 
 #include <unordered_set>
 
-#include "functions/link/names.hpp"
 #include "functions/syntax/ast.hpp"
+#include "functions/table/names.hpp"
 
 namespace ilk {
 

@@ -29,9 +29,9 @@ Columns::~Columns() {
 }
 
 Value* Columns::column_for(Dispatcher& dispatcher, ShapeId shape) {
-  if (Value* cells = dispatcher.entry(shape).column) return cells;
+  if (Value* cells = dispatcher.for_shape(shape).column) return cells;
   Block& block = blocks_[shape];
-  Value* cells = unset_cells(block.capacity, expects_full_columns);
+  Value* cells = unset_cells(block.capacity, is_in_system_());
   block.columns.push_back({&dispatcher, cells});
   dispatcher.set_column(shape, cells);
   return cells;

@@ -19,13 +19,15 @@ class Columns {
     Value* cells;
   };
 
-  explicit Columns(Shapes& shapes) : shapes_(shapes) {}
+  // A column that a system starts will most likely be filled, so its memory is taken at once.
+  Columns(Shapes& shapes, std::function<bool()> is_in_system)
+      : shapes_(shapes), is_in_system_(std::move(is_in_system)) {}
   Columns(const Columns&) = delete;
   Columns& operator=(const Columns&) = delete;
   ~Columns();
 
   [[nodiscard]] static Value* find(const Dispatcher& dispatcher, const Entity& entity) {
-    Value* column = dispatcher.entry(entity.shape).column;
+    Value* column = dispatcher.for_shape(entity.shape).column;
     return column != nullptr ? column + entity.row : nullptr;
   }
   Value& make(Dispatcher& dispatcher, const Entity& entity) {
@@ -49,9 +51,6 @@ class Columns {
   // Rises whenever an entity changes shape, also by an undo.
   [[nodiscard]] std::uint64_t move_count() const { return move_count_; }
 
-  // Set while a system runs: a column that it starts, it will most likely fill.
-  bool expects_full_columns = false;
-
  private:
   struct Block {
     std::vector<Column> columns;
@@ -64,6 +63,7 @@ class Columns {
   void free_column(ShapeId shape, const Column& column);
 
   Shapes& shapes_;
+  std::function<bool()> is_in_system_;
   std::uint64_t move_count_ = 0;
   std::vector<Block> blocks_;  // by shape
 };

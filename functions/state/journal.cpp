@@ -13,7 +13,8 @@ constexpr std::size_t resting_capacity = 16'384;
 
 constexpr std::uint8_t no_kind = 0xFF;
 
-constexpr std::size_t most_to_leap_from = std::size_t{1} << 20U;
+// Below this capacity the room grows sixteenfold, to spare copies; from here on it only doubles.
+constexpr std::size_t large_capacity = std::size_t{1} << 20U;
 
 }  // namespace
 
@@ -78,7 +79,7 @@ void Journal::grow() {
   // Room costs nothing until it is used, so it is made well ahead, and the budget is charged as it fills.
   const std::size_t more = size() / 2;
   budget_.note_allocation(more * sizeof(Change));
-  if (size() + more > capacity_) reserve(capacity_ * (capacity_ < most_to_leap_from ? 16 : 2));
+  if (size() + more > capacity_) reserve(capacity_ * (capacity_ < large_capacity ? 16 : 2));
   limit_ = end_ + more;
 }
 

@@ -30,13 +30,15 @@ std::string owner_text(const Field& field, std::size_t position) {
 
 }  // namespace
 
-State::State(Table& table, Journal& journal, Budget& budget, Changes& changes, Atom& word)
-    : columns(table.shapes()),
+State::State(Table& table, Journal& journal, Budget& budget, Changes& changes, Atom& word, const Mode& mode,
+             std::function<bool()> is_in_system)
+    : columns(table.shapes(), std::move(is_in_system)),
       table_(table),
       journal_(journal),
       budget_(budget),
       changes_(changes),
-      word_(word) {
+      word_(word),
+      mode_(mode) {
   const auto enrol = [this](auto undo) {
     return journal_.enrol({[this, undo](Change& change) { undo(slot_of(change), change); },
                            [this](std::span<Change> changes) { note_committed(changes); }});
@@ -92,7 +94,7 @@ void State::check_assignable(Dispatcher& dispatcher, Args arguments) {
                          i == 0 ? "belongs to" : "takes", owner, brief(arguments[i])));
     }
   }
-  if (!may_assign_kinds && !arguments.empty() && arguments[0].is_atom() &&
+  if (mode_ == Mode::play && !arguments.empty() && arguments[0].is_atom() &&
       !is_a(table_.shapes(), arguments[0], &word_)) {
     cannot(brief(arguments[0]) + " is a kind, not an entity, and only the console may change a kind");
   }
@@ -135,7 +137,7 @@ void State::clear(Slot slot) {
   if (!slot.value->is_set()) return;
   journal_.record(replaced_, slot.subject, std::move(*slot.value), 0, slot.function);
   *slot.value = Value::unset();
-  if (slot.function == 0) tuples.doubt(*static_cast<StoredTuple*>(slot.subject));
+  if (slot.function == 0) tuples.erase_later_if_unset(*static_cast<StoredTuple*>(slot.subject));
 }
 
 void State::unset(Dispatcher& dispatcher, Args arguments) {
@@ -187,7 +189,7 @@ void State::shed(Entity& entity, const Ancestry* ancestry, ShapeId shape) {
   for (const Columns::Column& column : columns.of(entity.shape)) {
     const Function& function = column.dispatcher->function;
     if (ancestry != nullptr) {
-      const bool is_known_owner = column.dispatcher->entry(shape).column != nullptr;
+      const bool is_known_owner = column.dispatcher->for_shape(shape).column != nullptr;
       if (is_known_owner || !function.field || function.field->is_owner(*ancestry)) continue;
     }
     clear({column.cells + entity.row, &entity, function.name.id});

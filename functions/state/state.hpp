@@ -4,6 +4,7 @@
 #include "functions/state/changes.hpp"
 #include "functions/state/columns.hpp"
 #include "functions/state/journal.hpp"
+#include "functions/state/mode.hpp"
 #include "functions/state/tuples.hpp"
 #include "functions/value/operators.hpp"
 
@@ -11,7 +12,9 @@ namespace ilk {
 
 class State {
  public:
-  State(Table& table, Journal& journal, Budget& budget, Changes& changes, Atom& word);
+  // It keeps `mode`, which is always that of the open transaction.
+  State(Table& table, Journal& journal, Budget& budget, Changes& changes, Atom& word, const Mode& mode,
+        std::function<bool()> is_in_system);
 
   // The value stored for exactly this tuple, if there is one.
   [[nodiscard]] const Value* find(const Dispatcher& dispatcher, Args arguments) const {
@@ -51,9 +54,6 @@ class State {
   using Visitor = std::function<void(const Function&, Args, const Value&)>;
   void each_value(const Entity& entity, const Visitor& visit) const;
 
-  // Only the console may assign to a tuple that starts with a kind.
-  bool may_assign_kinds = false;
-
   Columns columns;
   Tuples tuples;
 
@@ -80,6 +80,7 @@ class State {
   Budget& budget_;
   Changes& changes_;
   Atom& word_;
+  const Mode& mode_;
   Journal::Kind cell_replaced_;  // of a column that is saved
   Journal::Kind replaced_;
   Journal::Kind extended_;          // index: the size before

@@ -75,7 +75,7 @@ StoredTuple& Tuples::make(Function& function, Args arguments) {
       is_key_[id] = true;
     }
   }
-  doubt(tuple);
+  erase_later_if_unset(tuple);
   return tuple;
 }
 
@@ -87,8 +87,8 @@ std::vector<StoredTuple*> Tuples::all() const {
   return found;
 }
 
-void Tuples::doubt(StoredTuple& tuple) {
-  if (!std::exchange(tuple.is_doubtful, true)) doubtful_.push_back(&tuple);
+void Tuples::erase_later_if_unset(StoredTuple& tuple) {
+  if (!std::exchange(tuple.awaits_settling, true)) to_settle_.push_back(&tuple);
 }
 
 void Tuples::unlist(const StoredTuple& tuple, std::size_t position) {
@@ -105,9 +105,9 @@ void Tuples::unlist(const StoredTuple& tuple, std::size_t position) {
 
 void Tuples::settle() {
   // Newest first, so that after an undo each entity's list is as it was.
-  for (; !doubtful_.empty(); doubtful_.pop_back()) {
-    StoredTuple& tuple = *doubtful_.back();
-    tuple.is_doubtful = false;
+  for (; !to_settle_.empty(); to_settle_.pop_back()) {
+    StoredTuple& tuple = *to_settle_.back();
+    tuple.awaits_settling = false;
     if (tuple.value.is_set()) continue;
     for (std::size_t i = tuple.arguments.size(); i-- > 0;) {
       if (names_entity(tuple.arguments[i])) unlist(tuple, i);

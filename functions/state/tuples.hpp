@@ -17,7 +17,7 @@ struct StoredTuple {
   std::vector<Value> arguments;
   Value value = Value::unset();
   std::vector<std::uint32_t> places;  // for each entity among the arguments, where its list has this tuple
-  bool is_doubtful = false;
+  bool awaits_settling = false;
 
   // The entity that it is saved with: the first among its arguments.
   [[nodiscard]] const Value* anchor() const;
@@ -40,8 +40,8 @@ class Tuples {
 
   [[nodiscard]] std::size_t key_count() const { return key_count_; }
 
-  // Marks a tuple to be erased by `settle` if it is unset by then.
-  void doubt(StoredTuple& tuple);
+  // `settle` does the erasing, once no journal points at the tuple.
+  void erase_later_if_unset(StoredTuple& tuple);
   void settle();
 
  private:
@@ -65,7 +65,7 @@ class Tuples {
   std::vector<std::vector<StoredTuple*>> by_entity_;
   std::vector<bool> is_key_;
   std::size_t key_count_ = 0;
-  std::vector<StoredTuple*> doubtful_;
+  std::vector<StoredTuple*> to_settle_;
 };
 
 }  // namespace ilk

@@ -1,7 +1,7 @@
 // Gathers what is wrong with a world, so that one run reports all of it, in file order.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "atoms/error.hpp"
 #include "functions/syntax/sources.hpp"

@@ -1,8 +1,8 @@
 #include "functions/syntax/parser.hpp"
 
 #include "atoms/suggest.hpp"
-#include "functions/table/definition.hpp"
 #include "functions/text/unicode.hpp"
+#include "functions/value/budget.hpp"
 
 namespace ilk {
 

@@ -4,15 +4,10 @@
 #include <functional>
 #include <memory>
 
-#include "functions/vm/code.hpp"
+#include "functions/table/code.hpp"
+#include "functions/value/budget.hpp"
 
 namespace ilk {
-
-// Positions after the function's own. No honest call needs more, and ranking keeps them on the stack.
-constexpr std::size_t max_arity = 16;
-
-// Atoms joined by `&` at one position.
-constexpr std::size_t max_conjunction = 8;
 
 // One atom or entity that a pattern asks for. Position 0 is the function's own.
 struct Term {

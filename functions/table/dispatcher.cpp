@@ -105,7 +105,7 @@ Chain Dispatcher::chain_for(const Ranking& ranking, std::span<const std::uint32_
                          [&](const Definition* d) { return ranking.applies(*d); });
   }
   ranking.sort(ranked);
-  table_.unpaid_steps += steps_a_fill + fewest + ranked.size() * std::bit_width(ranked.size());
+  table_.budget().note_steps(steps_a_fill + fewest + ranked.size() * std::bit_width(ranked.size()));
   ranked.push_back(table_.end_of_chain());
   const auto [chain, is_new] = chains_.insert(std::move(ranked));
   if (is_new) table_.note_chain(chain->size());
@@ -146,8 +146,8 @@ Chain Dispatcher::fill(Args arguments) {
     target = {*chain, chain};
   }
   if (arity == 1) {
-    static_cast<Target&>(entries_.at(arguments[0].shape())) = target;
-    filled_entries_.push_back(arguments[0].shape());
+    static_cast<Target&>(by_shape_.at(arguments[0].shape())) = target;
+    filled_shapes_.push_back(arguments[0].shape());
   }
   return target.chain;
 }
@@ -159,8 +159,8 @@ void Dispatcher::clear_tables() {
   cell_count_ = 0;
   overflow_ = {};
   class_of_ = {};
-  for (const ShapeId shape : filled_entries_) static_cast<Target&>(entries_.at(shape)) = {};
-  filled_entries_.clear();
+  for (const ShapeId shape : filled_shapes_) static_cast<Target&>(by_shape_.at(shape)) = {};
+  filled_shapes_.clear();
   for (Position& position : positions_) {
     position.classes.clear();
     position.candidates.clear();

@@ -27,14 +27,14 @@ class Dispatcher {
     const Definition* best;
     Chain chain;
   };
-  struct alignas(32) Entry : Target {
+  struct alignas(32) ForShape : Target {
     Value* column;  // by row; only entities' shapes have one
   };
 
   Dispatcher(Table& table, Function& function, std::size_t arity);
 
   // These are empty until `chain` has been asked for those shapes.
-  [[nodiscard]] const Entry& entry(ShapeId shape) const { return entries_.get(shape); }
+  [[nodiscard]] const ForShape& for_shape(ShapeId shape) const { return by_shape_.get(shape); }
   [[nodiscard, gnu::always_inline]] Target cached(const Value* arguments, std::size_t count) const {
     const Cell* cell = &root_;
 #pragma GCC unroll 2
@@ -51,13 +51,13 @@ class Dispatcher {
   // The shared definitions that apply. The flags below are up to date once this has been called.
   Chain chain(Args arguments) {
     const Chain found =
-        arity == 1 ? entry(arguments[0].shape()).chain : cached(arguments.data(), arity).chain;
+        arity == 1 ? for_shape(arguments[0].shape()).chain : cached(arguments.data(), arity).chain;
     return found != nullptr ? found : fill(arguments);
   }
 
   // The answer to a call with one argument, if that is a stored value or a constant and the tables say so.
   [[nodiscard]] const Value* known_value(const Value& argument) const {
-    const Entry& found = entry(argument.shape());
+    const ForShape& found = for_shape(argument.shape());
     if (found.column != nullptr && found.column[argument.as_entity()->row].is_set())
       return found.column + argument.as_entity()->row;
     const bool is_constant =
@@ -75,7 +75,7 @@ class Dispatcher {
                                          : std::ranges::count(personal_sources_, &source) > 0;
   }
 
-  void set_column(ShapeId shape, Value* column) { entries_.at(shape).column = column; }
+  void set_column(ShapeId shape, Value* column) { by_shape_.at(shape).column = column; }
 
   // Calls in progress may still hold chains, so these last until `free_chains`.
   void invalidate();
@@ -123,14 +123,14 @@ class Dispatcher {
   void note_bodies();
   void clear_tables();
 
-  Lookup<Entry> entries_;
+  Lookup<ForShape> by_shape_;
   Cell root_{};
   std::array<Lookup<std::uint32_t>, max_arity> class_of_;  // for each position, by shape; zero until known
   std::vector<Position> positions_;
 
   Table& table_;
   bool is_prepared_ = false;
-  std::vector<ShapeId> filled_entries_;
+  std::vector<ShapeId> filled_shapes_;
   std::vector<const Definition*> shared_;
   std::vector<const Atom*> personal_sources_;
   std::vector<std::unique_ptr<Cell[]>> rows_;

@@ -18,7 +18,7 @@ std::vector<const Definition*> Function::definitions() const {
   return all;
 }
 
-Table::Table(Shapes& shapes, Atom& hook) : shapes_(shapes), hook_(hook) {
+Table::Table(Shapes& shapes, Budget& budget, Atom& hook) : shapes_(shapes), budget_(budget), hook_(hook) {
   end_of_chain_.body.kind = Body::Kind::none;
 }
 

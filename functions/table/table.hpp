@@ -46,9 +46,11 @@ class Table {
     Definition* definition;
   };
 
-  Table(Shapes& shapes, Atom& hook);
+  // It only keeps the budget, so that may be made after it.
+  Table(Shapes& shapes, Budget& budget, Atom& hook);
 
   [[nodiscard]] Shapes& shapes() const { return shapes_; }
+  [[nodiscard]] Budget& budget() const { return budget_; }  // pays for filling the dispatchers
   [[nodiscard]] const Definition* end_of_chain() const { return &end_of_chain_; }
 
   [[nodiscard]] Function* find(const Atom& name) const {
@@ -91,9 +93,6 @@ class Table {
   void note_chain(std::size_t length) { chain_cells_ += length; }
   void trim();
 
-  // Steps that filling the tables has taken and no budget has paid for yet.
-  std::size_t unpaid_steps = 0;
-
   // Changes with every definition and every link, so that others may cache what they read here.
   [[nodiscard]] std::uint64_t version() const { return version_; }
   void touch() { ++version_; }
@@ -103,6 +102,7 @@ class Table {
                              const std::function<void(Dispatcher&)>& visit) const;
 
   Shapes& shapes_;
+  Budget& budget_;
   Atom& hook_;
   Definition end_of_chain_;
   std::vector<std::unique_ptr<Function>> functions_;  // by atom id

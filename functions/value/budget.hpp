@@ -15,6 +15,12 @@ constexpr int max_call_depth = 1'000;
 // Lists and maps within one another. Comparing, printing and saving recurse this far.
 constexpr std::uint32_t max_value_depth = 100;
 
+// Positions after the function's own. No honest call needs more, and ranking keeps them on the stack.
+constexpr std::size_t max_arity = 16;
+
+// Atoms joined by `&` at one position.
+constexpr std::size_t max_conjunction = 8;
+
 struct Limits {
   std::int64_t steps = 10'000'000;
   std::int64_t bytes = std::int64_t{64} << 20U;
@@ -53,6 +59,7 @@ class Budget {
   }
 
   // For the middle of a change, which must not be interrupted: the next step fails instead.
+  void note_steps(std::uint64_t steps) { left_.steps -= static_cast<std::int64_t>(steps); }
   void note_allocation(std::uint64_t bytes) {
     left_.bytes -= static_cast<std::int64_t>(std::min<std::uint64_t>(bytes, Limits::endless + 1));
     if (left_.bytes < 0) left_ = {-1, -1};

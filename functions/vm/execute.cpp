@@ -222,12 +222,12 @@ op_index:
 op_call1: {
   dispatcher = pc->dispatcher;
   const Value& argument = B;
-  const Dispatcher::Entry& entry = dispatcher->entry(argument.shape());
-  best = entry.best;
+  const Dispatcher::ForShape& known = dispatcher->for_shape(argument.shape());
+  best = known.best;
   const bool is_cached = best != nullptr && !dispatcher->is_irregular;
   const bool is_constant = is_cached && best->body.kind == Body::Kind::constant;
-  if (entry.column != nullptr) {
-    const Value* cell = entry.column + argument.as_entity()->row;
+  if (known.column != nullptr) {
+    const Value* cell = known.column + argument.as_entity()->row;
     if (LIKELY(is_constant)) {
       // Who has a value and who the default is past guessing, so this is chosen without a branch.
       const std::array<const Value*, 2> choices{&best->body.constant, cell};
@@ -243,7 +243,7 @@ op_call1: {
     put(A, best->body.constant);
     NEXT();
   }
-  chain = entry.chain;
+  chain = known.chain;
   window = &C;
   if (is_cached && best->body.kind == Body::Kind::native) {
     if (const Native::Query query = best->body.native->query; query != nullptr && !argument.is_atom()) {
@@ -372,7 +372,7 @@ leave_with_nil:
 op_assign1:
   if (UNLIKELY(A.is_counted() && A.weight() > State::most_to_save_freely)) goto op_assign;
   // A column is there only where the checks on the entity have passed before.
-  if (Value* column = pc->dispatcher->entry(B.shape()).column; LIKELY(
+  if (Value* column = pc->dispatcher->for_shape(B.shape()).column; LIKELY(
           column != nullptr && (pc->dispatcher->accepted_tags >> static_cast<unsigned>(A.tag()) & 1U) != 0)) {
     State::overwrite(journal, pc->dispatcher->cell_label, B.as_entity(), column[B.as_entity()->row], A);
     NEXT();
@@ -395,15 +395,15 @@ bump: {
   if (UNLIKELY(B.is_nil())) goto op_update_stored;
   Entity* entity = B.as_entity();
   const Dispatcher& field = *pc->dispatcher;
-  const Dispatcher::Entry& entry = field.entry(entity->shape);
-  if (UNLIKELY(entry.column == nullptr)) goto op_update_stored;
-  Value& cell = entry.column[entity->row];
+  const Dispatcher::ForShape& known = field.for_shape(entity->shape);
+  if (UNLIKELY(known.column == nullptr)) goto op_update_stored;
+  Value& cell = known.column[entity->row];
   __builtin_prefetch(&cell + 24, 1);  // a system comes to the next rows soon
   std::int64_t sum = cell.as_int();
   if (UNLIKELY(!cell.is_int())) {
-    if (cell.is_set() || entry.best == nullptr || field.is_irregular || !entry.best->body.constant.is_int())
+    if (cell.is_set() || known.best == nullptr || field.is_irregular || !known.best->body.constant.is_int())
       NEXT();
-    sum = entry.best->body.constant.as_int();
+    sum = known.best->body.constant.as_int();
   }
   if (UNLIKELY(__builtin_add_overflow(sum, amount, &sum))) NEXT();
   Value old = cell.exchange_int(sum, journal.stamp());

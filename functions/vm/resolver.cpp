@@ -46,9 +46,7 @@ namespace ilk {
 }
 
 [[gnu::noinline]] Chain Resolver::find_shared(Dispatcher& dispatcher, Args arguments) {
-  const Chain shared = dispatcher.chain(arguments);
-  budget_.spend(std::exchange(table_.unpaid_steps, 0));
-  return shared;
+  return dispatcher.chain(arguments);
 }
 
 Resolver::Answer Resolver::resolve(Dispatcher& dispatcher, Args arguments, RankedDefinitions& room,

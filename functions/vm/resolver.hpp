@@ -39,7 +39,7 @@ class Resolver {
   };
 
   [[nodiscard]] bool has_personal(const Dispatcher& dispatcher, Args arguments) const;
-  Chain find_shared(Dispatcher& dispatcher, Args arguments);
+  static Chain find_shared(Dispatcher& dispatcher, Args arguments);
   bool is_below_a_key(const Value& argument);
   bool may_inherit_value(const Dispatcher& dispatcher, Args arguments);
   Answer resolve_with_extras(Dispatcher& dispatcher, Args arguments, Chain shared, RankedDefinitions& room,

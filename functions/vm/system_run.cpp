@@ -159,10 +159,10 @@ void SystemRun::plan_singles(Shapes& shapes, const std::vector<const Definition*
 }
 
 void SystemRun::begin_streak(ShapeId shape) {
-  const Dispatcher::Entry& entry = dispatcher_->entry(shape);
-  if (entry.best == nullptr || entry.best->body.kind != Body::Kind::code) return;
+  const Dispatcher::ForShape& known = dispatcher_->for_shape(shape);
+  if (known.best == nullptr || known.best->body.kind != Body::Kind::code) return;
   if (dispatcher_->is_irregular || dispatcher_->function.stores[1]) return;
-  streak_ = {shape, dispatcher_->generation, entry.chain};
+  streak_ = {shape, dispatcher_->generation, known.chain};
 }
 
 Dispatcher* SystemRun::next(Value* arguments) {

@@ -3,7 +3,6 @@
 
 #include <sys/mman.h>
 
-#include "functions/finally.hpp"
 #include "functions/value/show.hpp"
 #include "functions/vm/publish.hpp"
 #include "functions/vm/system_run.hpp"
@@ -34,17 +33,17 @@ constexpr std::array<Instruction, 2> return_to_cpp{{{Op::call}, {Op::halt}}};
 }  // namespace
 
 // A frame that stands for C++, with one register for the result and the arguments after it.
-class Vm::Entry {
+class Vm::CppFrame {
  public:
-  Entry(Vm& vm, const Instruction* pc)
+  CppFrame(Vm& vm, const Instruction* pc)
       : vm_(vm), frame_(vm.frame_), base_(vm.top_), outer_try_blocks_(vm.try_blocks_.size()) {
     if (vm.last_frame_ - vm.frame_ < 2) vm.refuse_depth();
     vm.frame_[1] = {pc, base_};
     publish(vm.frame_, vm.frame_ + 1);
   }
-  Entry(const Entry&) = delete;
-  Entry& operator=(const Entry&) = delete;
-  ~Entry() {
+  CppFrame(const CppFrame&) = delete;
+  CppFrame& operator=(const CppFrame&) = delete;
+  ~CppFrame() {
     vm_.release_from(base_);
     vm_.try_blocks_.resize(outer_try_blocks_);
     vm_.top_ = base_;
@@ -103,7 +102,7 @@ std::optional<Value> Vm::run_chain(Dispatcher& dispatcher, Chain chain, Args arg
     return Value();
   }
   budget.spend(body.cost);
-  Entry entry(*this, return_to_cpp.data());
+  CppFrame caller(*this, return_to_cpp.data());
   if (body.kind == Body::Kind::native) {
     try {
       return run_native(**chain, arguments);
@@ -111,11 +110,11 @@ std::optional<Value> Vm::run_chain(Dispatcher& dispatcher, Chain chain, Args arg
       return std::nullopt;
     }
   }
-  for (std::size_t i = 0; i < arguments.size(); ++i) put(entry.base()[i + 1], arguments[i]);
-  frame_[1] = {body.entry, entry.base() + 1, chain, &dispatcher, reshapes_ & dispatcher.hook_mask};
+  for (std::size_t i = 0; i < arguments.size(); ++i) put(caller.base()[i + 1], arguments[i]);
+  frame_[1] = {body.entry, caller.base() + 1, chain, &dispatcher, reshapes_ & dispatcher.hook_mask};
   publish(frame_, frame_ + 1);
-  if (!entry.run()) return std::nullopt;
-  return std::move(*entry.base());
+  if (!caller.run()) return std::nullopt;
+  return std::move(*caller.base());
 }
 
 std::optional<Value> Vm::try_call(Dispatcher& dispatcher, Args arguments) {
@@ -129,10 +128,7 @@ bool Vm::visit(SystemRun& run) {
   std::array<Instruction, 3> loop{{{Op::call, 1}, {Op::visit}, {Op::halt}}};
   loop[1].system = &run;
   run.end_streak();
-  bool& expects_full_columns = state_.columns.expects_full_columns;
-  const Finally is_over(
-      [&, outer = std::exchange(expects_full_columns, true)] { expects_full_columns = outer; });
-  return Entry(*this, &loop[1]).run();
+  return CppFrame(*this, &loop[1]).run();
 }
 
 bool Vm::run(std::size_t outer_try_blocks) {
@@ -153,6 +149,12 @@ bool Vm::run(std::size_t outer_try_blocks) {
     reg(block.begin->a) = false;
     frame_->pc = block.begin + block.begin->numbers.distance;
   }
+}
+
+bool Vm::is_in_system() const {
+  return std::any_of(frames_.data() + 1, static_cast<const Frame*>(frame_) + 1, [](const Frame& frame) {
+    return frame.chain == nullptr && frame.pc != return_to_cpp.data();
+  });
 }
 
 const Definition* Vm::current_definition() const {

@@ -40,6 +40,7 @@ class Vm {
   void note_reshape() { ++reshapes_; }
 
   [[nodiscard]] bool is_running() const { return frame_ != frames_.data(); }
+  [[nodiscard]] bool is_in_system() const;
 
   // The innermost ilk definition that is running, if any.
   [[nodiscard]] const Definition* current_definition() const;
@@ -67,7 +68,7 @@ class Vm {
     const Instruction* begin;
     Journal::Mark mark;
   };
-  class Entry;
+  class CppFrame;
 
   static Value unless_failed(std::optional<Value> result) {
     if (!result) throw Failure{};

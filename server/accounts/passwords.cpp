@@ -1,6 +1,6 @@
 #include "server/accounts/passwords.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sodium.h>
 
 #include <algorithm>

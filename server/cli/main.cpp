@@ -1,5 +1,5 @@
 // The command line. CLI11 is slow to compile, so every option is read here and nothing else is done.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 

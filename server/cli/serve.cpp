@@ -17,7 +17,7 @@ namespace {
 void join(StoreLedger& ledger, LiveWorld& live, Server& server, Log& log) {
   Sessions& sessions = server.sessions();
   live.attach(sessions);
-  live.on_clock_ran = [&ledger] { ledger.excuse_changes(); };
+  live.on_clock_ran = [&ledger] { ledger.waive_wait_for_changes(); };
   ledger.on_durable = [&sessions](Ticket ticket) { sessions.durable(ticket); };
   ledger.on_failure = [&sessions, &server, &log](const std::string& error) {
     log.write("error: " + error);

@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "server/console/console.hpp"
-#include "server/live/console_wire.hpp"
+#include "server/console/console_wire.hpp"
 
 namespace ilk {
 

@@ -2,8 +2,8 @@
 
 #include <sys/stat.h>
 
+#include "server/console/console_wire.hpp"
 #include "server/live/admin.hpp"
-#include "server/live/console_wire.hpp"
 #include "server/net/network.hpp"
 
 namespace ilk {

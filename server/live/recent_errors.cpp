@@ -1,6 +1,6 @@
 #include "server/live/recent_errors.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -22,7 +22,8 @@ StoreLedger::StoreLedger(EventLoop& loop, const std::filesystem::path& folder)
   // A limit on the size of files is then an error like a full disk, and is told of like one.
   std::signal(SIGXFSZ, SIG_IGN);
   loop.every(clock_changes_wait, [this] {
-    if (has_excused_changes_ || std::chrono::steady_clock::now() - last_save_ > bare_clock_wait) want_save();
+    if (has_unawaited_changes_ || std::chrono::steady_clock::now() - last_save_ > bare_clock_wait)
+      want_save();
   });
 }
 
@@ -64,8 +65,8 @@ Ticket StoreLedger::ticket_for_all() {
   return error_.empty() ? open_ : 0;
 }
 
-void StoreLedger::excuse_changes() {
-  has_excused_changes_ |= std::exchange(changes_seen_, saver_->change_count()) != saver_->change_count();
+void StoreLedger::waive_wait_for_changes() {
+  has_unawaited_changes_ |= std::exchange(changes_seen_, saver_->change_count()) != saver_->change_count();
 }
 
 void StoreLedger::when_durable(Ticket ticket, std::function<void(const std::string&)> then) {
@@ -88,7 +89,7 @@ void StoreLedger::step() {
   if (!saver_->gather(batch_, now + gathering_slice)) return post_step();
   writer_.start(std::exchange(batch_, {}));
   writing_since_ = std::exchange(wanted_since_, std::nullopt);
-  has_excused_changes_ = false;
+  has_unawaited_changes_ = false;
   last_save_ = now;
   ++open_;
 }

@@ -34,7 +34,7 @@ class StoreLedger final : public Ledger {
   Ticket ticket() override;
 
   // No one is to wait for what has changed since the last ticket: the clock did it.
-  void excuse_changes();
+  void waive_wait_for_changes();
 
   // A ticket for everything so far, whoever changed it.
   Ticket ticket_for_all();
@@ -71,7 +71,7 @@ class StoreLedger final : public Ledger {
   Ticket open_ = 1;  // the batch's
   std::uint64_t changes_seen_ = 0;
   bool has_new_records_ = false;
-  bool has_excused_changes_ = false;
+  bool has_unawaited_changes_ = false;
   bool is_step_posted_ = false;
   std::optional<TimePoint> wanted_since_;
   std::optional<TimePoint> writing_since_;  // when the batch that the Writer has was first wanted

@@ -1,7 +1,7 @@
 #include "server/net/network.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 
 #include "server/net/connection.hpp"

@@ -1,6 +1,6 @@
 #include "server/session/moderation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <map>

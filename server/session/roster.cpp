@@ -1,6 +1,6 @@
 #include "server/session/roster.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "server/accounts/names.hpp"
 #include "server/accounts/passwords.hpp"

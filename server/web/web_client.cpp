@@ -1,6 +1,6 @@
 #include "server/web/web_client.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "functions/text/json_text.hpp"
 #include "server/buffer.hpp"

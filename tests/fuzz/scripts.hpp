@@ -66,8 +66,7 @@ inline void load_and_run(FileReader read, const Script& script) {
   std::vector<Newborn> newborns;
   read(runtime.sources.add("fuzzed", script.file), runtime.sources, module, diagnostics);
   const Linker::Unit unit{runtime.names.add_package("fuzzed", {}), &module};
-  if (!runtime.transact_without_limits([&] { newborns = Linker(runtime, diagnostics).link({&unit, 1}); }))
-    return;
+  if (!runtime.load([&] { newborns = Linker(runtime, diagnostics).link({&unit, 1}); })) return;
   if (!diagnostics.has_errors()) begin_lives(runtime, newborns, diagnostics);
   require_utf8(diagnostics.errors(runtime.sources) + diagnostics.warnings(runtime.sources));
   if (diagnostics.has_errors()) return;

@@ -1,8 +1,8 @@
 #include "world/commands/commands.hpp"
 
+#include "functions/builtins/language.hpp"
 #include "world/commands/english.hpp"
 #include "world/commands/turn.hpp"
-#include "world/world.hpp"
 
 namespace ilk {
 namespace {
@@ -47,21 +47,23 @@ void add_help_for_the_parsers_prelude(Library& library) {
 
 }  // namespace
 
-Commands::Commands(World& world)
-    : world_(world),
-      attempt_(world.runtime.function("attempt", 4)),
-      is_him_or_her_(world.runtime.function("is_him_or_her", 1)) {
+Commands::Commands(Runtime& runtime, Places& places, Players& players)
+    : runtime_(runtime),
+      places_(places),
+      players_(players),
+      attempt_(runtime.function("attempt", 4)),
+      is_him_or_her_(runtime.function("is_him_or_her", 1)) {
   add_builtins();
-  add_help_for_the_parsers_prelude(world.runtime.library);
-  world.runtime.add_prelude("built-in", std::string(parser_prelude));
-  world.runtime.lifecycle.on_discard.emplace_back([this](const Entity& entity) { forget(entity); });
+  add_help_for_the_parsers_prelude(runtime.library);
+  add_prelude(runtime, parser_prelude);
+  runtime.lifecycle.on_discard.emplace_back([this](const Entity& entity) { forget(entity); });
 }
 
 bool Commands::is_verb_for(const Value& actor, std::string_view word) {
   bool is_verb = false;
-  world_.runtime.transact(actor, [&] {
+  runtime_.transact(actor, [&] {
     const std::shared_ptr<const Vocabulary> words = vocabulary();
-    is_verb = Speaker{world_.runtime, world_.places, *words, actor, {}}.is_opening(word);
+    is_verb = Speaker{runtime_, places_, *words, actor, {}}.is_opening(word);
     return false;
   });
   return is_verb;
@@ -77,7 +79,7 @@ std::shared_ptr<const Vocabulary> Commands::vocabulary() {
 
   // Whoever types first after a load must not pay for the whole world. Code that keeps changing words does,
   // though never so much at once that a large world could not change one.
-  Budget& budget = world_.runtime.budget;
+  Budget& budget = runtime_.budget;
   const Limits left = budget.left();
   const auto pay = [&](std::int64_t more) {
     const std::int64_t spent = Limits().steps - budget.left().steps;
@@ -86,7 +88,7 @@ std::shared_ptr<const Vocabulary> Commands::vocabulary() {
   };
   budget.restore({});
   try {
-    vocabulary_ = std::make_shared<Vocabulary>(world_.runtime);
+    vocabulary_ = std::make_shared<Vocabulary>(runtime_);
   } catch (const Failure&) {
     pay(budget.limits.steps);
     throw;
@@ -107,7 +109,7 @@ std::shared_ptr<Conversation> Commands::conversation_with(const Entity& actor) {
 }
 
 void Commands::add_builtins() {
-  Runtime& runtime = world_.runtime;
+  Runtime& runtime = runtime_;
   Library& library = runtime.library;
   library.topic("Commands");
   library

@@ -10,18 +10,17 @@
 
 #include <unordered_map>
 
-#include "functions/runtime.hpp"
+#include "world/places.hpp"
+#include "world/players.hpp"
 
 namespace ilk {
 
 class Vocabulary;
-class World;
 struct Conversation;
 
 class Commands {
  public:
-  // The world's runtime must be ready; the rest of it is not used until a command runs.
-  explicit Commands(World& world);
+  Commands(Runtime& runtime, Places& places, Players& players);
 
   // While one lasts, a `command` for that player is a typed line, even if `input` has rewritten it.
   class Typing {
@@ -57,7 +56,9 @@ class Commands {
   std::shared_ptr<const Vocabulary> vocabulary_;
   std::unordered_map<std::uint32_t, std::shared_ptr<Conversation>> conversations_;  // by entity index
 
-  World& world_;
+  Runtime& runtime_;
+  Places& places_;
+  Players& players_;
   Dispatcher& attempt_;
   Dispatcher& is_him_or_her_;
   TypedLine typed_;

@@ -5,7 +5,6 @@
 
 #include "functions/text/unicode.hpp"
 #include "world/commands/answers.hpp"
-#include "world/world.hpp"
 
 namespace ilk {
 namespace {
@@ -19,8 +18,7 @@ constexpr std::size_t steps_an_attempt = 20;
 // Any `command` within this turn comes from code, so the typist is set aside until it ends.
 Turn::Turn(Commands& commands, Value actor)
     : commands_(commands),
-      world_(commands.world_),
-      runtime_(world_.runtime),
+      runtime_(commands.runtime_),
       actor_(std::move(actor)),
       outer_actor_(std::exchange(runtime_.vm.actor, actor_)),
       typist_(std::exchange(commands.typed_.player, 0)) {}
@@ -35,7 +33,7 @@ bool Turn::whole_or_not_at_all(Work work) {
   if (is_typed_) {
     // Each transaction has a full budget, so the line keeps its own count.
     std::int64_t& spent = commands_.typed_.steps;
-    const Outcome outcome = world_.act(actor_, [this, &work] {
+    const Outcome outcome = commands_.players_.act(actor_, [this, &work] {
       is_cut_short_ = commands_.typed_.steps >= runtime_.budget.limits.steps;
       return is_cut_short_ ? refuse_with({"parser_too_much"}) : work();
     });
@@ -51,7 +49,7 @@ bool Turn::whole_or_not_at_all(Work work) {
   runtime_.journal.undo_to(mark);
   const Value text = runtime_.failure_text();
   runtime_.budget.spend(text.weight());
-  if (!text.as_string().empty()) world_.players.send(actor_, text);
+  if (!text.as_string().empty()) commands_.players_.send(actor_, text);
   return false;
 }
 
@@ -72,11 +70,11 @@ bool Turn::command(std::string_view line) {
 
 Speaker Turn::speaker() {
   vocabulary_ = commands_.vocabulary();
-  return {runtime_, world_.places, *vocabulary_, actor_, *conversation_};
+  return {runtime_, commands_.places_, *vocabulary_, actor_, *conversation_};
 }
 
 Value Turn::place() const {
-  return actor_.is_entity() ? world_.places.location(*actor_.as_entity()) : nullptr;
+  return actor_.is_entity() ? commands_.places_.location(*actor_.as_entity()) : nullptr;
 }
 
 // Nothing if the line is a new command.

@@ -45,7 +45,6 @@ class Turn {
   [[nodiscard]] Value place() const;
 
   Commands& commands_;
-  World& world_;
   Runtime& runtime_;
   const Value actor_;
   const Value outer_actor_;

@@ -32,8 +32,8 @@ auto turn_of(const Form& form, const Names& names) {
 }
 
 // After its equals.
-template <class Entry, class Key>
-void insert_in_order(std::vector<Entry>& entries, Entry entry, Key key) {
+template <class Listed, class Key>
+void insert_in_order(std::vector<Listed>& entries, Listed entry, Key key) {
   const auto place = std::ranges::upper_bound(entries, key(entry), {}, key);
   entries.insert(place, std::move(entry));
 }

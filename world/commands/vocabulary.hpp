@@ -31,8 +31,8 @@ struct Meaning {
 
 class Vocabulary {
  public:
-  template <class Entry>
-  using Index = std::map<std::string, std::vector<Entry>, std::less<>>;
+  template <class Listed>
+  using Index = std::map<std::string, std::vector<Listed>, std::less<>>;
 
   explicit Vocabulary(Runtime& runtime);
 
@@ -62,10 +62,10 @@ class Vocabulary {
     std::vector<Value> texts;
   };
 
-  template <class Entry>
-  static std::span<const Entry> find(const Index<Entry>& index, std::string_view word) {
+  template <class Listed>
+  static std::span<const Listed> find(const Index<Listed>& index, std::string_view word) {
     const auto found = index.find(word);
-    return found != index.end() ? std::span(found->second) : std::span<const Entry>();
+    return found != index.end() ? std::span(found->second) : std::span<const Listed>();
   }
 
   std::vector<std::string> words_in(const Value& text);

@@ -1,6 +1,6 @@
 #include "world/import/convert.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cctype>
 

@@ -1,5 +1,5 @@
 // Mobiles and objects, as kinds.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // A zone and its resets. Circle chains a reset to the one before by a flag; a step of the package `zones`
 // names the kind that holds it instead, and so needs none.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

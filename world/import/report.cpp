@@ -1,6 +1,6 @@
 #include "world/import/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ilk::circle {
 namespace {

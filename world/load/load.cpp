@@ -152,7 +152,7 @@ void read_and_link(Runtime& runtime, const LoadOptions& options, Loaded& loaded)
 Loaded link_world(World& world, const LoadOptions& options) {
   Runtime& runtime = world.runtime;
   Loaded loaded;
-  const Outcome outcome = runtime.transact_without_limits([&] { read_and_link(runtime, options, loaded); });
+  const Outcome outcome = runtime.load([&] { read_and_link(runtime, options, loaded); });
   if (!outcome) loaded.diagnostics.add({0, outcome.message});
   runtime.sources.drop_kept();
   // A package's functions are for the worlds that use it.

@@ -225,8 +225,8 @@ std::uint64_t SavedState::number_of(std::string_view name) const {
 void SavedState::resume(World& world, std::vector<Newborn>& newborns, Diagnostics& diagnostics) const {
   Runtime& runtime = world.runtime;
   Module scratch;
-  const Outcome outcome = runtime.transact_without_limits(
-      [&] { SavedStateReader(*this, runtime, scratch, diagnostics).resume(world, newborns); });
+  const Outcome outcome =
+      runtime.load([&] { SavedStateReader(*this, runtime, scratch, diagnostics).resume(world, newborns); });
   if (!outcome) diagnostics.add({section.at, outcome.message});
   runtime.sources.drop_kept();
 }

@@ -1,7 +1,7 @@
 #include "world/store/database.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <fstream>

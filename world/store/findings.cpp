@@ -1,6 +1,6 @@
 #include "world/store/findings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -23,7 +23,6 @@ void put_back(Runtime& runtime, Atom& function, Args arguments, Value value) {
   const Entity* owner =
       arguments.size() == 1 && arguments[0].is_entity() ? arguments[0].as_entity() : nullptr;
   if (owner == nullptr || Columns::find(dispatcher, *owner) == nullptr) {
-    runtime.state.may_assign_kinds = true;
     runtime.state.assign(dispatcher, arguments, {});
   }
   (owner != nullptr ? *Columns::find(dispatcher, *owner)

@@ -68,7 +68,7 @@ class Restorer {
   }
 
   void restore_entities() {
-    const Outcome outcome = runtime_.transact_without_limits([&] { entities_.restore(loaded_.newborns); });
+    const Outcome outcome = runtime_.load([&] { entities_.restore(loaded_.newborns); });
     if (!outcome) throw LoadError(fmt::format("error: the saved state does not fit: {}\n", outcome.message));
   }
 

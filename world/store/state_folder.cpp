@@ -1,7 +1,7 @@
 #include "world/store/state_folder.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ilk {
 namespace {

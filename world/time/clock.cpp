@@ -125,20 +125,17 @@ void Clock::advance(WorldTime duration) {
   if (is_real) refuse("`advance` works only offline; a server's clock is the real one");
   if (is_running_) refuse("`advance` cannot be called by a timer or a system");
   if (duration > end_of_time - now_) refuse("`advance` would pass the end of the clock");
-  const auto pass = [this, target = now_ + duration] {
-    is_running_ = true;
-    bool is_affordable = true;
-    while (is_affordable && run_slice(target)) is_affordable = runtime_.budget.try_spend(1);
-    is_running_ = false;
-    if (is_affordable) return;
-    run_.reset();
-    systems_due_.clear();
-    runtime_.budget.exhausted();
-  };
-  if (std::exchange(may_commit, false)) return runtime_.outside_transaction(pass);
   runtime_.budget.spend(steps_an_advance);
   runtime_.journal.on_undo([this, before = now_] { now_ = before; });
-  pass();
+  const WorldTime target = now_ + duration;
+  is_running_ = true;
+  bool is_affordable = true;
+  while (is_affordable && run_slice(target)) is_affordable = runtime_.budget.try_spend(1);
+  is_running_ = false;
+  if (is_affordable) return;
+  run_.reset();
+  systems_due_.clear();
+  runtime_.budget.exhausted();
 }
 
 void Clock::run_timer(const Timer& timer) {

@@ -33,10 +33,6 @@ class Clock {
   // Set by a server, where `advance` is refused.
   bool is_real = false;
 
-  // Set while a console entry that is nothing but `advance(…)` runs. No failure can follow it, so each
-  // timer and call is committed as it ends, and the journal stays short.
-  bool may_commit = false;
-
   Timers timers;
 
  private:

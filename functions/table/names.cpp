@@ -1,4 +1,4 @@
-#include "functions/link/names.hpp"
+#include "functions/table/names.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -35,6 +35,11 @@ Atom* Names::find(std::string_view name, PackageId from) const {
   const bool is_claimed =
       listed != nullptr && (claims(from) || std::ranges::any_of(packages_[from].uses, claims));
   return is_claimed ? listed : yielding->second;
+}
+
+Atom& Names::built_in_atom(std::string_view name) {
+  Atom* known = find(name, built_in);
+  return known != nullptr ? *known : hierarchy_.intern(name);
 }
 
 Value Names::value_of(std::string_view name, PackageId from) const {

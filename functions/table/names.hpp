@@ -40,6 +40,9 @@ class Names {
 
   [[nodiscard]] Atom* find(std::string_view name, PackageId from) const;
 
+  // The atom that the name means to the built-ins, made if it is new.
+  Atom& built_in_atom(std::string_view name);
+
   // An atom or an entity, by its name or as "#17"; nil if there is none.
   [[nodiscard]] Value value_of(std::string_view name, PackageId from) const;
 

@@ -1,6 +1,6 @@
-#include "functions/builtins/library.hpp"
+#include "functions/table/library.hpp"
 
-#include "functions/runtime.hpp"
+#include "atoms/error.hpp"
 #include "functions/text/unicode.hpp"
 #include "functions/value/show.hpp"
 
@@ -15,14 +15,14 @@ Body body_of(Native native) {
 
 Library::Builder Library::describe(std::string_view usage, std::string_view text, bool yields) {
   const std::string_view name = usage.substr(0, usage.find_first_of("( "));
-  Atom& atom = yields ? runtime_.names.add_yielding(name) : runtime_.atom(name);
+  Atom& atom = yields ? names_.add_yielding(name) : names_.built_in_atom(name);
   atom.role = std::max(atom.role, Atom::Role::function);
   help_.push_back({topic_, std::string(name), std::string(usage), std::string(text), yields});
-  return {runtime_, runtime_.table.function(atom)};
+  return {*this, table_.function(atom)};
 }
 
 Library::Builder Library::extend(std::string_view name) {
-  return {runtime_, runtime_.table.function(runtime_.atom(name))};
+  return {*this, table_.function(names_.built_in_atom(name))};
 }
 
 Library::Builder& Library::Builder::on(std::string_view kinds, std::function<Value(Args)> run) {
@@ -38,14 +38,14 @@ Library::Builder& Library::Builder::on(std::string_view kinds, Body body) {
   for (kinds = trim(kinds); !kinds.empty();) {
     const std::string_view name = kinds.substr(0, kinds.find(' '));
     kinds = trim(kinds.substr(name.size()));
-    Atom& kind = runtime_.atom(name);
+    Atom& kind = library_.names_.built_in_atom(name);
     assert(kind.is_declared() && "declare a kind in a prelude before a built-in takes it");
     if (definition->body.native && (is_plain_kind(kind) || name == "entity")) {
       definition->body.native->no_atoms |= 1U << definition->arity;
     }
     definition->terms.push_back({&kind, 0, ++definition->arity});
   }
-  runtime_.table.add(std::move(definition));
+  library_.table_.add(std::move(definition));
   return *this;
 }
 

@@ -1,4 +1,4 @@
-#include "server/live/console_wire.hpp"
+#include "server/console/console_wire.hpp"
 
 #include "world/store/bytes.hpp"
 

@@ -6,11 +6,10 @@
 //       .on("list", [](Args a) { return a[0].as_list().size(); });
 #pragma once
 
+#include "functions/table/names.hpp"
 #include "functions/table/table.hpp"
 
 namespace ilk {
-
-class Runtime;
 
 class Library {
  public:
@@ -24,7 +23,7 @@ class Library {
 
   class Builder {
    public:
-    Builder(Runtime& runtime, Function& function) : runtime_(runtime), function_(function) {}
+    Builder(Library& library, Function& function) : library_(library), function_(function) {}
 
     // `kinds` is a pattern after its function, such as "list any". Each argument of a plain kind, or of
     // `entity`, is sure to be such a value.
@@ -37,11 +36,11 @@ class Library {
     [[nodiscard]] Function::Rules& rules() const { return function_.rules; }
 
    private:
-    Runtime& runtime_;
+    Library& library_;
     Function& function_;
   };
 
-  explicit Library(Runtime& runtime) : runtime_(runtime) {}
+  Library(Names& names, Table& table) : names_(names), table_(table) {}
 
   void topic(std::string_view title) { topic_ = title; }
 
@@ -60,7 +59,8 @@ class Library {
  private:
   Builder describe(std::string_view usage, std::string_view text, bool yields);
 
-  Runtime& runtime_;
+  Names& names_;
+  Table& table_;
   std::string topic_;
   std::vector<Help> help_;
 };
