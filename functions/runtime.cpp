@@ -68,6 +68,7 @@ Outcome Runtime::load(const std::function<void()>& work) {
 }
 
 void Runtime::settle() {
+  assert(depth_ == 0 && "an enclosing transaction could still fail");
   journal.commit();
   state.tuples.settle();
   if (vm.is_running()) return;

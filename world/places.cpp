@@ -93,7 +93,7 @@ Value Places::contents(const Entity& holder) {
   each_in(holder, [&](const Entity& inside) { found.emplace_back(&inside); });
   runtime_.budget.allocate(found.size() * sizeof(Value));
 
-  if (found.size() < least_to_keep) return found;
+  if (found.size() < least_to_keep || runtime_.table.is_plain()) return found;
   listed_holder_ = place_of(&holder);
   return listed_ = std::move(found);
 }
@@ -113,7 +113,7 @@ Value Places::contents(const Entity& holder, Atom& kind) {
   });
   runtime_.budget.spend(count / 3);
   runtime_.budget.allocate(found.size() * sizeof(Value));
-  if (count < least_to_keep) return found;
+  if (count < least_to_keep || runtime_.table.is_plain()) return found;
   sifted_ = {place_of(&holder), &kind, version, std::move(found)};
   return sifted_.list;
 }

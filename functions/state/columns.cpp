@@ -67,6 +67,9 @@ void Columns::leave(Entity& entity) { close_gap(shapes_[entity.shape], entity.ro
 void Columns::close_gap(Shape& shape, std::uint32_t row) {
   const Block& block = blocks_[shape.id];
   const std::uint32_t last = shape.members.size() - 1;
+  assert(
+      std::ranges::none_of(block.columns, [&](const Column& column) { return column.cells[row].is_set(); }) &&
+      "a row's values are shed or moved before it closes, so cells past the members are unset");
   if (row != last) {
     shape.members[row] = shape.members[last];
     shape.members[row]->row = row;

@@ -49,10 +49,12 @@ void Journal::on_undo(std::function<void()> undo) {
 }
 
 void Journal::undo_to(Mark mark) {
+  assert(mark <= size() && "marks are undone innermost first, and none outlasts a commit");
   for (; size() > mark; std::destroy_at(--end_)) handlers_[end_[-1].kind()].undo(end_[-1]);
 }
 
 void Journal::commit() {
+  assert(end_ < begin_ + capacity_ && "`record` leaves room for one more");
   // There is always room for one more, and a kind that none has ends each loop with no other test.
   new (end_) Change{.label = no_kind};
   for (Change* run = begin_; run != end_;) {

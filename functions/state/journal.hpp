@@ -66,8 +66,12 @@ class Journal {
   // For rare changes, such as a declaration in the console.
   void on_undo(std::function<void()> undo);
 
-  // Starts a stretch that can be undone alone. A slot that bears the current stamp has been recorded
-  // since, and need not be again, however often it changes.
+  // Starts a stretch that can be undone alone.
+  //
+  // An assigned slot bears the stamp that was current, and each `begin` and `commit` makes a new one. So a
+  // slot with the current stamp has been recorded since the latest mark, and need not be again, however often
+  // it changes. An undo puts back the old value with its old stamp, and a slot that is given a copy of a
+  // value is stamped anew. References have no room for a stamp, and are recorded every time.
   Mark begin() {
     stamp_.renew();
     return size();

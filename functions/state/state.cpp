@@ -122,6 +122,7 @@ void State::assign(Dispatcher& dispatcher, Args arguments, Value value) {
   }
   if (dispatcher.function.rules.check_value) dispatcher.function.rules.check_value(value);
   table_.note_stored(dispatcher.function, arguments);
+  if (table_.is_plain()) journal_.begin();  // so that every assignment is recorded
   const Slot slot = make_slot(dispatcher, arguments);
   const bool is_transient = dispatcher.function.field && dispatcher.function.field->is_transient;
   if (!is_transient && value.weight() > most_to_save_freely && !slot.value->has_stamp(journal_.stamp())) {
@@ -168,10 +169,10 @@ void State::record_part(Slot slot, Args path, const Value& operand) {
 
 bool State::update(Dispatcher& dispatcher, Args arguments, Args path, Operator op, const Value& operand) {
   const Value* stored = find(dispatcher, arguments);
-  const bool is_plain_column =
+  const bool has_column =
       is_column(arguments) && Columns::find(dispatcher, *arguments[0].as_entity()) != nullptr;
-  if (!is_plain_column) check_assignable(dispatcher, arguments);
-  if (stored == nullptr || !stored->is_counted()) return false;
+  if (!has_column || table_.is_plain()) check_assignable(dispatcher, arguments);
+  if (stored == nullptr || !stored->is_counted() || table_.is_plain()) return false;
 
   // Only what is put in needs its type checked, unless the change is below the outermost list.
   Value admitted = operand;
@@ -189,7 +190,7 @@ void State::shed(Entity& entity, const Ancestry* ancestry, ShapeId shape) {
   for (const Columns::Column& column : columns.of(entity.shape)) {
     const Function& function = column.dispatcher->function;
     if (ancestry != nullptr) {
-      const bool is_known_owner = column.dispatcher->for_shape(shape).column != nullptr;
+      const bool is_known_owner = !table_.is_plain() && column.dispatcher->for_shape(shape).column != nullptr;
       if (is_known_owner || !function.field || function.field->is_owner(*ancestry)) continue;
     }
     clear({column.cells + entity.row, &entity, function.name.id});

@@ -39,6 +39,8 @@ class State {
   // The whole cost of assigning to an entity's field, once the checks are known to pass.
   [[gnu::always_inline]] static void overwrite(Journal& journal, std::uint32_t label, void* subject,
                                                Value& slot, Value value) {
+    assert((slot.is_reference() || slot.number() <= journal.stamp().header >> 8U) &&
+           "no stamp is from the future");
     value.set_stamp(journal.stamp());
     if (!slot.has_stamp(journal.stamp())) journal.record(label, subject, slot);
     slot = std::move(value);

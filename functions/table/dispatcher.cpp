@@ -22,6 +22,9 @@ Dispatcher::Dispatcher(Table& table, Function& function, std::size_t arity)
 void Dispatcher::prepare() {
   if (is_prepared_) return;
   is_prepared_ = true;
+  assert(root_.branch.cells == nullptr && filled_shapes_.empty() &&
+         "the flags change only with empty tables");
+  is_plain_ = table_.is_plain();
   is_hook = table_.is_hook(function.name);
   hook_mask = is_hook ? ~std::uint64_t{0} : 0;
   accepted_tags = function.field ? function.field->type.sure_tags(table_.shapes()) : ~0U;
@@ -54,8 +57,6 @@ void Dispatcher::list(const Definition& definition) {
 }
 
 void Dispatcher::note_bodies() {
-  // A hook goes on past a constant, which the VM's quick paths would take for the answer.
-  is_irregular |= is_hook && std::ranges::any_of(shared_, [](const Definition* d) { return !d->body.code; });
   only = shared_.size() == 1 && shared_.front()->body.code ? shared_.front() : nullptr;
   only_entry = only != nullptr ? only->body.entry : nullptr;
 }
@@ -106,6 +107,23 @@ Chain Dispatcher::chain_for(const Ranking& ranking, std::span<const std::uint32_
   }
   ranking.sort(ranked);
   table_.budget().note_steps(steps_a_fill + fewest + ranked.size() * std::bit_width(ranked.size()));
+  return keep(std::move(ranked));
+}
+
+Chain Dispatcher::rank_plainly(const Ranking& ranking) {
+  std::vector<const Definition*> ranked;
+  for (const Atom* ancestor : ranking.ancestry(0).order()) {
+    const Function* source = table_.find(*ancestor);
+    if (source == nullptr) continue;
+    for (const auto& definition : source->shared) {
+      if (ranking.applies(*definition)) ranked.push_back(definition.get());
+    }
+  }
+  ranking.sort(ranked);
+  return keep(std::move(ranked));
+}
+
+Chain Dispatcher::keep(std::vector<const Definition*> ranked) {
   ranked.push_back(table_.end_of_chain());
   const auto [chain, is_new] = chains_.insert(std::move(ranked));
   if (is_new) table_.note_chain(chain->size());
@@ -133,6 +151,7 @@ Dispatcher::Cell* Dispatcher::find_room(std::span<const std::uint32_t> classes) 
 Chain Dispatcher::fill(Args arguments) {
   prepare();
   const Ranking ranking(table_.shapes(), function.name, arguments);
+  if (is_plain_) return rank_plainly(ranking);
   std::array<std::uint32_t, max_arity> room{};
   const std::span classes(room.data(), arity);
   for (std::size_t i = 0; i < arity; ++i)
@@ -143,7 +162,8 @@ Chain Dispatcher::fill(Args arguments) {
   Target& target = cell != nullptr ? cell->target : overflow_[{classes.begin(), classes.end()}];
   if (target.chain == nullptr) {
     const Chain chain = chain_for(ranking, classes);
-    target = {*chain, chain};
+    const bool is_settled = !is_irregular && !(is_hook && is_constant(*chain));
+    target = {is_settled ? *chain : nullptr, chain};
   }
   if (arity == 1) {
     static_cast<Target&>(by_shape_.at(arguments[0].shape())) = target;

@@ -4,8 +4,8 @@
 //   any other:      each position's shape -> class;  class, class, … -> chain
 //
 // Two shapes are of one class at a position when they have the same atoms, of those that definitions ask
-// for there, in the same order. Definitions and values that name an entity never enter these tables:
-// the Resolver adds them, for a dispatcher that `is_irregular`.
+// for there, in the same order. The tables hold only shared definitions. Where anything else may
+// rank among those, they give a chain but no `best`, and the Resolver finishes the job.
 #pragma once
 
 #include <map>
@@ -22,47 +22,63 @@ class Table;
 
 class Dispatcher {
  public:
-  // The chain's first definition is kept beside it, since most calls need no other.
   struct Target {
-    const Definition* best;
+    const Definition* best;  // the chain's first, if that is the answer to every call with these shapes
     Chain chain;
   };
   struct alignas(32) ForShape : Target {
     Value* column;  // by row; only entities' shapes have one
   };
 
+  // What answers a call: a value, or else `best`, which leads `chain` and is never a constant. With neither,
+  // only the Resolver can say, and `chain` is the shared one if that is known.
+  struct Choice {
+    const Value* value;
+    const Definition* best;
+    Chain chain;
+  };
+
   Dispatcher(Table& table, Function& function, std::size_t arity);
 
-  // These are empty until `chain` has been asked for those shapes.
-  [[nodiscard]] const ForShape& for_shape(ShapeId shape) const { return by_shape_.get(shape); }
-  [[nodiscard, gnu::always_inline]] Target cached(const Value* arguments, std::size_t count) const {
-    const Cell* cell = &root_;
-#pragma GCC unroll 2
-    for (std::size_t i = 0; i < count; ++i) {
-      const std::uint32_t its_class = class_of_[i].get(arguments[i].shape_of_likely_reference());
-      if (its_class >= cell->branch.size) [[unlikely]] {
-        return {};
+  // Which definition answers a call is decided in these two, for the VM's loop and for C++ alike: from the
+  // tables, where `count` is the arity as the caller knows it, and from a chain that is ranked in full.
+  [[nodiscard, gnu::always_inline]] Choice choose(const Value* arguments, std::size_t count) const {
+    if (count != 1) return first_of(cached(arguments, count));
+    const ForShape& known = for_shape(arguments->shape());
+    if (known.column != nullptr) {
+      const Value* cell = known.column + arguments->as_entity()->row;
+      if (is_constant(known.best)) [[likely]] {
+        // Who has a value and who the default is past guessing, so this is chosen without a branch.
+        const std::array<const Value*, 2> both{&known.best->body.constant, cell};
+        const Value* value = both[static_cast<std::size_t>(cell->is_set())];
+        if (value == nullptr) __builtin_unreachable();
+        return {value};
       }
-      cell = cell->branch.cells + its_class;
+      if (cell->is_set()) return {cell};
     }
-    return cell->target;
+    return first_of(known);
   }
+  [[nodiscard, gnu::always_inline]] Choice choose(Chain chain) const {
+    if (is_hook) [[unlikely]] {
+      while (is_constant(*chain)) ++chain;  // a hook runs each definition, and these have nothing to run
+    }
+    if (*chain == nullptr) __builtin_unreachable();
+    return first_of({*chain, chain});
+  }
+
+  // The answer to a call with one argument, if the tables say that it needs no code.
+  [[nodiscard]] const Value* known_value(const Value& argument) const {
+    return is_plain_ ? nullptr : choose(&argument, 1).value;
+  }
+
+  // Its Target is empty until `chain` has been asked for that shape.
+  [[nodiscard]] const ForShape& for_shape(ShapeId shape) const { return by_shape_.get(shape); }
 
   // The shared definitions that apply. The flags below are up to date once this has been called.
   Chain chain(Args arguments) {
     const Chain found =
         arity == 1 ? for_shape(arguments[0].shape()).chain : cached(arguments.data(), arity).chain;
     return found != nullptr ? found : fill(arguments);
-  }
-
-  // The answer to a call with one argument, if that is a stored value or a constant and the tables say so.
-  [[nodiscard]] const Value* known_value(const Value& argument) const {
-    const ForShape& found = for_shape(argument.shape());
-    if (found.column != nullptr && found.column[argument.as_entity()->row].is_set())
-      return found.column + argument.as_entity()->row;
-    const bool is_constant =
-        found.best != nullptr && !is_irregular && found.best->body.kind == Body::Kind::constant;
-    return is_constant ? &found.best->body.constant : nullptr;
   }
 
   void prepare();
@@ -96,9 +112,15 @@ class Dispatcher {
   const Instruction* only_entry = nullptr;
 
   bool is_hook = false;
-  bool is_irregular = false;
 
-  bool inherits_values = false;  // whether an ancestor of the function has been assigned
+  // Whether shapes alone may not settle a call, for any of three causes:
+  //   - a definition of this function or of an ancestor names an entity (`has_personal_definitions`);
+  //   - an ancestor of the function has been assigned (`inherits_values`);
+  //   - it has been assigned for a tuple that no column holds: with an atom in it, or of another arity
+  //   than 1.
+  // It changes only while the tables are empty, so no Target has a `best` while it is set.
+  bool is_irregular = false;
+  bool inherits_values = false;
 
  private:
   // Before the last position a cell leads to more, by class; after it, to the answer. Empty, it is all zeros.
@@ -115,7 +137,29 @@ class Dispatcher {
     std::vector<std::vector<const std::vector<const Definition*>*>> candidates;  // by class
   };
 
+  [[nodiscard, gnu::always_inline]] static bool is_constant(const Definition* definition) {
+    return definition != nullptr && definition->body.kind == Body::Kind::constant;
+  }
+  [[nodiscard, gnu::always_inline]] static Choice first_of(Target target) {
+    if (is_constant(target.best)) return {&target.best->body.constant};
+    return {nullptr, target.best, target.chain};
+  }
+  [[nodiscard, gnu::always_inline]] Target cached(const Value* arguments, std::size_t count) const {
+    const Cell* cell = &root_;
+#pragma GCC unroll 2
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::uint32_t its_class = class_of_[i].get(arguments[i].shape_of_likely_reference());
+      if (its_class >= cell->branch.size) [[unlikely]] {
+        return {};
+      }
+      cell = cell->branch.cells + its_class;
+    }
+    return cell->target;
+  }
+
   Chain fill(Args arguments);
+  Chain rank_plainly(const Ranking& ranking);
+  Chain keep(std::vector<const Definition*> ranked);
   std::uint32_t classify(std::size_t index, ShapeId shape, const Ancestry& ancestry);
   Chain chain_for(const Ranking& ranking, std::span<const std::uint32_t> classes);
   Cell* find_room(std::span<const std::uint32_t> classes);
@@ -130,6 +174,7 @@ class Dispatcher {
 
   Table& table_;
   bool is_prepared_ = false;
+  bool is_plain_ = false;
   std::vector<ShapeId> filled_shapes_;
   std::vector<const Definition*> shared_;
   std::vector<const Atom*> personal_sources_;

@@ -111,7 +111,8 @@ std::unique_ptr<Definition> Table::remove(const Definition& definition) {
 void Table::note_new_body(const Definition& definition) {
   ++version_;
   const Function& owner = function(definition.function());
-  // What a dispatcher knows of bodies: whether a hook's are all code, and where an only definition starts.
+  // What a dispatcher knows of bodies: whether a hook starts with a constant, and where an only definition
+  // starts.
   if (!owner.name.children.empty() || owner.name.name == "any" || is_hook(owner.name) ||
       dispatcher(owner.name, definition.arity).only == &definition) {
     invalidate(owner, definition.arity);
@@ -159,6 +160,11 @@ void Table::invalidate_all() {
       if (dispatcher) dispatcher->free_chains();
     }
   }
+}
+
+void Table::make_plain() {
+  is_plain_ = true;
+  invalidate_all();
 }
 
 void Table::trim() {

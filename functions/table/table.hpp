@@ -93,6 +93,11 @@ class Table {
   void note_chain(std::size_t length) { chain_cells_ += length; }
   void trim();
 
+  // For tests, to hold the quick ways against: from now on nothing is cached and no shortcut is taken, here
+  // or in any part above. See Vm::make_plain.
+  void make_plain();
+  [[nodiscard]] bool is_plain() const { return is_plain_; }
+
   // Changes with every definition and every link, so that others may cache what they read here.
   [[nodiscard]] std::uint64_t version() const { return version_; }
   void touch() { ++version_; }
@@ -110,6 +115,7 @@ class Table {
   std::uint32_t next_sequence_ = 1;
   std::uint64_t version_ = 1;
   std::size_t chain_cells_ = 0;
+  bool is_plain_ = false;
 };
 
 }  // namespace ilk

@@ -64,10 +64,25 @@
     pc = (first_instruction);                            \
     RUN();                                               \
   } while (false)
-#define CALL_CACHED()                                               \
-  if (best == dispatcher->only) ENTER(dispatcher->only_entry);      \
-  if (best->body.kind == Body::Kind::code) ENTER(best->body.entry); \
-  goto invoke
+// Gives the value if that is the choice, and otherwise sets `best` and `chain`.
+#define CHOOSE(...)                                      \
+  do {                                                   \
+    const auto choice = dispatcher->choose(__VA_ARGS__); \
+    if (choice.value != nullptr) {                       \
+      put(A, *choice.value);                             \
+      NEXT();                                            \
+    }                                                    \
+    best = choice.best;                                  \
+    chain = choice.chain;                                \
+  } while (false)
+// Carries out that choice, with the arguments at `window`. Each use is a branch of its own to learn.
+#define CALL(count)                                                        \
+  if (UNLIKELY(best == nullptr)) goto resolve;                             \
+  if (best == dispatcher->only) ENTER(dispatcher->only_entry);             \
+  if (best->body.kind == Body::Kind::code) ENTER(best->body.entry);        \
+  if (UNLIKELY(best->body.kind == Body::Kind::none)) goto nothing_applies; \
+  SLOWLY(call_native(*best, {window, count}, window));                     \
+  NEXT()
 #define CONTINUE_HOOK()         \
   do {                          \
     SPEND((*chain)->body.cost); \
@@ -84,9 +99,21 @@
 namespace ilk {
 
 bool Vm::execute() {
+  if (UNLIKELY(labels_.front() == nullptr)) {
 #define LABEL_ADDRESS(name) &&op_##name,
-  if (UNLIKELY(labels_.front() == nullptr)) labels_ = {ILK_OPCODES(LABEL_ADDRESS)};
+    labels_ = {ILK_OPCODES(LABEL_ADDRESS)};
 #undef LABEL_ADDRESS
+    if (table_.is_plain()) {
+      const auto replace = [this](std::initializer_list<Op> ops, void* label) {
+        for (const Op op : ops) labels_[static_cast<std::size_t>(op)] = label;
+      };
+      replace({Op::call1}, &&plain_call1);
+      replace({Op::assign1}, &&op_assign);
+      replace({Op::bump, Op::bump_int}, &&op_update_stored);
+      replace({Op::return_value, Op::return_nil}, &&plain_return);
+      replace({Op::add, Op::subtract, Op::multiply, Op::divide, Op::push, Op::update}, &&plain_operation);
+    }
+  }
 
   Frame* frame = frame_;
   Value* base = frame->base;
@@ -222,30 +249,10 @@ op_index:
 op_call1: {
   dispatcher = pc->dispatcher;
   const Value& argument = B;
-  const Dispatcher::ForShape& known = dispatcher->for_shape(argument.shape());
-  best = known.best;
-  const bool is_cached = best != nullptr && !dispatcher->is_irregular;
-  const bool is_constant = is_cached && best->body.kind == Body::Kind::constant;
-  if (known.column != nullptr) {
-    const Value* cell = known.column + argument.as_entity()->row;
-    if (LIKELY(is_constant)) {
-      // Who has a value and who the default is past guessing, so this is chosen without a branch.
-      const std::array<const Value*, 2> choices{&best->body.constant, cell};
-      put(A, *choices[static_cast<std::size_t>(cell->is_set())]);
-      NEXT();
-    }
-    if (cell->is_set()) {
-      put(A, *cell);
-      NEXT();
-    }
-  }
-  if (is_constant) {
-    put(A, best->body.constant);
-    NEXT();
-  }
-  chain = known.chain;
+  CHOOSE(&argument, 1);
   window = &C;
-  if (is_cached && best->body.kind == Body::Kind::native) {
+  // A built-in reads its argument where it is.
+  if (best != nullptr && best->body.kind == Body::Kind::native) {
     if (const Native::Query query = best->body.native->query; query != nullptr && !argument.is_atom()) {
       put(A, query(argument));
       if (window == &argument && window != &A) *window = Value();  // or it would keep a list shared
@@ -255,32 +262,18 @@ op_call1: {
     NEXT();
   }
   if (window != &argument) put(*window, argument);
-  if (UNLIKELY(!is_cached)) goto resolve;
-  CALL_CACHED();
+  CALL(1);
 }
-op_call2: {
+op_call2:
   dispatcher = pc->dispatcher;
   window = &B;
-  const Dispatcher::Target target = dispatcher->cached(window, 2);
-  best = target.best;
-  chain = target.chain;
-  if (UNLIKELY(best == nullptr || dispatcher->is_irregular)) goto resolve;
-  if (best->body.kind == Body::Kind::constant) {
-    put(A, best->body.constant);
-    NEXT();
-  }
-  if (best->body.kind == Body::Kind::native) {
-    SLOWLY(call_native(*best, {window, 2}, window));
-    NEXT();
-  }
-  CALL_CACHED();
-}
+  CHOOSE(window, 2);
+  CALL(2);
 op_call:
   dispatcher = pc->dispatcher;
   window = &B;
-  chain = dispatcher->cached(window, dispatcher->arity).chain;
-  if (UNLIKELY(chain == nullptr || dispatcher->is_irregular)) goto resolve;
-  goto invoke;
+  CHOOSE(window, dispatcher->arity);
+  CALL(dispatcher->arity);
 op_call_value:
   dispatcher = SLOWLY(&table_.dispatcher(callee(B), pc->c));
   window = &B + 1;
@@ -311,19 +304,9 @@ resolve: {
   chain = answer.chain;
 }
 invoke:
-  if (UNLIKELY(dispatcher->is_hook)) {
-    while ((*chain)->body.kind == Body::Kind::constant) ++chain;
-  }
-  best = *chain;
-  if (best->body.kind == Body::Kind::native) {
-    SLOWLY(call_native(*best, {window, dispatcher->arity}, window));
-    NEXT();
-  }
-  if (best->body.kind == Body::Kind::code) ENTER(best->body.entry);
-  if (best->body.kind == Body::Kind::constant) {
-    put(A, best->body.constant);
-    NEXT();
-  }
+  CHOOSE(chain);
+  CALL(dispatcher->arity);
+nothing_applies:
   if (pc->flag == 0 && !dispatcher->is_hook) SLOWLY(refuse_call(*dispatcher, {window, dispatcher->arity}));
   A = Value();
   NEXT();
@@ -401,9 +384,9 @@ bump: {
   __builtin_prefetch(&cell + 24, 1);  // a system comes to the next rows soon
   std::int64_t sum = cell.as_int();
   if (UNLIKELY(!cell.is_int())) {
-    if (cell.is_set() || known.best == nullptr || field.is_irregular || !known.best->body.constant.is_int())
-      NEXT();
-    sum = known.best->body.constant.as_int();
+    const Value* value = field.choose(&B, 1).value;
+    if (value == nullptr || !value->is_int()) NEXT();
+    sum = value->as_int();
   }
   if (UNLIKELY(__builtin_add_overflow(sum, amount, &sum))) NEXT();
   Value old = cell.exchange_int(sum, journal.stamp());
@@ -450,6 +433,20 @@ op_visit: {
 }
 op_halt:
   return true;
+
+  // The plain mode's instructions. The other calls need none, since its tables stay empty.
+plain_call1:
+  dispatcher = pc->dispatcher;
+  window = &C;
+  if (window != &B) put(*window, B);
+  goto resolve_afresh;
+plain_return:
+  note_reshape();  // so that a hook checks each of its definitions again
+  if (pc->op == Op::return_nil) goto op_return_nil;
+  goto op_return_value;
+plain_operation:
+  SLOWLY(operate_on_a_copy());
+  NEXT();
 }
 
 }  // namespace ilk

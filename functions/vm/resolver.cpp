@@ -53,7 +53,11 @@ Resolver::Answer Resolver::resolve(Dispatcher& dispatcher, Args arguments, Ranke
                                    Chain shared) {
   budget_.spend(2);
   if (const Value* exact = state_.find(dispatcher, arguments)) return {exact};
+  if (table_.is_plain()) return {nullptr, rank(dispatcher, arguments, room)};
   if (shared == nullptr) shared = find_shared(dispatcher, arguments);
+  assert((dispatcher.is_irregular ||
+          !(dispatcher.function.has_personal | dispatcher.function.stores_by_atom)[dispatcher.arity]) &&
+         "each cause invalidates the tables");
   if (!dispatcher.is_irregular) return {nullptr, shared};
   const bool is_personal = dispatcher.has_personal_definitions() && has_personal(dispatcher, arguments);
   const bool may_inherit = may_inherit_value(dispatcher, arguments);
@@ -82,7 +86,8 @@ Resolver::Answer Resolver::resolve(Dispatcher& dispatcher, Args arguments, Ranke
 
 Chain Resolver::rank(Dispatcher& dispatcher, Args arguments, RankedDefinitions& room) {
   const Chain shared = dispatcher.chain(arguments);
-  if (!dispatcher.is_irregular && !dispatcher.function.stores.test(arguments.size())) return shared;
+  const bool has_extras = dispatcher.is_irregular || dispatcher.function.stores.test(arguments.size());
+  if (!has_extras && !table_.is_plain()) return shared;
   const Ranking ranking(table_.shapes(), dispatcher.function.name, arguments);
   room.chain.clear();
   room.stand_ins.clear();
@@ -105,7 +110,7 @@ void Resolver::add_personal(const Dispatcher& dispatcher, const Ranking& ranking
     const auto personal = table_.personal(*arguments[i].as_entity());
     budget_.spend(personal.size() / 4);
     for (const auto& [function, definition] : personal) {
-      if (dispatcher.draws_personal_from(*function) && ranking.applies(*definition) &&
+      if ((table_.is_plain() || dispatcher.draws_personal_from(*function)) && ranking.applies(*definition) &&
           definition->anchor()->position == i + 1) {
         room.chain.push_back(definition);
       }
@@ -131,7 +136,7 @@ void Resolver::add_stored_from(const Function& function, const Ranking& ranking,
     Value argument = key[position];
     if (argument.is_entity()) add_stored_from(function, ranking, key, position + 1, room);
     for (const Atom* ancestor : ranking.ancestry(position + 1).order()) {
-      if (!state_.tuples.is_key(*ancestor)) continue;
+      if (!state_.tuples.is_key(*ancestor) && !table_.is_plain()) continue;
       key[position] = Value::reference(ancestor, 0);
       add_stored_from(function, ranking, key, position + 1, room);
     }

@@ -76,6 +76,19 @@ void Vm::update_local() {
   }
 }
 
+// For the plain mode. While it has a second holder, nothing can change in place.
+void Vm::operate_on_a_copy() {
+  const Instruction& at = *frame_->pc;
+  const Value second_holder = reg(at.a);
+  switch (at.op) {
+    case Op::add: return arithmetic(Operator::add, reg(at.c));
+    case Op::subtract: return arithmetic(Operator::subtract, reg(at.c));
+    case Op::multiply: return arithmetic(Operator::multiply, reg(at.c));
+    case Op::divide: return arithmetic(static_cast<Operator>(at.flag), reg(at.c));
+    default: return update_local();
+  }
+}
+
 bool Vm::update_stored() {
   const Instruction& at = *frame_->pc;
   Dispatcher& dispatcher = *at.dispatcher;

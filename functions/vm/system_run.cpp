@@ -161,7 +161,7 @@ void SystemRun::plan_singles(Shapes& shapes, const std::vector<const Definition*
 void SystemRun::begin_streak(ShapeId shape) {
   const Dispatcher::ForShape& known = dispatcher_->for_shape(shape);
   if (known.best == nullptr || known.best->body.kind != Body::Kind::code) return;
-  if (dispatcher_->is_irregular || dispatcher_->function.stores[1]) return;
+  if (dispatcher_->function.stores[1]) return;  // any of them may have a value of its own
   streak_ = {shape, dispatcher_->generation, known.chain};
 }
 

@@ -45,6 +45,7 @@ class Vm::CppFrame {
   CppFrame& operator=(const CppFrame&) = delete;
   ~CppFrame() {
     vm_.release_from(base_);
+    assert(vm_.try_blocks_.size() >= outer_try_blocks_ && "a `try` ends in the loop that began it");
     vm_.try_blocks_.resize(outer_try_blocks_);
     vm_.top_ = base_;
     vm_.frame_ = frame_;
@@ -82,6 +83,8 @@ void Vm::sweep_from(Value* first) {
   for (Value* held = std::exchange(highest_counted_, first - 1); held >= first; --held) {
     if (held->is_counted()) *held = Value();
   }
+  assert(std::none_of(first, first + max_arity, std::mem_fn(&Value::is_counted)) &&
+         "a counted value goes into a register through `put`");
 }
 
 std::optional<Value> Vm::invoke(Dispatcher& dispatcher, Args arguments, bool is_optional) {
@@ -93,10 +96,10 @@ std::optional<Value> Vm::invoke(Dispatcher& dispatcher, Args arguments, bool is_
   return run_chain(dispatcher, answer.chain, arguments, is_optional);
 }
 
-std::optional<Value> Vm::run_chain(Dispatcher& dispatcher, Chain chain, Args arguments, bool is_optional) {
-  while (dispatcher.is_hook && (*chain)->body.kind == Body::Kind::constant) ++chain;
-  const Body& body = (*chain)->body;
-  if (body.kind == Body::Kind::constant) return body.constant;
+std::optional<Value> Vm::run_chain(Dispatcher& dispatcher, Chain ranked, Args arguments, bool is_optional) {
+  const Dispatcher::Choice choice = dispatcher.choose(ranked);
+  if (choice.value != nullptr) return *choice.value;
+  const Body& body = choice.best->body;
   if (body.kind == Body::Kind::none) {
     if (!is_optional && !dispatcher.is_hook) refuse_call(dispatcher, arguments);
     return Value();
@@ -105,13 +108,13 @@ std::optional<Value> Vm::run_chain(Dispatcher& dispatcher, Chain chain, Args arg
   CppFrame caller(*this, return_to_cpp.data());
   if (body.kind == Body::Kind::native) {
     try {
-      return run_native(**chain, arguments);
+      return run_native(*choice.best, arguments);
     } catch (const Failure&) {
       return std::nullopt;
     }
   }
   for (std::size_t i = 0; i < arguments.size(); ++i) put(caller.base()[i + 1], arguments[i]);
-  frame_[1] = {body.entry, caller.base() + 1, chain, &dispatcher, reshapes_ & dispatcher.hook_mask};
+  frame_[1] = {body.entry, caller.base() + 1, choice.chain, &dispatcher, reshapes_ & dispatcher.hook_mask};
   publish(frame_, frame_ + 1);
   if (!caller.run()) return std::nullopt;
   return std::move(*caller.base());
@@ -149,6 +152,12 @@ bool Vm::run(std::size_t outer_try_blocks) {
     reg(block.begin->a) = false;
     frame_->pc = block.begin + block.begin->numbers.distance;
   }
+}
+
+void Vm::make_plain() {
+  assert(!is_running() && "the loop chooses its instructions as it starts");
+  table_.make_plain();
+  labels_ = {};
 }
 
 bool Vm::is_in_system() const {

@@ -39,6 +39,9 @@ class Vm {
   // Each change of any entity's shape tells running hooks to check that their definitions still apply.
   void note_reshape() { ++reshapes_; }
 
+  // For tests: turns off every cache and shortcut, for good. Only the count of steps may differ.
+  void make_plain();
+
   [[nodiscard]] bool is_running() const { return frame_ != frames_.data(); }
   [[nodiscard]] bool is_in_system() const;
 
@@ -80,11 +83,13 @@ class Vm {
     return known != nullptr ? *known : unless_failed(invoke(dispatcher, arguments, is_optional));
   }
   std::optional<Value> invoke(Dispatcher& dispatcher, Args arguments, bool is_optional);
-  std::optional<Value> run_chain(Dispatcher& dispatcher, Chain chain, Args arguments, bool is_optional);
+  std::optional<Value> run_chain(Dispatcher& dispatcher, Chain ranked, Args arguments, bool is_optional);
   bool run(std::size_t outer_try_blocks);
   bool execute();
 
-  // Registers. `highest_counted_` lets a return that left no text, list or map behind skip the sweep.
+  // No register above `highest_counted_` holds a counted value: a text, list or map. A register that kept one
+  // after its call would leak it, and keep it from changing in place, so a return sweeps up to there; and
+  // most returns find nothing to sweep. Hence whatever may be counted is written by `put`.
   [[gnu::always_inline]] void put(Value& destination, const Value& value) {
     if (!destination.try_copy(value)) put_counted(destination, value);
   }
@@ -110,6 +115,7 @@ class Vm {
   void arithmetic(Operator op, const Value& right);
   void build();
   void update_local();
+  void operate_on_a_copy();
   bool update_stored();
   void start_each();
   bool next_of_each();

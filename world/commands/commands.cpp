@@ -75,7 +75,7 @@ void Commands::forget(const Entity& actor) {
 
 std::shared_ptr<const Vocabulary> Commands::vocabulary() {
   std::shared_ptr<const Vocabulary> known = vocabulary_;
-  if (known && known->is_current()) return known;
+  if (known && known->is_current() && !runtime_.table.is_plain()) return known;
 
   // Whoever types first after a load must not pay for the whole world. Code that keeps changing words does,
   // though never so much at once that a large world could not change one.
@@ -93,7 +93,7 @@ std::shared_ptr<const Vocabulary> Commands::vocabulary() {
     pay(budget.limits.steps);
     throw;
   }
-  if (known && known->version() == vocabulary_->version()) {
+  if (known && known->version() == vocabulary_->version() && !runtime_.table.is_plain()) {
     pay(vocabulary_->steps_to_build());
   } else {
     budget.restore(left);
