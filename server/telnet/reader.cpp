@@ -64,17 +64,20 @@ void TelnetReader::collect(char byte) {
   }
 }
 
-// Only IAC SE leaves a sub-negotiation, however long or malformed, so none of its bytes are ever typed.
+// Only a command ends a sub-negotiation, however long, so none of its bytes are ever typed. Any but SE shows
+// that the client has given it up, and is obeyed. A byte that is no command is a 255 that was not doubled.
 void TelnetReader::sub_command(char byte, Events& events) {
-  state_ = byte == telnet::end_sub ? State::text : State::sub;
+  state_ = State::sub;
   if (byte == telnet::iac) return collect(byte);
-  if (byte != telnet::end_sub) {
+  if (static_cast<unsigned char>(byte) < static_cast<unsigned char>(telnet::end_sub)) {
     sub_spoilt_ = true;
     return;
   }
-  if (!sub_spoilt_ && !sub_.empty()) events.on_subnegotiation(sub_.front(), std::string_view(sub_).substr(1));
+  if (byte == telnet::end_sub && !sub_spoilt_ && !sub_.empty())
+    events.on_subnegotiation(sub_.front(), std::string_view(sub_).substr(1));
   recycle(sub_);
   sub_spoilt_ = false;
+  command(byte, events);
 }
 
 }  // namespace ilk

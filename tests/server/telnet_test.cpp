@@ -65,6 +65,18 @@ TEST_CASE("no byte of a sub-negotiation becomes a command") {
   CHECK(outcome.messages == Lines{longest});
 }
 
+TEST_CASE("another command ends a sub-negotiation that was never ended, and is obeyed") {
+  const std::string unended = command(do_, gmcp) + iac + begin_sub + gmcp + "x";
+  for (const std::string& next : {command(will, window_size), ""s + iac + go_ahead}) {
+    const Outcome outcome = outcome_of<TelnetClient>(unended + next + "look\n", 1, 1);
+    CHECK(outcome.lines == Lines{"look"});
+    CHECK(outcome.messages.empty());
+  }
+  const Outcome outcome = outcome_of<TelnetClient>(unended + sub(gmcp, "Core.Ping") + "look\n", 1, 1);
+  CHECK(outcome.lines == Lines{"look"});
+  CHECK(outcome.messages == Lines{"Core.Ping"});
+}
+
 TEST_CASE_METHOD(Peer, "only a change of state is answered") {
   CHECK(reply_to(command(will, 99) + command(do_, 3) + command(do_, echo)) ==
         command(dont, 99) + command(wont, 3) + command(wont, echo));
