@@ -51,7 +51,8 @@ Map count_elements(Budget& budget, const Value& list) {
   budget.spend(list.as_list().size() * steps_a_key);
   budget.allocate(list.as_list().size() * sizeof(Map::Entry));
   Map counts;
-  for (const Value& item : list.as_list()) {
+  for (const Value& element : list.as_list()) {
+    const Value item = element.is_nil() ? Value() : element;  // the destroyed count as one
     if (const auto place = counts.position_of(item)) {
       counts.exchange(*place, counts.entry(*place).value.as_int() + 1);
     } else {
@@ -138,7 +139,7 @@ void add_rearrangements(Runtime& runtime, Library& library, Budget& budget) {
         Map rest;
         for (const auto& [key, value] : a[0].as_map()) {
           budget.scan(key.weight());
-          if (!(key == a[1])) rest.set(key, value);
+          if (!is_same_key(key, a[1])) rest.set(key, value);
         }
         return rest;
       });

@@ -145,6 +145,44 @@ void add_table_queries(Runtime& runtime, Library& library) {
       });
 }
 
+// In order of their arguments, since nothing that a script sees may depend on a hash table.
+Value assigned_tuples(Runtime& runtime, const Atom& name) {
+  std::vector<Value> found;
+  const Function* function = runtime.table.find(name);
+  if (function == nullptr) return found;
+  const auto add = [&](Args arguments) {
+    runtime.budget.allocate(sizeof(List) + arguments.size_bytes());
+    found.push_back(list_of(arguments));
+  };
+  if (function->stores.test(1)) {
+    for (const Shape* shape : runtime.shapes.descending_from(*runtime.hierarchy.entity())) {
+      const Value* column = function->dispatchers[1]->for_shape(shape->id).column;
+      runtime.budget.spend(1 + (column != nullptr ? shape->members.size() / 4 : 0));
+      for (std::size_t row = 0; column != nullptr && row < shape->members.size(); ++row) {
+        if (column[row].is_set()) add(std::array{Value(shape->members[row])});
+      }
+    }
+  }
+  const std::vector<StoredTuple*> tuples = runtime.state.tuples.all();
+  runtime.budget.spend(tuples.size() / 2);
+  for (const StoredTuple* tuple : tuples) {
+    if (tuple->function == function) add(tuple->arguments);
+  }
+  runtime.budget.spend(found.size() * std::bit_width(found.size()));
+  const auto order = [](const Value& one) {
+    return std::tuple(
+        one.tag(),
+        one.is_int() ? one.as_int() : static_cast<std::int64_t>(one.is_entity() ? one.number() : 0),
+        one.is_text()   ? std::string_view(one.as_string())
+        : one.is_atom() ? std::string_view(one.as_atom()->name)
+                        : std::string_view());
+  };
+  std::ranges::sort(found, [&](const Value& a, const Value& b) {
+    return std::ranges::lexicographical_compare(a.as_list(), b.as_list(), {}, order, order);
+  });
+  return found;
+}
+
 void add_indirect_calls(Runtime& runtime, Library& library) {
   const auto dispatcher = [&](const Value& function, Args arguments) -> Dispatcher& {
     return runtime.table.dispatcher(Vm::callee(function), arguments.size());
@@ -158,7 +196,15 @@ void add_indirect_calls(Runtime& runtime, Library& library) {
   auto applies = library.add("applies(f, x…)", "Whether any definition of f applies to those arguments.");
   auto unset = library.add("unset(f, x…)",
                            "Takes back the value that was assigned to f(x…), uncovering the definitions.");
+  library
+      .add_yielding("assigned(f)", "The list of arguments of each tuple of f that has been assigned a value.")
+      .on("any", [&runtime](Args a) { return assigned_tuples(runtime, Vm::callee(a[0])); });
+  auto is_assigned = library.add_yielding(
+      "is_assigned(f, x…)", "Whether just that tuple has been assigned a value, and does not inherit one.");
   for (std::size_t count = 1; count <= max_arity; ++count) {
+    is_assigned.on(any_kinds(count), [=, &runtime](Args a) {
+      return runtime.state.find(dispatcher(a[0], a.subspan(1)), a.subspan(1)) != nullptr;
+    });
     applies.on(any_kinds(count), [=, &runtime](Args a) {
       return runtime.resolver.applies(dispatcher(a[0], a.subspan(1)), a.subspan(1));
     });

@@ -112,6 +112,20 @@ void Declarer::make_entities(const Linker::SavedNumber& saved_number) {
   }
 }
 
+void Declarer::blame_clashes(PackageId package, std::size_t first) {
+  const auto& clashes = reservations_.clashes();
+  if (std::ranges::count(clashes, package, &Reservations::Clash::keeper) == 0) return;
+  const std::vector<Diagnostics::Item> mistakes = diagnostics_.take_since(first);
+  for (const auto& [name, keeper] : clashes) {
+    if (keeper != package || mistakes.empty()) continue;
+    diagnostics_.repeated(
+        name.at, mistakes.front().at,
+        fmt::format("the package `{}` has a function `{}`, and does not load with this "
+                    "declaration ({}); choose another name",
+                    runtime_.names.packages()[keeper].name, name.text, mistakes.front().message));
+  }
+}
+
 void Declarer::check_verbs() {
   for (const auto& [declaration, atom, package] : declared_) {
     const Function* function = atom != nullptr ? runtime_.table.find(*atom) : nullptr;

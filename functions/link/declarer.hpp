@@ -14,13 +14,17 @@ class Declarer {
         runtime_(linkage.runtime),
         diagnostics_(linkage.diagnostics),
         uses_(linkage.uses),
-        reservations_(runtime_.names) {}
+        reservations_(runtime_.hierarchy, runtime_.names) {}
 
   // The passes, in order. All of them are in declarer.cpp but `link_atoms`, in links.cpp.
   void claim_names(std::span<const Linker::Unit> units);
   void link_atoms();
   void make_entities(const Linker::SavedNumber& saved_number);
   void check_verbs();
+
+  // If a package's mistakes since the `first` may come from a later declaration of one of its functions,
+  // reports them there instead: the builder cannot mend the package.
+  void blame_clashes(PackageId package, std::size_t first);
 
   // Once all is defined: runs `attached` for the entities that `extend` has given more ancestors.
   void start_extended();

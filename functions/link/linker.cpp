@@ -34,7 +34,11 @@ std::vector<Newborn> Linker::link(std::span<const Unit> units) {
   declarer.check_verbs();
 
   for (const auto& [package, module] : units) Definer(linkage, package).declare_fields(*module);
-  for (const auto& [package, module] : units) Definer(linkage, package).define_all(*module);
+  for (const auto& [package, module] : units) {
+    const std::size_t earlier_mistakes = diagnostics_.items().size();
+    Definer(linkage, package).define_all(*module);
+    declarer.blame_clashes(package, earlier_mistakes);
+  }
 
   if (is_live_) {
     declarer.start_extended();

@@ -3,11 +3,23 @@
 #include <algorithm>
 
 namespace ilk {
+namespace {
+
+bool is_private(std::string_view name) { return name.starts_with('_'); }
+
+}  // namespace
 
 void Reservations::read(PackageId package, const Module& module, bool is_last) {
   share_prepositions(package, module);
-  take_names(package, module);
-  if (!is_last) offer_names(module);
+  for (const AtomDeclaration& atom : module.atoms) {
+    if (atom.form != AtomDeclaration::Form::extend) take(package, atom.name, &atom);
+  }
+  for (const FieldDeclaration& field : module.fields)
+    take(package, field.definition.pattern.function(), nullptr);
+  module.each_function([&](const Name& function) {
+    if (is_private(function.text)) take(package, function, nullptr);
+  });
+  if (!is_last) offer_names(package, module);
 }
 
 void Reservations::share_prepositions(PackageId package, const Module& module) {
@@ -21,46 +33,59 @@ void Reservations::share_prepositions(PackageId package, const Module& module) {
   }
 }
 
-void Reservations::take_names(PackageId package, const Module& module) {
-  const auto take = [&](const Name& name, const AtomDeclaration* declaration) {
-    const auto found = unreserved_.find(name.text);
-    if (found == unreserved_.end()) return;
-    const AtomDeclaration* first = found->second.repeatable;
-    if (first != nullptr && declaration != nullptr && first->form == declaration->form &&
-        std::ranges::equal(first->parents, declaration->parents, {}, &Name::text, &Name::text)) {
-      repeats_.insert(declaration);
-    } else {
-      found->second.takers.push_back(package);
-      names_.add_yielding(name.text);
-    }
-  };
-  for (const AtomDeclaration& atom : module.atoms) {
-    if (atom.form != AtomDeclaration::Form::extend) take(atom.name, &atom);
+void Reservations::take(PackageId package, const Name& name, const AtomDeclaration* declaration) {
+  const auto found = holders_.find(name.text);
+  if (found == holders_.end() || found->second.back().package == package) return;
+  Holder& last = found->second.back();
+  const AtomDeclaration* first = last.repeatable;
+  if (!last.gives_way) {
+    const bool is_plain_atom = declaration != nullptr && declaration->form == AtomDeclaration::Form::atom;
+    if (last.is_only_a_function && !is_plain_atom) clashes_.push_back({name, last.package});
+  } else if (first != nullptr && declaration != nullptr && first->form == declaration->form &&
+             std::ranges::equal(first->parents, declaration->parents, {}, &Name::text, &Name::text)) {
+    repeats_.insert(declaration);
+  } else {
+    last.displaced = &names_.add_displaced(name.text);
+    found->second.push_back({package});
   }
-  for (const FieldDeclaration& field : module.fields) take(field.definition.pattern.function(), nullptr);
 }
 
-void Reservations::offer_names(const Module& module) {
-  std::unordered_map<std::string_view, const AtomDeclaration*> own;
+void Reservations::offer_names(PackageId package, const Module& module) {
+  std::unordered_map<std::string_view, Holder> own;
+  module.each_function([&](const Name& function) { own[function.text] = {package, false, nullptr, true}; });
+  for (const FieldDeclaration& field : module.fields)
+    own[field.definition.pattern.function().text] = {package};
   for (const AtomDeclaration& atom : module.atoms) {
     if (atom.form == AtomDeclaration::Form::extend) continue;
-    own[atom.name.text] = atom.form == AtomDeclaration::Form::entity ? nullptr : &atom;
+    const bool is_repeatable = atom.form != AtomDeclaration::Form::entity && !own.contains(atom.name.text) &&
+                               !is_private(atom.name.text);
+    own[atom.name.text] = {package, false, is_repeatable ? &atom : nullptr};
   }
-  module.each_function([&](const Name& function) { own[function.text] = nullptr; });
-  for (const Name& name : module.reserved) spoken_for_.insert(name.text);
-  for (const auto& [name, repeatable] : own) {
-    const bool is_new = spoken_for_.insert(name).second && names_.find(name, Names::built_in) == nullptr;
-    if (is_new && !module.reserved.empty()) unreserved_[name].repeatable = repeatable;
+  for (const Name& name : module.reserved) reserved_.insert(name.text);
+
+  for (auto& [name, holder] : own) {
+    if (const Atom* fixed = hierarchy_.find(name); fixed != nullptr && fixed->role > Atom::Role::key)
+      continue;
+    holder.gives_way = is_private(name) || (!module.reserved.empty() && !reserved_.contains(name));
+    std::vector<Holder>& holders = holders_[name];
+    if (holders.empty()) holders.push_back(holder);
+    if (holders.back().package == package) holders.back() = holder;
   }
 }
 
+// The latest holder that the package sees; or, if it only happens to share a function, the latest before it.
 Atom* Reservations::displaced(std::string_view name, PackageId package) const {
-  const auto found = unreserved_.find(name);
-  if (found == unreserved_.end() || found->second.takers.empty()) return nullptr;
-  const auto is_seen = [&](PackageId taker) {
-    return taker == package || std::ranges::binary_search(names_.packages()[package].uses, taker);
-  };
-  return std::ranges::any_of(found->second.takers, is_seen) ? nullptr : &names_.add_yielding(name);
+  const auto found = holders_.find(name);
+  if (found == holders_.end()) return nullptr;
+  const Holder* seen = nullptr;
+  const Holder* earlier = nullptr;
+  for (const Holder& holder : found->second) {
+    if (holder.package == package ||
+        std::ranges::binary_search(names_.packages()[package].uses, holder.package))
+      seen = &holder;
+    if (holder.package < package) earlier = &holder;
+  }
+  return seen != nullptr ? seen->displaced : earlier != nullptr ? earlier->displaced : nullptr;
 }
 
 }  // namespace ilk

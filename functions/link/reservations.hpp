@@ -3,7 +3,8 @@
 //
 // And a package that says `reserve a, b` keeps just those names. Each of its others gives way to a later
 // package or world that declares it, as most built-ins do (see Names), so the package can grow without
-// breaking the worlds that use it.
+// breaking the worlds that use it. A name that starts with `_` gives way in any package, and to a definition
+// too.
 #pragma once
 
 #include <unordered_set>
@@ -15,7 +16,13 @@ namespace ilk {
 
 class Reservations {
  public:
-  explicit Reservations(Names& names) : names_(names) {}
+  // A declaration that would change the nature of a function which an earlier package keeps.
+  struct Clash {
+    Name name;
+    PackageId keeper;
+  };
+
+  Reservations(const Hierarchy& hierarchy, Names& names) : hierarchy_(hierarchy), names_(names) {}
 
   // Give every package, in rising rank, before any name is claimed.
   void read(PackageId package, const Module& module, bool is_last);
@@ -29,21 +36,29 @@ class Reservations {
     return repeats_.contains(&declaration);
   }
 
+  [[nodiscard]] const std::vector<Clash>& clashes() const { return clashes_; }
+
  private:
-  struct Unreserved {
+  // A package that has the name for an atom of its own.
+  struct Holder {
+    PackageId package = 0;
+    bool gives_way = false;
     const AtomDeclaration* repeatable = nullptr;  // none for a function, whose definitions would mix
-    std::vector<PackageId> takers;
+    bool is_only_a_function = false;
+    Atom* displaced = nullptr;  // null for the last, whose atom is the listed one
   };
 
   void share_prepositions(PackageId package, const Module& module);
-  void take_names(PackageId package, const Module& module);
-  void offer_names(const Module& module);
+  void take(PackageId package, const Name& name, const AtomDeclaration* declaration);
+  void offer_names(PackageId package, const Module& module);
 
+  const Hierarchy& hierarchy_;
   Names& names_;
   std::unordered_set<std::string_view> prepositions_;
-  std::unordered_set<std::string_view> spoken_for_;
-  std::unordered_map<std::string_view, Unreserved> unreserved_;
+  std::unordered_set<std::string_view> reserved_;
+  std::unordered_map<std::string_view, std::vector<Holder>> holders_;  // in rising rank
   std::unordered_set<const AtomDeclaration*> repeats_;
+  std::vector<Clash> clashes_;
 };
 
 }  // namespace ilk

@@ -73,6 +73,7 @@ struct Pattern {
   std::vector<Part> terms;  // by position
   std::vector<Part> parameters;
   Location at = 0;
+  std::string_view source;
 
   [[nodiscard]] const Name& function() const { return terms.front().name; }
   [[nodiscard]] std::size_t arity() const { return terms.back().position; }
@@ -86,6 +87,7 @@ struct AtomDeclaration {
   std::vector<Name> parents;
   std::vector<Name> before;
   std::vector<Name> after;
+  std::string_view links;  // those three lists, as they were written
 };
 
 struct DefinitionDeclaration {
@@ -97,6 +99,8 @@ struct DefinitionDeclaration {
   // The body is JSON: its texts may be names, and its maps further positions, as the field decides. Code
   // within it is a block whose `name` is its source.
   bool is_data = false;
+
+  bool replaces = false;  // the package's own definitions with that pattern, in whichever file
 };
 
 struct TypeDeclaration {
@@ -108,6 +112,27 @@ struct FieldDeclaration {
   DefinitionDeclaration definition;  // the owner, and the default
   std::optional<TypeDeclaration> type;
   bool is_transient = false;
+  std::string_view source;
+};
+
+struct Rename {
+  Name from;
+  Name to;
+};
+
+struct Migration {
+  std::string label;
+  Location at = 0;
+  Expr code;
+};
+
+// What is to become of saved things when the declarations change.
+struct Evolution {
+  std::vector<Rename> renames;
+  std::vector<Migration> migrations;
+  std::vector<Name> retired;
+
+  [[nodiscard]] bool empty() const { return renames.empty() && migrations.empty() && retired.empty(); }
 };
 
 // All the declarations of one package.
@@ -119,6 +144,7 @@ struct Module {
   std::deque<DefinitionDeclaration> definitions;
   std::vector<Pattern> forgets;
   std::vector<Name> keys;  // bare keys of maps, which need no declaration
+  Evolution evolution;
 
   // A file's definitions take several times its size, and cannot be linked until every file has been read.
   // So they may be set aside, leaving only their functions' names, and each of these reads them again.

@@ -33,6 +33,13 @@ void Diagnostics::add(Item item) {
   items_.push_back(std::move(item));
 }
 
+std::vector<Diagnostics::Item> Diagnostics::take_since(std::size_t count) {
+  std::vector<Item> taken(items_.begin() + static_cast<std::ptrdiff_t>(count), items_.end());
+  items_.resize(count);
+  error_count_ -= std::ranges::count(taken, false, &Item::is_warning);
+  return taken;
+}
+
 std::string Diagnostics::render(const Sources& sources, bool warnings) const {
   std::vector<const Item*> chosen;
   for (const Item& item : items_) {

@@ -49,6 +49,9 @@ class Diagnostics {
     return false;
   }
 
+  // Removes the items after the first so many, and gives them.
+  std::vector<Item> take_since(std::size_t count);
+
   void drop_warnings() {
     std::erase_if(items_, [](const Item& item) { return item.is_warning; });
   }

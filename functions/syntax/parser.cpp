@@ -22,6 +22,13 @@ bool Parser::starts_declaration() {
   return tokens_.sees_declaration();
 }
 
+bool Parser::accept_withdrawal() {
+  tokens_.skip_separators();
+  const Token& next = tokens_.peek_after(1);
+  return next.kind == Token::Kind::name && std::ranges::count(declaring_words, next.text) > 0 &&
+         tokens_.accept("forget");
+}
+
 void Parser::declarations() {
   for (tokens_.skip_separators(); !tokens_.sees(Token::Kind::end); tokens_.skip_separators()) declaration();
 }
@@ -72,6 +79,15 @@ void Parser::declaration() {
     module_.forgets.push_back(pattern());
   } else if (tokens_.sees("field") || tokens_.sees("transient")) {
     field();
+  } else if (tokens_.accept("replace")) {
+    definition();
+    module_.definitions.back().replaces = true;
+  } else if (tokens_.accept("rename")) {
+    renames();
+  } else if (tokens_.accept("retire")) {
+    std::ranges::copy(names("a name to retire"), std::back_inserter(module_.evolution.retired));
+  } else if (tokens_.accept("migrate")) {
+    migration();
   } else {
     definition();
   }
@@ -89,6 +105,23 @@ void Parser::definition() {
   DefinitionDeclaration& added = module_.definitions.emplace_back(DefinitionDeclaration{pattern()});
   tokens_.expect(":", "after the pattern");
   body(added);
+}
+
+void Parser::renames() {
+  do {
+    const Name from = listed_name("a name to rename");
+    tokens_.expect("to", "and then the new name");
+    module_.evolution.renames.push_back({from, listed_name("the new name")});
+  } while (tokens_.accept(","));
+}
+
+void Parser::migration() {
+  if (!tokens_.sees(Token::Kind::text)) tokens_.expected(R"(a label, as in `migrate "pence": …`)");
+  const Token& label = tokens_.take();
+  tokens_.expect(":", "after the label");
+  tokens_.skip_newlines();
+  module_.evolution.migrations.push_back(
+      {std::string(label.text), tokens_.locate(label), expressions_.statement()});
 }
 
 // The list may go on to the next line, unless a declaration starts there: then a name has been forgotten.
@@ -121,8 +154,10 @@ void Parser::atoms(AtomDeclaration::Form form) {
       std::ranges::copy(linked, std::back_inserter(atom.*list));
     return true;
   };
+  const Token& first_link = tokens_.peek();
   while (clause("is", &AtomDeclaration::parents) || clause("before", &AtomDeclaration::before) ||
          clause("after", &AtomDeclaration::after)) {
+    for (auto& atom : std::span(module_.atoms).subspan(first)) atom.links = tokens_.source_since(first_link);
   }
   if (tokens_.sees("with")) with_block(tokens_.take(), declared);
 }
@@ -148,12 +183,14 @@ void Parser::with_block(const Token& opening, std::span<const Name> owners) {
 }
 
 void Parser::field() {
+  const Token& first = tokens_.peek();
   const bool is_transient = tokens_.accept("transient");
   tokens_.expect("field", "after `transient`");
   FieldDeclaration& field = module_.fields.emplace_back(FieldDeclaration{{pattern()}, {}, is_transient});
   field.definition.body = {.kind = Expr::Kind::literal, .at = field.definition.pattern.at};
   if (tokens_.accept(":")) field.type = type();
   if (tokens_.accept("=")) body(field.definition);
+  field.source = tokens_.source_since(first);
 }
 
 TypeDeclaration Parser::type() {
@@ -180,15 +217,18 @@ Pattern Parser::pattern() {
     position(made, index++);
   } while (tokens_.sees(Token::Kind::name) || tokens_.sees(Token::Kind::keyword));
   tokens_.expect_closing(opening.text == "<" ? ">" : "}", opening);
+  made.source = tokens_.source_since(opening);
   return made;
 }
 
 Pattern Parser::with_pattern(const Name& self) {
+  const Token& first = tokens_.peek();
   Pattern made{.at = tokens_.here()};
   position(made, 0);
   made.terms.push_back({self, 1});
   made.parameters.push_back({{"self", self.at}, 1});
   for (std::size_t index = 2; tokens_.sees(Token::Kind::name); ++index) position(made, index);
+  made.source = tokens_.source_since(first);
   return made;
 }
 

@@ -15,6 +15,9 @@ class Parser {
   // The rest throw a SyntaxError, and each reads the whole of its fragment.
   [[nodiscard]] bool starts_declaration();
   void declarations();
+
+  // Takes a `forget` that stands before a whole declaration, as in `forget extend player is item`.
+  bool accept_withdrawal();
   Expr statements();
   Pattern lone_pattern();
   Pattern lone_with_pattern(const Name& self);
@@ -26,6 +29,8 @@ class Parser {
   void atoms(AtomDeclaration::Form form);
   void with_block(const Token& opening, std::span<const Name> owners);
   void field();
+  void renames();
+  void migration();
   void body(DefinitionDeclaration& definition);
   TypeDeclaration type();
   Name listed_name(std::string_view what);

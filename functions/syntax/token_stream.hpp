@@ -10,8 +10,9 @@
 
 namespace ilk {
 
-constexpr std::array<std::string_view, 9> declaring_words{"atom",  "aspect",    "entity", "extend", "use",
-                                                          "field", "transient", "forget", "reserve"};
+constexpr auto declaring_words =
+    std::to_array<std::string_view>({"atom", "aspect", "entity", "extend", "use", "field", "transient",
+                                     "forget", "reserve", "replace", "rename", "retire", "migrate"});
 
 // Source code, which is a whole file or a string within a JSON one.
 struct Fragment {

@@ -21,20 +21,43 @@ PackageId Names::add_package(std::string name, const std::vector<PackageId>& dir
 }
 
 Atom& Names::add_yielding(std::string_view name) {
-  if (const auto found = yielding_.find(name); found != yielding_.end()) return *found->second;
-  Atom& atom = hierarchy_.add_unlisted(name);
-  yielding_.emplace(atom.name, &atom);
+  if (const auto found = yielding_.find(name); found != yielding_.end()) return *found->second.front();
+  Atom& atom = add_displaced(name);
+  set_owns(built_in, atom, true);
   return atom;
 }
 
+Atom& Names::add_displaced(std::string_view name) {
+  Atom& atom = hierarchy_.add_unlisted(name);
+  yielding_[atom.name].push_back(&atom);
+  return atom;
+}
+
+std::vector<Atom*> Names::meanings(std::string_view name) const {
+  std::vector<Atom*> found;
+  if (Atom* listed = hierarchy_.find(name)) found.push_back(listed);
+  if (const auto yielding = yielding_.find(name); yielding != yielding_.end()) {
+    std::copy_if(yielding->second.rbegin(), yielding->second.rend(), std::back_inserter(found),
+                 [](const Atom* atom) { return atom->role != Atom::Role::unknown; });
+  }
+  return found;
+}
+
 Atom* Names::find(std::string_view name, PackageId from) const {
-  Atom* listed = hierarchy_.find(name);
-  const auto yielding = yielding_.find(name);
-  if (yielding == yielding_.end()) return listed;
-  const auto claims = [&](PackageId package) { return owns(package, *listed); };
-  const bool is_claimed =
-      listed != nullptr && (claims(from) || std::ranges::any_of(packages_[from].uses, claims));
-  return is_claimed ? listed : yielding->second;
+  if (!yielding_.contains(name)) return hierarchy_.find(name);
+  const std::vector<Atom*> all = meanings(name);
+  for (Atom* atom : all) {
+    const auto claims = [&](PackageId package) { return owns(package, *atom); };
+    if (claims(from) || std::ranges::any_of(packages_[from].uses, claims)) return atom;
+  }
+  return all.empty() ? nullptr : all.back();
+}
+
+std::optional<PackageId> Names::owner(const Atom& atom) const {
+  for (PackageId package = 0; package <= top(); ++package) {
+    if (owns(package, atom)) return package;
+  }
+  return atom.role > Atom::Role::key ? std::optional(built_in) : std::nullopt;
 }
 
 Atom& Names::built_in_atom(std::string_view name) {

@@ -1,10 +1,12 @@
 // What a name means to a package, and who declared it where.
 //
-// There is one namespace, with one exception: most built-ins yield. Each of those is an unlisted atom,
-// which its name means only to packages that see no other use of it. So a world may call a verb `repeat`
-// while the packages beneath it go on repeating texts, and a new built-in breaks no world.
+// There is one namespace, with one exception: most built-ins yield, and so do the names that a package does
+// not reserve. One that yields is an unlisted atom, which its name means only to packages that see no later
+// use of it. So a world may call a verb `repeat` while the packages beneath it go on repeating texts, and a
+// new built-in breaks no world.
 #pragma once
 
+#include <optional>
 #include <unordered_map>
 
 #include "atoms/entities.hpp"
@@ -36,7 +38,14 @@ class Names {
   // The package of the world's own files and of the console, which sees all the others.
   [[nodiscard]] PackageId top() const { return packages_.size() - 1; }
 
+  // A built-in that yields its name; the same one, if it is there already.
   Atom& add_yielding(std::string_view name);
+
+  // One more unlisted atom, which outranks those that have the name so far.
+  Atom& add_displaced(std::string_view name);
+
+  // Every atom that has the name and is in use, the listed one first and then in falling rank.
+  [[nodiscard]] std::vector<Atom*> meanings(std::string_view name) const;
 
   [[nodiscard]] Atom* find(std::string_view name, PackageId from) const;
 
@@ -50,6 +59,8 @@ class Names {
   [[nodiscard]] std::string hint(std::string_view name, Atom::Role least_role,
                                  std::span<const std::string_view> others = {}) const;
 
+  // The first package to declare or define it; none has a mere key of maps.
+  [[nodiscard]] std::optional<PackageId> owner(const Atom& atom) const;
   [[nodiscard]] bool owns(PackageId package, const Atom& atom) const;
   void set_owns(PackageId package, const Atom& atom, bool owned);
 
@@ -65,8 +76,8 @@ class Names {
   Hierarchy& hierarchy_;
   Entities& entities_;
   std::vector<Package> packages_;
-  std::unordered_map<std::string_view, Atom*> yielding_;
-  std::vector<Origin> origins_;  // by atom id
+  std::unordered_map<std::string_view, std::vector<Atom*>> yielding_;  // in rising rank
+  std::vector<Origin> origins_;                                        // by atom id
 };
 
 }  // namespace ilk

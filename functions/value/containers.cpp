@@ -40,13 +40,23 @@ void List::truncate(std::size_t size) {
   for (; items_.size() > size; items_.pop_back()) weigh_out(items_.back());
 }
 
+bool is_same_key(const Value& a, const Value& b) {
+  if (a.tag() != b.tag()) return a.is_number() && a == b;
+  if (a.tag() == Tag::entity) return a.number() == b.number();
+  if (a.is_list()) return std::ranges::equal(a.as_list(), b.as_list(), is_same_key);
+  if (!a.is_map()) return a == b;
+  return a.as_map().size() == b.as_map().size() && std::ranges::all_of(a.as_map(), [&](const auto& entry) {
+           const Value* other = b.as_map().find(entry.key);
+           return other != nullptr && is_same_key(*other, entry.value);
+         });
+}
+
 std::optional<std::size_t> Map::position_of(const Value& key) const {
-  if (key.tag() == Tag::entity && key.is_nil()) return position_of(Value());
-  // A key that has been destroyed still hashes as the entity that it was, so nil must not find it.
-  const auto matches = [&key, tag = key.tag(), is_reference = key.is_reference()](const Value& mine) {
-    if (is_reference) return key.is_identical(mine);
+  const auto matches = [&key, tag = key.tag()](const Value& mine) {
+    if (tag == Tag::atom) return key.is_identical(mine);
+    if (tag == Tag::entity) return mine.tag() == tag && mine.number() == key.number();
     if (tag == Tag::text) return mine.is_text() && mine.as_string() == key.as_string();
-    return mine == key && (mine.tag() == Tag::nil || tag != Tag::nil);
+    return is_same_key(mine, key);
   };
   if (buckets_.empty()) {
     for (std::size_t position = 0; position < entries_.size(); ++position) {
@@ -74,7 +84,7 @@ void Map::set(const Value& key, Value value) {
   weigh_in(key);
   weigh_in(value);
   if (entries_.capacity() == 0) entries_.reserve(least_capacity);
-  entries_.push_back({key.is_nil() ? Value() : key, std::move(value)});
+  entries_.push_back({key, std::move(value)});
   if (entries_.size() * 2 > buckets_.size()) {
     reindex();
   } else {

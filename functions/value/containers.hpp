@@ -86,6 +86,10 @@ class List : public Nested {
   std::vector<Value> items_;
 };
 
+// As ==, but that entities are told apart even once they are destroyed. So a key never comes to equal
+// another, and never loses its entry.
+[[nodiscard]] bool is_same_key(const Value& a, const Value& b);
+
 // Keys keep the order in which they first came.
 class Map : public Nested {
  public:

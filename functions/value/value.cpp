@@ -11,6 +11,11 @@ Value::Value(std::vector<Value> items)
     : Value(Tag::list, std::bit_cast<std::uint64_t>(new List(std::move(items)))) {}
 Value::Value(Map map) : Value(Tag::map, std::bit_cast<std::uint64_t>(new Map(std::move(map)))) {}
 
+Value Value::destroyed(std::uint64_t number) {
+  static constexpr Entity nobody{{Entity::no_number}};
+  return entity(&nobody, number);
+}
+
 void Value::destroy(std::uint64_t header, std::uint64_t payload) noexcept {
   switch (static_cast<Tag>(header)) {
     case Tag::text: delete std::bit_cast<Text*>(payload); break;

@@ -78,6 +78,9 @@ class Value {
     return value;
   }
 
+  // A reference to an entity that has been destroyed, for one that was saved.
+  static Value destroyed(std::uint64_t number);
+
   Value(const Value& other) : header_(other.header_), payload_(other.payload_) { retain(); }
   Value(Value&& other) noexcept : header_(other.header_), payload_(other.payload_) {
     other.header_ = nil_header;

@@ -15,6 +15,22 @@ std::string times(int count, const std::string& piece) {
 
 }  // namespace
 
+TEST_CASE("a destroyed key keeps its entry, and still finds it") {
+  TestWorld ask("entity a, b, c\nfield <m>");
+  ask("m() = [(a): 10, (b): 20, ([c]): 30]; destroy(a); destroy(b); destroy(c)");
+  CHECK(ask("[keys(m()), [m()[k] for k in m()], m()[nil]]") == "[[nil, nil, [nil]], [10, 20, 30], nil]");
+  CHECK(ask("[values([:] + m()), [:] + m() == m(), values(without(m(), a))]") ==
+        "[[10, 20, 30], true, [20, 30]]");
+  CHECK(ask("m()[b] += 1; [values(m()), tally([a, b, nil])]") == "[[10, 21, 30], [(nil): 3]]");
+}
+
+TEST_CASE("assigned values are told from inherited ones") {
+  TestWorld ask("atom x, y\nentity a, b, c\nfield <f any>: int = 1\nfield <g any any>\n<f c>: 2");
+  ask("f(b) = 1; f(a) = nil; f(x) = 5; g(b, y) = 1; g(b, x) = 1; g(a, y) = 1");
+  CHECK(ask("[is_assigned(f, e) for e in [a, b, c, x, y, 3]]") == "[true, true, false, true, false, false]");
+  CHECK(ask("[assigned(f), assigned(g), assigned(x)]") == "[[[x], [a], [b]], [[a, y], [b, x], [b, y]], []]");
+}
+
 TEST_CASE("expressions give the values that the manual says") {
   TestWorld ask("atom a, b");
   const std::vector<std::pair<std::string, std::string>> cases{

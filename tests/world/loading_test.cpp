@@ -278,6 +278,23 @@ TEST_CASE("the names that a package does not reserve give way to a world's decla
   CHECK_HAS(TestWorld(over_base("atom same, same is kept")).errors, "`same` is declared twice");
 }
 
+TEST_CASE("each package's private names are its own") {
+  TestWorld ask(TestWorld::Files{
+      {"a/a.ilk", "aspect _busy\n<_label any>: 1\n<from_a x:any>: [_label(x), x is _busy]"},
+      {"b/b.ilk", "aspect _busy\n<_label any>: 2\n<from_b x:any>: [_label(x), x is _busy]\n<busy>: _busy"},
+      {"c/c.ilk", "use a\n<from_c>: _label(0)"},
+      {"world/w.ilk", "use a, b, c\nfield <_busy>: int = 4\n<_label any>: 3"}});
+  REQUIRE(ask.errors.empty());
+  CHECK(ask("[from_a(busy()), from_b(busy()), from_c(), _label(0), _busy()]") ==
+        "[[1, false], [2, true], 1, 3, 4]");
+}
+
+TEST_CASE("a declaration that breaks a package is reported at its own line") {
+  const TestWorld world(TestWorld::Files{{"base/b.ilk", "<price any>: next()"},
+                                         {"world/w.ilk", "use base\natom ware\nfield <price ware>: int"}});
+  CHECK(world.errors.starts_with("w.ilk:3:8: error: the package `base` has a function `price`"));
+}
+
 TEST_CASE("a world may forget what its packages call, but not what it calls itself") {
   CHECK(errors_in("use stock\nforget <take item>\nforget <look>").empty());
   CHECK_HAS(errors_in("use stock\nforget <look>\n<f>: look()"), "w.ilk:3:6", "could answer");
