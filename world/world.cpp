@@ -12,6 +12,10 @@ constexpr std::string_view world_prelude =
 void add_help_for_what_the_server_asks(Library& library) {
   library.topic("What the server asks of a world");
   library.add("new_player(name)", "Define it to give a new character.");
+  library.add("name_refusal(name)", "Why no new account may have that name, as a text; by default nil.");
+  library.add(
+      "text_refusal(f, text)",
+      "Define it to give a load error for a bad text that the files give as f's value, or pass to f alone.");
   library.add("connected(p)", "A hook, run when a player takes up a character.");
   library.add("disconnected(p)",
               "A hook, run when the player has gone; and at start, for those whom a crash cut off.");
@@ -46,6 +50,11 @@ void World::act_as(std::uint64_t number, Dispatcher& function, Rest... rest) {
 }
 
 bool World::admits_players() { return !runtime.table.reachable(runtime.atom("new_player")).empty(); }
+
+std::string World::objection_to_name(std::string_view name) {
+  const Value called = name;
+  return ask_for_text({}, runtime.function("name_refusal", 1), {&called, 1}, "").as_string();
+}
 
 Entity* World::create_character(std::string_view name) {
   Value made;
@@ -96,7 +105,7 @@ void World::receive_gmcp(std::uint64_t number, std::string_view name, const Valu
   act_as(number, runtime.function("gmcp_received", 3), Value(name), value);
 }
 
-Value World::ask_for_text(const Value& actor, Dispatcher& function, Args arguments) {
+Value World::ask_for_text(const Value& actor, Dispatcher& function, Args arguments, const char* on_error) {
   Value text;
   const Outcome outcome = runtime.transact(actor, [&] {
     text = runtime.vm.call_or_nil(function, arguments);
@@ -104,7 +113,7 @@ Value World::ask_for_text(const Value& actor, Dispatcher& function, Args argumen
     return true;
   });
   if (outcome.status == Outcome::Status::erred) host.report({outcome.summary(), outcome.trace});
-  return outcome ? text : Value("> ");
+  return outcome ? text : Value(on_error);
 }
 
 Value World::prompt(std::uint64_t number) {
@@ -112,9 +121,11 @@ Value World::prompt(std::uint64_t number) {
   // Everyone who hears a line gets a prompt after it, and a constant needs no transaction.
   if (const Value* known = prompt_.known_value(character); known != nullptr && known->is_text())
     return *known;
-  return ask_for_text(character, prompt_, {&character, 1});
+  return ask_for_text(character, prompt_, {&character, 1}, "> ");
 }
 
-std::string World::greeting() { return ask_for_text({}, runtime.function("greeting", 0), {}).as_string(); }
+std::string World::greeting() {
+  return ask_for_text({}, runtime.function("greeting", 0), {}, "> ").as_string();
+}
 
 }  // namespace ilk

@@ -19,6 +19,9 @@ class World {
 
   [[nodiscard]] bool admits_players();
 
+  // `name_refusal(name)`: why no new player may have it, or nothing.
+  [[nodiscard]] std::string objection_to_name(std::string_view name);
+
   // `new_player(name)`; null if it made no entity.
   Entity* create_character(std::string_view name);
   void destroy_character(std::uint64_t number);
@@ -46,7 +49,7 @@ class World {
   // Calls a function with the character and the other arguments, as that character.
   template <class... Rest>
   void act_as(std::uint64_t number, Dispatcher& function, Rest... rest);
-  Value ask_for_text(const Value& actor, Dispatcher& function, Args arguments);
+  Value ask_for_text(const Value& actor, Dispatcher& function, Args arguments, const char* on_error);
 
   Dispatcher& input_;
   Dispatcher& prompt_;

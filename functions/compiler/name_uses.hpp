@@ -13,6 +13,12 @@ namespace ilk {
 
 class NameUses {
  public:
+  struct Call {
+    Atom* function;
+    Location at;
+    std::vector<Value> constants;
+  };
+
   NameUses(Names& names, Table& table, Diagnostics& diagnostics)
       : names(names), table(table), diagnostics(diagnostics) {}
 
@@ -35,6 +41,7 @@ class NameUses {
 
   // Reports each call that no definition could ever answer.
   void check_calls();
+  [[nodiscard]] const std::vector<Call>& calls() const { return calls_; }
 
   Names& names;
   Table& table;
@@ -42,12 +49,6 @@ class NameUses {
   PackageId package = 0;
 
  private:
-  struct Call {
-    Atom* function;
-    Location at;
-    std::vector<Value> constants;
-  };
-
   Atom* find(const Name& name, Atom::Role least_role, std::string_view what,
              std::span<const std::string_view> locals = {});
   std::optional<Value> reference(const Name& name, Atom::Role least_role,

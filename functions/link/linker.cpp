@@ -2,6 +2,7 @@
 
 #include "functions/link/declarer.hpp"
 #include "functions/link/definer.hpp"
+#include "functions/link/text_refusals.hpp"
 
 namespace ilk {
 namespace {
@@ -44,6 +45,7 @@ std::vector<Newborn> Linker::link(std::span<const Unit> units) {
     declarer.start_extended();
   } else {
     linkage.uses.check_calls();
+    check_text_refusals(linkage);
     warn_of_unused_functions(linkage);
   }
   return std::move(linkage.newborns);

@@ -4,6 +4,7 @@
 #include "functions/text/style.hpp"
 #include "functions/text/unicode.hpp"
 #include "server/words.hpp"
+#include "world/commands/words.hpp"
 
 namespace ilk {
 
@@ -134,7 +135,8 @@ std::string_view Stage::role(std::uint64_t player) {
 }
 
 std::optional<std::uint64_t> Stage::character(std::string_view name) {
-  const auto actor = actors_.find(to_lower(name));
+  const auto actor =
+      std::ranges::find(actors_, fold(name), [](const auto& each) { return fold(each.first); });
   return actor == actors_.end() || actor->second.number == 0 ? std::nullopt
                                                              : std::optional(actor->second.number);
 }

@@ -116,6 +116,10 @@ Selection Binder::select_at(std::size_t position, Criteria criteria) {
         open, [&](const Definition* definition) { return admits(*definition, position, thing); });
   };
   criteria.in_all = [&](const Value& thing) { return is_in_all(position, thing); };
+  criteria.is_at_hand = [&, &is_at_hand = runtime_.function("parser_prefers", 2)](const Value& thing) {
+    const std::array<Value, 2> arguments{form_.verb, thing};
+    return runtime_.vm.call_or_nil(is_at_hand, arguments).is_true();
+  };
   criteria.is_direct_object = position == direct_object();
   Selection selection = select_things(*parts_[position].phrase, criteria, runtime_.budget);
   if (selection.result <= Selection::Result::ambiguous) possible_[position] = selection.things;

@@ -19,6 +19,12 @@ void add_help_for_the_parsers_prelude(Library& library) {
   library.add("knows_verb(actor, verb)",
               "If false, the verb is not matched, completed or suggested for that actor.");
   library.add("may_abbreviate(verb)", "Whether the start of one of its words will do. By default true.");
+  library.add("may_suggest(verb)", "Whether it is offered for a word that is mistyped. By default true.");
+  library.add("parser_prefers(verb, x)",
+              "If false, a noun means x only when nothing else fits, and `all` never does.");
+  library.add("parser_name(x)", "What the actor calls x, if that is not its text. By default nil.");
+  library.add("parser_keywords(x)",
+              "For a secret, a text of words of which a noun needs one, in full. By default nil.");
   library.add("bare_word_verb(word)", "The verb that a word implies when it is typed alone, or nil.");
   library.add("is_him_or_her(x)", "Whether `him` and `her` can mean x. By default true.");
 
@@ -144,6 +150,14 @@ void Commands::add_builtins() {
         runtime.budget.allocate(a[0].weight());
         runtime.budget.spend(a[0].weight() / 4);
         return english::guess_article(a[0].as_string());
+      });
+  library
+      .add_yielding("folded(text)",
+                    "As words and players' names are compared: without case, accents or styles.")
+      .on("text", [&runtime](Args a) {
+        runtime.budget.allocate(a[0].weight());
+        runtime.budget.spend(a[0].weight());
+        return fold(a[0].as_string());
       });
   library.add_yielding("number_word(n)", "In words from zero to one hundred, and otherwise in digits.")
       .on("int", [](Args a) { return english::number_word(a[0].as_int()); });

@@ -49,13 +49,19 @@ std::optional<Refusal> CommandReader::expand_verb() {
     return runtime.vm.call_or_nil(may_abbreviate, {&verb, 1}).is_true() || !speaker_.knows(*form.verb);
   };
 
+  Dispatcher& may_suggest = runtime.function("may_suggest", 1);
+  const auto is_harmless = [&](const Form& form) {
+    const Value verb = form.verb;
+    return !speaker_.knows(*form.verb) || runtime.vm.call_or_nil(may_suggest, {&verb, 1}).is_true();
+  };
+
   std::vector<const Vocabulary::Index<Form>::value_type*> rivals;
   std::string_view near;
   for (auto at = openings.lower_bound(start); at != openings.end() && at->first.starts_with(start); ++at) {
     const auto& [word, forms] = *at;
     if (!speaker_.knows_any(forms)) continue;
     if (start.empty() || !std::ranges::all_of(forms, allows_it)) {
-      near = word;
+      if (std::ranges::all_of(forms, is_harmless)) near = word;
       continue;
     }
     // "inv" and "inventory" are one verb, and "nor" is "north" rather than "northeast".
@@ -83,7 +89,8 @@ std::optional<Refusal> CommandReader::expand_verb() {
   runtime.budget.spend(openings.size() * 4);
   for (const auto& [word, forms] : openings) {
     // Any short word is near "e" or "se".
-    if (word.size() > 2 && speaker_.knows_any(forms)) nearest.consider(word);
+    if (word.size() > 2 && speaker_.knows_any(forms) && std::ranges::all_of(forms, is_harmless))
+      nearest.consider(word);
   }
   return unknown_verb(nearest.best());
 }

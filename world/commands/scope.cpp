@@ -82,11 +82,22 @@ std::string between_spaces(std::span<const std::string_view> words) {
   return joined;
 }
 
+// A secret is not found by its kind, by `all`, or by the start of a word.
+bool is_given_away(const Thing& thing, std::span<const std::string_view> words) {
+  return thing.keys.empty() || std::ranges::any_of(words, [&](const std::string_view& word) {
+           return holds(thing.keys, between_spaces({&word, 1}));
+         });
+}
+
 }  // namespace
 
 std::string Thing::label() const { return to_lower(trim(without_styles(text.as_string()))); }
 
-Scope::Scope(Runtime& runtime, std::span<const Value> things) : runtime_(runtime), lexicon_(runtime) {
+Scope::Scope(Runtime& runtime, std::span<const Value> things)
+    : runtime_(runtime),
+      parser_name_(runtime.function("parser_name", 1)),
+      parser_keywords_(runtime.function("parser_keywords", 1)),
+      lexicon_(runtime) {
   runtime.budget.allocate(things.size() * sizeof(Thing));
   things_.reserve(things.size());
   places_.reserve(things.size());
@@ -97,7 +108,13 @@ Scope::Scope(Runtime& runtime, std::span<const Value> things) : runtime_(runtime
 }
 
 Thing Scope::describe_thing(const Value& value) {
-  Thing thing{value, runtime_.text_of(value), " ", words_about(value)};
+  const Value known_as = runtime_.vm.call_or_nil(parser_name_, {&value, 1});
+  Thing thing{value, runtime_.text_of(known_as.is_nil() ? value : known_as), " ", words_about(value), ""};
+  if (const Value keywords = runtime_.vm.call_or_nil(parser_keywords_, {&value, 1}); !keywords.is_nil()) {
+    const Value listed = runtime_.text_of(keywords);
+    runtime_.budget.spend(listed.weight() * 2);
+    add_words(thing.keys = " ", thing.keys, listed.as_string());
+  }
   std::string text = without_styles(thing.text.as_string());
   if (value.is_atom()) std::ranges::replace(text, '_', ' ');
   runtime_.budget.spend(steps_a_thing + text.size());
@@ -146,7 +163,7 @@ Fits Scope::search(std::span<const std::string_view> words, bool by_prefix) {
       runtime_.budget.spend(2 + (thing.name.size() + thing.other.size()) / 16);
       worst = std::max(worst, wanted[i].in(thing));
     }
-    if (worst > best) continue;
+    if (worst > best || !is_given_away(thing, words)) continue;
     if (by_prefix && std::exchange(best, worst) != worst) fits.clear();
     Fit& fit = fits.emplace_back(Fit{&thing, worst == Match::plural, thing.name == whole});
     fit.ends_alike = !words.empty() && wanted.back().ends(thing.name);

@@ -15,6 +15,7 @@ struct Thing {
   Value text;
   std::string name;   // " gold coin ", without an article
   std::string other;  // " coin item thing "
+  std::string keys;   // for a secret, the words of which a noun needs one; otherwise empty
 
   // Things for which this is equal read alike.
   [[nodiscard]] std::string label() const;
@@ -58,6 +59,8 @@ class Scope {
   Fits search(std::span<const std::string_view> words, bool by_prefix);
 
   Runtime& runtime_;
+  Dispatcher& parser_name_;
+  Dispatcher& parser_keywords_;
   Lexicon lexicon_;
   std::vector<Thing> things_;
   std::unordered_map<Value, std::size_t, ValueHash> places_;

@@ -52,26 +52,29 @@ class Selector {
     return known->second;
   }
 
-  // `in_all` comes before the text, so that "drop sword" means the one in hand; but it must hold for one that
-  // the noun really names, so that "take apple" with the apple in hand does not take the apple pie.
-  void prefer_in_all(Fits& fits) {
+  // The world's tests come before the text, so that "drop sword" means the one in hand; but one that the noun
+  // really names must pass, so that "take apple" with the apple in hand does not take the apple pie.
+  template <class Test>
+  static void prefer_if_named(Fits& fits, Test test) {
     const bool has_head = std::ranges::any_of(fits, &Fit::is_head);
-    const auto is_likely = [&](const Fit& fit) { return fit.is_head == has_head && is_in_all(fit); };
-    if (std::ranges::any_of(fits, is_likely))
-      std::erase_if(fits, [&](const Fit& fit) { return !is_in_all(fit); });
+    const auto is_likely = [&](const Fit& fit) { return fit.is_head == has_head && test(fit); };
+    if (fits.size() > 1 && std::ranges::any_of(fits, is_likely)) std::erase_if(fits, std::not_fn(test));
   }
 
   Preferred narrow(const Noun& noun, Fits fits) {
     budget_.spend(fits.size() * 4);
+    const auto is_at_hand = [&](const Fit& fit) { return criteria_.is_at_hand(fit.thing->value); };
     std::erase_if(fits, [&](const Fit& fit) {
-      return !criteria_.applies(fit.thing->value) || (noun.is_everything() && !is_in_all(fit));
+      return !criteria_.applies(fit.thing->value) ||
+             (noun.is_everything() && !(is_in_all(fit) && is_at_hand(fit)));
     });
     if (!noun.is_all || noun.count)
       prefer(fits, [&](const Fit& fit) { return fit.is_plural == wants_several(noun); });
     const bool are_several = wants_several(noun) || std::ranges::any_of(fits, &Fit::is_plural);
     const bool is_narrowed =
         noun.is_pronoun ? noun.count || noun.ordinal : criteria_.is_direct_object || noun.is_all;
-    if (is_narrowed && fits.size() > 1) prefer_in_all(fits);
+    if (!noun.ordinal && !noun.is_pronoun && !noun.is_everything()) prefer_if_named(fits, is_at_hand);
+    if (is_narrowed) prefer_if_named(fits, [&](const Fit& fit) { return is_in_all(fit); });
     if (are_several) {
       prefer(fits, &Fit::is_head);
     } else {

@@ -14,6 +14,7 @@ struct Criteria {
 
   Test applies = [](const Value&) { return true; };
   Test in_all = [](const Value&) { return true; };
+  Test is_at_hand = [](const Value&) { return true; };  // others are meant only when none of these fits
   bool is_direct_object = false;  // then `in_all` is a preference for any noun, not just the rule for "all"
   std::span<const Answer> answers;
   std::size_t verb_word = 0;  // from which the answers count
