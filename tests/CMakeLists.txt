@@ -20,7 +20,7 @@ endforeach()
 set(root ${PROJECT_SOURCE_DIR})
 
 # Every world and package that has transcripts plays them, and loads without a warning.
-file(GLOB_RECURSE worlds CONFIGURE_DEPENDS RELATIVE ${root} ${root}/data/*.transcript)
+file(GLOB_RECURSE worlds CONFIGURE_DEPENDS RELATIVE ${root} ${root}/data/*.transcript ${root}/tests/packages/*.transcript)
 list(TRANSFORM worlds REPLACE "/tests/.*" "")
 list(REMOVE_DUPLICATES worlds)
 foreach(world ${worlds})
