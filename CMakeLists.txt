@@ -33,6 +33,8 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(SQLite3 REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+pkg_check_modules(re2 REQUIRED re2)
+find_library(cctz cctz REQUIRED)
 
 include(cmake/layers.cmake)
 add_subdirectory(atoms)

@@ -1,5 +1,7 @@
 ilk_layer(functions)
 target_link_libraries(ilk_functions PUBLIC ilk_atoms PkgConfig::utf8proc)
+target_link_libraries(ilk_functions PRIVATE ${re2_LINK_LIBRARIES})
+target_include_directories(ilk_functions SYSTEM PRIVATE ${re2_INCLUDE_DIRS})
 
 # The VM's loop: keep each instruction's own jump to the next.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)

@@ -1,9 +1,9 @@
 # shellcheck shell=bash disable=SC2034
 # What ./run needs from the system, by Debian's names, and how it gets them.
 
-build_packages=(g++ cmake ninja-build pkg-config libasio-dev libcli11-dev libfmt-dev libhttp-parser-dev
-  libmimalloc-dev libreadline-dev libsodium-dev libsqlite3-dev libssl-dev libutf8proc-dev libwslay-dev nlohmann-json3-dev
-  zlib1g-dev)
+build_packages=(g++ cmake ninja-build pkg-config libasio-dev libcctz-dev libcli11-dev libfmt-dev libhttp-parser-dev
+  libmimalloc-dev libre2-dev libreadline-dev libsodium-dev libsqlite3-dev libssl-dev libutf8proc-dev libwslay-dev
+  nlohmann-json3-dev tzdata zlib1g-dev)
 deb_packages=(dpkg-dev file)
 test_packages=("${deb_packages[@]}" catch2 chromium chromium-driver groff-base openssl python3 python3-selenium
   telnet tintin++)

@@ -47,6 +47,9 @@ class Host {
   [[nodiscard]] virtual std::string_view role(std::uint64_t player) = 0;
   [[nodiscard]] virtual ClientInfo client(std::uint64_t player) = 0;
   [[nodiscard]] virtual std::optional<std::uint64_t> character(std::string_view name) = 0;
+
+  // Whether the date, too, is only what the world's clock makes it, so that every run is alike.
+  [[nodiscard]] virtual bool is_make_believe() const { return false; }
 };
 
 // A host with no players, which ignores all that it is told: a base for one that wants only some of it.

@@ -43,6 +43,7 @@ void append_as_json(std::string& json, const Value& value) {
     case Tag::integer: json += std::to_string(value.as_int()); return;
     case Tag::real: json += nlohmann::ordered_json(value.as_real()).dump(); return;
     case Tag::entity: json += std::to_string(value.number()); return;
+    case Tag::function:
     case Tag::atom: return append_json_text(json, to_source(value));
     case Tag::text: return append_json_text(json, value.as_string());
     case Tag::list:

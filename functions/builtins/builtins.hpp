@@ -11,6 +11,7 @@ class Runtime;
 
 void add_collection_builtins(Runtime& runtime);
 void add_text_builtins(Runtime& runtime);
+void add_pattern_builtins(Runtime& runtime);
 void add_number_builtins(Runtime& runtime);
 void add_entity_builtins(Runtime& runtime);
 void add_reflection_builtins(Runtime& runtime);

@@ -95,9 +95,8 @@ void add_rearrangements(Runtime& runtime, Library& library, Budget& budget) {
            "In rising order, of the elements or of f(x) for each. Equal ones keep their order.")
       .on("list", [&](Args a) { return sorted_by(budget, a[0].as_list(), a[0].as_list().items()); })
       .on("list any", [&](Args a) {
-        Dispatcher& key_of = runtime.table.dispatcher(Vm::callee(a[1]), 1);
         std::vector<Value> keys = copy_of(budget, a[0]);
-        for (Value& key : keys) key = runtime.vm.call(key_of, {&key, 1});
+        for (Value& key : keys) key = runtime.vm.call_value(a[1], {&key, 1});
         return sorted_by(budget, a[0].as_list(), keys);
       });
   library.add_yielding("reverse(x)", "A list or a text, back to front.").on("list", [&](Args a) {

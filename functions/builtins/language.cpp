@@ -19,14 +19,16 @@ field <words any>: [text]
 }  // namespace
 
 Language::Language() {
+  names.add_yielding("function").role = Atom::Role::kind;
   // One shape for each Tag after `unset`. Atoms and entities have their own, so `number` takes their places.
   for (const char* kind :
-       {"nothing", "bool", "bool", "int", "real", "number", "number", "text", "list", "map"}) {
+       {"nothing", "bool", "bool", "int", "real", "number", "number", "text", "list", "map", "function"}) {
     atom(kind).shape = shapes.add_for(atom(kind)).id;
   }
   add_prelude(*this, core_prelude);
   add_collection_builtins(*this);
   add_text_builtins(*this);
+  add_pattern_builtins(*this);
   add_number_builtins(*this);
   add_entity_builtins(*this);
   add_reflection_builtins(*this);

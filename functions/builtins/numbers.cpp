@@ -17,6 +17,28 @@ Value whole(const Value& number, double (*rounding)(double)) {
   return static_cast<std::int64_t>(rounded);
 }
 
+// A real has no digit further than this from the point that rounding could change, nor an int at all.
+constexpr std::int64_t most_places = 18;
+
+Value rounded_to(Budget& budget, const Value& number, std::int64_t places) {
+  if (places < -most_places || places > most_places)
+    refuse("`round` takes from -{0} to {0} places, not {1}", most_places, places);
+  std::int64_t unit = 1;
+  for (std::int64_t i = std::abs(places); i > 0; --i) unit *= 10;
+  if (number.is_real()) {
+    // The longer product neither overflows nor carries a number that is just short of a half over it.
+    const long double exact = number.as_real();
+    return static_cast<double>(places >= 0 ? std::round(exact * unit) / unit
+                                           : std::round(exact / unit) * unit) +
+           0.0;
+  }
+  if (places >= 0) return number;
+  const std::int64_t rest = number.as_int() % unit;
+  Value rounded = number.as_int() - rest;
+  if (std::abs(rest) >= unit / 2) operate(budget, Operator::add, rounded, rest < 0 ? -unit : unit);
+  return rounded;
+}
+
 template <class Number>
 Value parsed(Budget& budget, const Value& text) {
   budget.spend(text.weight() / 2);
@@ -58,9 +80,12 @@ void add_arithmetic(Library& library, Budget& budget) {
   library.add("real(x)", "A number as a real; or the real that a text spells, or nil.")
       .on("number", [](Args a) { return a[0].as_real(); })
       .on("text", [&](Args a) { return parsed<double>(budget, a[0]); });
-  library.add_yielding("round(n)", "The nearest int; a half goes away from zero.").on("number", [](Args a) {
-    return whole(a[0], std::round);
-  });
+  library
+      .add_yielding(
+          "round(n), round(n, places)",
+          "The nearest int, or the nearest number with that many decimals. A half goes away from zero.")
+      .on("number", [](Args a) { return whole(a[0], std::round); })
+      .on("number int", [&](Args a) { return rounded_to(budget, a[0], a[1].as_int()); });
   library.add_yielding("floor(n)", "The int at or below it.").on("number", [](Args a) {
     return whole(a[0], std::floor);
   });
@@ -97,6 +122,33 @@ void add_arithmetic(Library& library, Budget& budget) {
       });
 }
 
+void add_curves(Library& library, Budget& budget) {
+  constexpr std::size_t steps_a_curve = 4;
+  const auto paid = [&budget](double result) {
+    budget.spend(steps_a_curve);
+    return finite(result);
+  };
+  const auto logarithm = [](const Value& number) {
+    if (number.as_real() <= 0) refuse("{} has no logarithm", brief(number));
+    return std::log(static_cast<long double>(number.as_real()));
+  };
+  library.add_yielding("sin(angle)", "Its sine. Angles are in radians.").on("number", [=](Args a) {
+    return paid(std::sin(a[0].as_real()));
+  });
+  library.add_yielding("cos(angle)", "Its cosine.").on("number", [=](Args a) {
+    return paid(std::cos(a[0].as_real()));
+  });
+  library.add_yielding("atan2(y, x)", "The angle from the x axis to that point, from -pi to pi.")
+      .on("number number", [=](Args a) { return paid(std::atan2(a[0].as_real(), a[1].as_real())); });
+  library.add_yielding("log(n), log(n, base)", "Its natural logarithm, or the one to that base.")
+      .on("number", [=](Args a) { return paid(static_cast<double>(logarithm(a[0]))); })
+      .on("number number",
+          [=](Args a) { return paid(static_cast<double>(logarithm(a[0]) / logarithm(a[1]))); });
+  library.add_yielding("exp(n)", "e to that power.").on("number", [=](Args a) {
+    return paid(std::exp(a[0].as_real()));
+  });
+}
+
 void add_chance(Library& library, std::mt19937_64& random) {
   const auto between = [&](std::int64_t least, std::int64_t most) {
     if (least > most) refuse("`random` was given {} and {}, with no int between them", least, most);
@@ -122,6 +174,7 @@ void add_chance(Library& library, std::mt19937_64& random) {
 void add_number_builtins(Runtime& runtime) {
   runtime.library.topic("Numbers");
   add_arithmetic(runtime.library, runtime.budget);
+  add_curves(runtime.library, runtime.budget);
   add_chance(runtime.library, runtime.random);
 }
 

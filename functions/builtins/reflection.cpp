@@ -18,7 +18,7 @@ Body apply_body() {
   const Register function = out.take_register();
   out.take_register();
   const Register room = out.take_register();
-  out.emit(Op::apply, 0, room, function, room);
+  out.emit(Op::apply, 0, room, function, room).flag = CallFlags::returned;
   out.emit(Op::return_value, 0, room);
   return out.finish({"", "", ""}, "");
 }
@@ -109,7 +109,9 @@ void add_table_queries(Runtime& runtime, Library& library) {
   library.add_yielding("is_field(f)", "Whether it is a field.").on("any", [=](Args a) {
     return field_of(a[0]) != nullptr;
   });
-  library.add_yielding("field_type(f)", "A field's type, as `int` or `[item]`; nil if it has none.")
+  library
+      .add_yielding("field_type(f)",
+                    "A field's type, as `int`, `[item]` or `[item: int]`; nil if it has none.")
       .on("any", [=](Args a) {
         const Field* field = field_of(a[0]);
         Value type = field != nullptr ? field->type.atom : nullptr;
@@ -206,6 +208,7 @@ void add_indirect_calls(Runtime& runtime, Library& library) {
       return runtime.state.find(dispatcher(a[0], a.subspan(1)), a.subspan(1)) != nullptr;
     });
     applies.on(any_kinds(count), [=, &runtime](Args a) {
+      if (a[0].is_function()) return part_of(a[0]).routine->definition.arity == a.size() - 1;
       return runtime.resolver.applies(dispatcher(a[0], a.subspan(1)), a.subspan(1));
     });
     unset.on(any_kinds(count), [=, &runtime](Args a) {

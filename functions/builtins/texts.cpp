@@ -2,6 +2,7 @@
 
 #include "functions/builtins/builtins.hpp"
 #include "functions/runtime.hpp"
+#include "functions/text/format_spec.hpp"
 #include "functions/text/style.hpp"
 #include "functions/text/unicode.hpp"
 #include "functions/value/show.hpp"
@@ -91,6 +92,16 @@ Value source_of(Budget& budget, const Value& value) {
   return to_source(value);
 }
 
+Value formatted(Runtime& runtime, Args a) {
+  constexpr std::size_t steps_a_format = 30;
+  const FormatSpec spec = FormatSpec::read(a[1].as_string());
+  runtime.budget.allocate(spec.width * std::max<std::size_t>(spec.fill.size(), 1) + a[1].weight());
+  runtime.budget.spend(steps_a_format + spec.width + spec.precision.value_or(0));
+  if (a[0].is_int()) return spec.write(a[0].as_int());
+  if (a[0].is_real()) return spec.write(a[0].as_real());
+  return spec.write(read(runtime.budget, runtime.text_of(a[0])));
+}
+
 void add_conversions(Runtime& runtime, Library& library, Budget& budget) {
   library
       .add("text(x)",
@@ -105,6 +116,10 @@ void add_conversions(Runtime& runtime, Library& library, Budget& budget) {
   library.add_yielding("source(x)", "The value as the console prints it.").on("any", [&](Args a) {
     return source_of(budget, a[0]);
   });
+  library
+      .add_yielding("format(x, spec)",
+                    R"(What "{x:spec}" inserts, for a spec that is worked out as it runs.)")
+      .on("any text", [&](Args a) { return formatted(runtime, a); });
   library.add("print(x)", "Writes text(x) to the console or the log, at once. It is never undone.")
       .on("any", [&](Args a) {
         constexpr std::size_t steps_a_line = 200;

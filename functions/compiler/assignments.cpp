@@ -4,15 +4,14 @@
 
 namespace ilk {
 
-void Compiler::assign(const Expr& expr) {
+void Compiler::assign_plainly(const Expr& expr) {
   const Temporaries temporaries(out_);
   std::vector<const Expr*> path;
   const Expr* root = expr.items.data();
   for (; root->kind == Expr::Kind::index; root = root->items.data())
     path.insert(path.begin(), &root->items[1]);
   if (root->kind == Expr::Kind::name) return assign_local(expr, *root, path);
-  if (root->kind >= Expr::Kind::call && root->kind <= Expr::Kind::dot)
-    return assign_stored(expr, *root, path);
+  if (is_call(*root)) return assign_stored(expr, *root, path);
   uses_.diagnostics.error(expr.at, "only a local, a call such as x.f, or an element of one can be assigned");
 }
 
@@ -26,6 +25,13 @@ void Compiler::assign_local(const Expr& expr, const Expr& root, std::span<const 
                             is_known ? fmt::format(", or `{}() = …` for a field", root.name)
                                      : uses_.names.hint(root.name, Atom::Role::key, local_names()));
     return;
+  }
+  if (!local->is_assignable) {
+    if (root.name.starts_with(' '))
+      return uses_.diagnostics.error(
+          expr.at, "only a local, a call such as x.f, or an element of one can be assigned");
+    return uses_.diagnostics.error(root.at, "a function value has only a copy of `{}`, and cannot assign it",
+                                   root.name);
   }
   const Register variable = local->where;
   const auto emit_change = [&](Op op, Register operand) -> Instruction& {
@@ -55,7 +61,12 @@ void Compiler::assign_local(const Expr& expr, const Expr& root, std::span<const 
 void Compiler::assign_stored(const Expr& expr, const Expr& root, std::span<const Expr* const> path) {
   const Callee target = callee(root);
   if (!target.is_valid()) return;
-  if (target.dispatcher != nullptr) {
+  if (target.dispatcher != nullptr && target.dispatcher->function.name.role < Atom::Role::function) {
+    if (!is_one_of_two_ways_ && !uses_.is_reviving) uses_.function({root.name, root.at});
+    return emit_refusal(root.at,
+                        fmt::format("`{}` names no field, so only a map can be given one", root.name));
+  }
+  if (target.dispatcher != nullptr && !may_never_run_ && !uses_.is_reviving) {
     const Function& function = target.dispatcher->function;
     uses_.note_assignment(function.name, target.arguments.size());
     if (!function.rules.instead_of_assigning.empty()) {
@@ -67,7 +78,9 @@ void Compiler::assign_stored(const Expr& expr, const Expr& root, std::span<const
     }
   }
   const bool is_simple = path.empty() && target.dispatcher != nullptr && target.arguments.size() == 1;
-  is_simple&& expr.op <= Operator::subtract ? assign_field(expr, target) : update_stored(expr, target, path);
+  is_simple&& expr.op <= Operator::subtract
+      ? assign_field(expr, target, root.is_bare && may_store_map(root.items[0]))
+      : update_stored(expr, target, path);
 }
 
 void Compiler::emit_store(const Callee& target, Location at, Register first, Register value) {
@@ -80,10 +93,14 @@ void Compiler::emit_store(const Callee& target, Location at, Register first, Reg
 }
 
 // x.f = v, x.f += v and x.f -= v, which are most of what a game does.
-void Compiler::assign_field(const Expr& expr, const Callee& target) {
+void Compiler::assign_field(const Expr& expr, const Callee& target, bool may_change_map) {
   const Expr& value = expr.items[1];
   const Register subject = in_register(target.arguments[0], value.assigns);
-  if (expr.op == Operator::none) return emit_store(target, expr.at, subject, in_register(value));
+  const auto store = [&](Register stored) {
+    emit_store(target, expr.at, subject, stored);
+    out_.at(out_.size() - 1).flag = may_change_map ? 1 : 0;
+  };
+  if (expr.op == Operator::none) return store(in_register(value));
   const bool is_short = value.kind == Expr::Kind::literal && value.value.is_int() &&
                         value.value.as_int() >= 0 &&
                         value.value.as_int() <= std::numeric_limits<std::int16_t>::max();
@@ -93,10 +110,11 @@ void Compiler::assign_field(const Expr& expr, const Callee& target) {
   out_.emit(is_short ? Op::bump_int : Op::bump, expr.at, amount, subject).dispatcher = target.dispatcher;
 
   const Register current = out_.take_register();
-  out_.emit(Op::call1, expr.at, current, subject, current).dispatcher = target.dispatcher;
+  out_.emit(may_change_map ? Op::dot : Op::call1, expr.at, current, subject, current).dispatcher =
+      target.dispatcher;
   is_short ? arithmetic(expr.op, expr.at, current, current, value)
            : emit_operation(expr.op, expr.at, current, current, amount);
-  emit_store(target, expr.at, subject, current);
+  store(current);
   assert(out_.size() - start == bump_length && "the VM skips that many without looking");
   out_.at(start).flag = static_cast<std::uint8_t>(expr.op);
   out_.at(start).c = bump_length;

@@ -22,6 +22,10 @@ class Compiler {
                          std::string_view source);
   static CompiledEntry entry(NameUses& uses, const Expr& block, const Variables& variables);
 
+  // A function value that copies locals of these names.
+  static const Routine& function_value(NameUses& uses, const Expr& expr,
+                                       std::span<const std::string_view> copied);
+
   // Nothing, with no complaint, if it would take running code.
   static std::optional<Value> constant(NameUses& uses, const Expr& expr) { return Compiler(uses).fold(expr); }
 
@@ -30,8 +34,32 @@ class Compiler {
   using Temporaries = Emitter::Temporaries;
 
   struct Local {
+    enum class Holds : std::uint8_t { anything, no_map, map };  // as far as can be told
+
     std::string_view name;
     Register where;
+    Holds holds = Holds::anything;
+    bool is_assignable = true;
+    std::size_t number = 0;  // in order of declaring
+  };
+  // A loop that is being compiled, with its heading.
+  struct Repetition {
+    std::size_t start;
+    std::size_t first_local;  // by number
+    std::optional<RoutinePart::Loop> state;
+  };
+  // A local is needed after an `await` if it is used from that instruction on.
+  struct Await {
+    struct Need {
+      std::size_t local;
+      Register where;
+      std::size_t from;
+    };
+
+    std::size_t entry;
+    Register first_free;
+    std::vector<Need> needs;
+    std::vector<RoutinePart::Loop> loops;
   };
   struct Loop {
     Label exit;
@@ -56,6 +84,7 @@ class Compiler {
   void bind_parameters(const Pattern& pattern, const Expr& body);
   void bind_variables(const Expr& expr, const Variables& variables);
   void guard_size(Location at, const std::function<void()>& compile);
+  void declare(Local local);
   [[nodiscard]] const Local* find_local(std::string_view name) const;
   [[nodiscard]] std::vector<std::string_view> local_names() const;
   [[nodiscard]] bool is_variable(const Expr& name) const;
@@ -82,18 +111,39 @@ class Compiler {
 
   // calls.cpp
   Callee callee(const Expr& call);
+  [[nodiscard]] bool may_be_entry(const Expr& call) const;
   Register place_arguments(const Callee& callee, Location at);
   void emit_call(const Callee& callee, Location at, Register destination, Register first, bool is_optional);
+  void emit_refusal(Location at, std::string message);
+  void note_use_of_value(const Expr& expr, std::uint8_t flags);
+  void note_field_read(const Expr& call, Atom& function);
   [[nodiscard]] Value known_argument(const Expr& call, const Expr& argument) const;
-  void call(const Expr& expr, Register destination);
+  void call(const Expr& expr, Register destination, bool is_awaited = false);
   void next(const Expr& expr, Register destination);
   void check_initial_values(const Expr& call);
 
-  // assignments.cpp
+  // routines.cpp
+  [[nodiscard]] std::vector<std::string_view> locals_named_in(const Expr& function) const;
+  std::optional<Value> fold_function(const Expr& expr);
+  void make_function(const Expr& expr, Register destination);
+  void begin_waiting_body(const Expr& body);
+  void await(const Expr& expr, Register destination);
+  Routine& add_routine(std::string source, const Expr& body, const Body& compiled);
+  void keep_if_waiting(const Pattern& pattern, const Expr& body, const Body& compiled);
+  void keep_if_waiting(const Expr& block, std::size_t variable_count, const Body& compiled);
+
+  // entries.cpp
   void assign(const Expr& expr);
+  [[nodiscard]] bool may_store_map(const Expr& place) const;
+  Expr settled(const Expr& operand, bool may_be_overwritten);
+  Expr settled_place(const Expr& place, bool may_be_overwritten);
+  void assign_entry_or_tuple(const Expr& expr);
+
+  // assignments.cpp
+  void assign_plainly(const Expr& expr);
   void assign_local(const Expr& expr, const Expr& root, std::span<const Expr* const> path);
   void assign_stored(const Expr& expr, const Expr& root, std::span<const Expr* const> path);
-  void assign_field(const Expr& expr, const Callee& target);
+  void assign_field(const Expr& expr, const Callee& target, bool may_change_map);
   void update_stored(const Expr& expr, const Callee& target, std::span<const Expr* const> path);
   void emit_store(const Callee& target, Location at, Register first, Register value);
 
@@ -101,16 +151,19 @@ class Compiler {
   struct Sink {
     enum class Kind : std::uint8_t { value, effect, result } kind;
     Register destination{};
+    bool is_only_shown = false;  // as the console's value is
   };
   void statement(const Expr& expr, Sink sink);
   void plain_statement(const Expr& expr, Sink sink);
   void give_nil(Sink sink, Location at);
   void block(const Expr& expr, Sink sink);
   void let(const Expr& expr);
+  void bind(const Expr& binding, Register where);
   void conditional(const Expr& expr, Sink sink);
   void while_loop(const Expr& expr);
-  void for_each(const Expr& expr, const std::function<void()>& body);
+  void for_each(const Expr& expr);
   void comprehension(const Expr& expr, Register destination);
+  void collect(const Expr& expr);
   void leave_loop(const Expr& expr);
   void return_value(const Expr& expr);
   void fail(const Expr& expr);
@@ -118,12 +171,35 @@ class Compiler {
 
   NameUses& uses_;
   Emitter out_;
-  Atom* function_ = nullptr;  // none in a console entry
+  Atom* function_ = nullptr;  // none in a console entry or a function value
+  const Pattern* pattern_ = nullptr;
+  bool is_function_value_ = false;
   std::size_t arity_ = 0;
   std::vector<Local> locals_;
   std::vector<Loop*> loops_;
   int try_depth_ = 0;
+  std::vector<Register> collections_;  // that comprehensions are filling
+  std::size_t last_call_ = 0;          // an instruction
+
+  mutable std::vector<std::size_t> last_uses_;  // of each local, by number: an instruction
+  std::vector<Repetition> repetitions_;
+  std::vector<Await> awaits_;
+  bool calls_next_ = false;
+  std::map<const Expr*, Value> folded_functions_;
+
+  std::deque<std::string> hidden_names_;
+  bool is_one_of_two_ways_ = false;  // in which an assignment may go
+  bool may_never_run_ = false;       // and so one that is no mistake, even if it could not work
 };
+
+// The call, the local or whatever else stands before the indexes of `place[i][j]`.
+[[nodiscard]] inline const Expr& root_of(const Expr& place) {
+  return place.kind == Expr::Kind::index ? root_of(place.items[0]) : place;
+}
+
+[[nodiscard]] inline bool is_call(const Expr& expr) {
+  return expr.kind >= Expr::Kind::call && expr.kind <= Expr::Kind::dot;
+}
 
 // A block's locals and registers end with it.
 class Compiler::Scope {

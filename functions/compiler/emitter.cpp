@@ -50,4 +50,10 @@ Body Emitter::finish(std::vector<std::string> parameters, std::string_view sourc
   return {Body::Kind::code, steps_for(size()), code_->instructions.data(), {}, std::move(code_)};
 }
 
+Body waiting_body(std::size_t arity) {
+  Emitter out;
+  out.emit(Op::wait, 0);
+  return out.finish(std::vector<std::string>(arity + 1), "");
+}
+
 }  // namespace ilk

@@ -45,11 +45,15 @@ class Emitter {
   [[nodiscard]] std::size_t size() const { return code_->instructions.size(); }
   [[nodiscard]] Instruction& at(std::size_t index) { return code_->instructions[index]; }
 
+  // Its instructions stay where they are from then on.
   Body finish(std::vector<std::string> parameters, std::string_view source);
 
  private:
   std::unique_ptr<Code> code_ = std::make_unique<Code>();
   int used_ = 0;
 };
+
+// The body of a built-in that waits.
+[[nodiscard]] Body waiting_body(std::size_t arity);
 
 }  // namespace ilk

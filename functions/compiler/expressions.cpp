@@ -21,11 +21,16 @@ void Compiler::into(const Expr& expr, Register destination) {
   using Kind = Expr::Kind;
   if (auto constant = fold(expr)) return out_.emit_load(destination, std::move(*constant), expr.at);
   const Temporaries temporaries(out_);
+  // A wait keeps every register that has been taken, so none may hold what an earlier use left there.
+  if (expr.waits) out_.emit_load(destination, {}, expr.at);
   switch (expr.kind) {
+    case Kind::await: return await(expr, destination);
+    case Kind::function_value: return make_function(expr, destination);
     case Kind::name: return name(expr, destination);
     case Kind::text:
     case Kind::list:
     case Kind::map: return container(expr, destination);
+    case Kind::map_comprehension:
     case Kind::comprehension: return comprehension(expr, destination);
     case Kind::call:
     case Kind::call_value:
@@ -81,6 +86,8 @@ Register Compiler::first_operand(const Expr& expr, Register destination, bool ma
 void Compiler::name(const Expr& expr, Register destination) {
   if (const Local* local = find_local(expr.name)) {
     out_.emit(Op::move, expr.at, destination, local->where);
+  } else if (!is_variable(expr)) {
+    emit_refusal(expr.at, NameUses::gone(expr.name));
   } else {
     out_.emit(expr.name == "actor" ? Op::load_actor : Op::load_failure, expr.at, destination);
   }
@@ -105,6 +112,15 @@ void Compiler::container(const Expr& expr, Register destination) {
 
 void Compiler::inserted_text(const Expr& expr, Register destination) {
   if (expr.kind == Expr::Kind::literal && expr.value.is_text()) return into(expr, destination);
+  if (expr.kind == Expr::Kind::formatted) {
+    const Temporaries temporaries(out_);
+    if (expr.waits) out_.emit_load(destination, {}, expr.at);
+    const Register first = in_temporary(expr.items[0]);
+    out_.emit_load(out_.take_register(), expr.value, expr.at);
+    Dispatcher& format = uses_.table.dispatcher(uses_.names.built_in_atom("format"), 2);
+    out_.emit(Op::call2, expr.at, destination, first).dispatcher = &format;
+    return;
+  }
   const Register subject = first_operand(expr, destination, false);
   Dispatcher& text = uses_.table.dispatcher(*uses_.names.find("text", Names::built_in), 1);
   out_.emit(Op::call1, expr.at, destination, subject, destination).dispatcher = &text;

@@ -35,7 +35,7 @@ std::optional<Value> NameUses::reference(const Name& name, Atom::Role least_role
     const Atom* atom = find(name, least_role, "name", locals);
     return atom != nullptr ? std::optional<Value>(atom) : std::nullopt;
   }
-  if (Value entity = names.value_of(name.text, package); !entity.is_nil()) return entity;
+  if (Value entity = names.value_of(name.text, package); !entity.is_nil() || is_reviving) return entity;
   diagnostics.error(name.at, "there is no entity {}", name.text);
   return std::nullopt;
 }
@@ -48,10 +48,48 @@ std::optional<Value> NameUses::term(const Name& name) { return reference(name, A
 
 Atom* NameUses::function(const Name& name) { return find(name, Atom::Role::function, "function"); }
 
+Atom* NameUses::function_or_key(const Name& name) { return find(name, Atom::Role::key, "function"); }
+
+bool NameUses::admits_map(std::string_view kind) const {
+  const Atom* atom = names.find(kind, package);
+  return atom != nullptr && table.shapes()[static_cast<ShapeId>(Tag::map)].ancestry->contains(atom);
+}
+
+bool NameUses::is_gone(std::string_view name, Atom::Role least_role) const {
+  if (!is_reviving || name.starts_with('#')) return false;
+  const Atom* atom = names.find(name, package);
+  return atom == nullptr || atom->role < least_role;
+}
+
+std::string NameUses::gone(std::string_view name) {
+  return fmt::format("this code was saved when there was a `{}`, and there is none now", name);
+}
+
+void NameUses::note_field_read(Atom& field, const Name& kind, Location at) {
+  Atom* asked = names.find(kind.text, package);
+  const Field& declared = *table.field(field);
+  if (asked == nullptr || asked->role != Atom::Role::kind || declared.arity() != 1 || !field.parents.empty())
+    return;
+  Shapes& shapes = table.shapes();
+  for (const Term& term : declared.declaration->terms) {
+    const Atom* owner = term.atom();
+    if (term.position == 0 || owner->is_aspect() || owner->name == "entity" || asked->name == "entity" ||
+        asked->name == "any")
+      continue;
+    const auto kind_owns = [&](Atom* each) { return shapes.of_atom(*each).ancestry->contains(owner); };
+    const auto shape_owns = [&](const Shape* shape) { return shape->ancestry->contains(owner); };
+    if (kind_owns(asked) || std::ranges::any_of(shapes.descending_from(*asked), shape_owns) ||
+        std::ranges::any_of(Hierarchy::descendants(*asked), kind_owns))
+      continue;
+    diagnostics.warn(at, fmt::format("the field `{}` belongs to {}, which no {} is", field.name, owner->name,
+                                     asked->name));
+  }
+}
+
 Atom* NameUses::declared(const Name& name) { return find(name, Atom::Role::kind, "name"); }
 
-void NameUses::note_call(Atom& function, Location at, std::vector<Value> constants) {
-  calls_.push_back({&function, at, std::move(constants)});
+void NameUses::note_call(Atom& function, Location at, std::vector<Value> constants, bool may_be_entry) {
+  calls_.push_back({&function, at, std::move(constants), may_be_entry});
 }
 
 void NameUses::excuse_calls_so_far(const Atom& function) {
@@ -84,6 +122,9 @@ void NameUses::check_call(const Call& call) {
     for (const Definition* definition : source->definitions()) arities.set(definition->arity);
   }
   if (table.is_hook(function) && (arities.none() || arities.test(arity))) return;
+  // `stock.ore`: a map may be keyed by kinds or entities that no code spells out.
+  if (call.may_be_entry && arities.none() && (!function.parents.empty() || function.entity != nullptr))
+    return;
 
   if (arities.none()) {
     diagnostics.error(call.at, "nothing defines `{}`, so no definition could answer this call",

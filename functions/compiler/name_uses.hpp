@@ -17,6 +17,7 @@ class NameUses {
     Atom* function;
     Location at;
     std::vector<Value> constants;
+    bool may_be_entry;
   };
 
   NameUses(Names& names, Table& table, Diagnostics& diagnostics)
@@ -26,10 +27,21 @@ class NameUses {
   std::optional<Value> value(const Name& name, std::span<const std::string_view> locals = {});
   std::optional<Value> term(const Name& name);
   Atom* function(const Name& name);
+  Atom* function_or_key(const Name& name);
   Atom* declared(const Name& name);
 
+  // Whether a map is of the kind with this name.
+  [[nodiscard]] bool admits_map(std::string_view kind) const;
+
+  // While saved code is compiled again, a name that means nothing is an error only if it is reached.
+  [[nodiscard]] bool is_gone(std::string_view name, Atom::Role least_role) const;
+  [[nodiscard]] static std::string gone(std::string_view name);
+
   // `constants` has each argument that is known already, and an unset value for the others.
-  void note_call(Atom& function, Location at, std::vector<Value> constants);
+  void note_call(Atom& function, Location at, std::vector<Value> constants, bool may_be_entry);
+
+  // Warns if nothing of the kind, which a pattern asks for, could own the field.
+  void note_field_read(Atom& field, const Name& kind, Location at);
   void note_assignment(const Atom& function, std::size_t arity) { assigned_.emplace(&function, arity); }
 
   [[nodiscard]] bool is_mentioned(const Atom& atom) const {
@@ -47,6 +59,7 @@ class NameUses {
   Table& table;
   Diagnostics& diagnostics;
   PackageId package = 0;
+  bool is_reviving = false;
 
  private:
   Atom* find(const Name& name, Atom::Role least_role, std::string_view what,

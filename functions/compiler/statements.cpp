@@ -14,17 +14,22 @@ void Compiler::statement(const Expr& expr, Sink sink) {
     case Kind::let: let(expr); break;
     case Kind::assign: assign(expr); break;
     case Kind::while_loop: while_loop(expr); break;
-    case Kind::for_loop: for_each(expr, [&] { statement(expr.items[1], {Sink::Kind::effect}); }); break;
+    case Kind::for_loop: for_each(expr); break;
+    case Kind::collect: collect(expr); break;
     default: return plain_statement(expr, sink);
   }
   give_nil(sink, expr.at);
 }
 
 void Compiler::plain_statement(const Expr& expr, Sink sink) {
-  if (sink.kind == Sink::Kind::value) return into(expr, sink.destination);
+  if (sink.kind == Sink::Kind::value) {
+    into(expr, sink.destination);
+    return note_use_of_value(expr, sink.is_only_shown ? CallFlags::ignored : 0);
+  }
   if (expr.kind == Expr::Kind::literal && expr.value.is_nil()) return give_nil(sink, expr.at);
   const Temporaries temporaries(out_);
   const Register value = in_register(expr);
+  note_use_of_value(expr, sink.kind == Sink::Kind::result ? CallFlags::returned : CallFlags::ignored);
   if (sink.kind == Sink::Kind::result) out_.emit(Op::return_value, expr.at, value);
 }
 
@@ -41,8 +46,22 @@ void Compiler::block(const Expr& expr, Sink sink) {
 }
 
 void Compiler::let(const Expr& expr) {
-  const Register where = in_temporary(expr.items[0]);
-  locals_.push_back({expr.name, where});
+  bind(expr.items[1], in_temporary(expr.items[0]));
+  const Expr::Kind kind = expr.items[0].kind;
+  if (expr.items[1].items.empty() && (kind == Expr::Kind::map || kind == Expr::Kind::map_comprehension))
+    locals_.back().holds = Local::Holds::map;
+}
+
+// A list that is taken apart stays, as a local with no name.
+void Compiler::bind(const Expr& binding, Register where) {
+  declare({binding.name, where});
+  if (binding.items.empty()) return;
+  const Register first = out_.first_free();
+  for (std::size_t i = 0; i < binding.items.size(); ++i) out_.take_register();
+  Instruction& unpack = out_.emit(Op::unpack, binding.at, first, where);
+  unpack.c = binding.items.size();
+  unpack.flag = binding.kind == Expr::Kind::pair_binding ? 1 : 0;
+  for (std::size_t i = 0; i < binding.items.size(); ++i) bind(binding.items[i], first + i);
 }
 
 void Compiler::conditional(const Expr& expr, Sink sink) {
@@ -66,32 +85,36 @@ void Compiler::conditional(const Expr& expr, Sink sink) {
 void Compiler::while_loop(const Expr& expr) {
   Loop loop{.try_depth = try_depth_};
   const std::size_t start = out_.size();
+  repetitions_.push_back({start, last_uses_.size()});
   jump_if(expr.items[0], false, loop.exit);
   loops_.push_back(&loop);
   statement(expr.items[1], {Sink::Kind::effect});
   loops_.pop_back();
+  repetitions_.pop_back();
   out_.land(loop.next_turn);
   out_.emit(Op::loop, expr.at);
   out_.aim_back(start);
   out_.land(loop.exit);
 }
 
-void Compiler::for_each(const Expr& expr, const std::function<void()>& body) {
+void Compiler::for_each(const Expr& expr) {
   const Scope scope(*this);
   const Expr& sequence = expr.items[0];
   const bool is_range = sequence.kind == Expr::Kind::range;
   const Register state = in_temporary(is_range ? sequence.items[0] : sequence);
   is_range ? in_temporary(sequence.items[1]) : out_.take_register();
   const Register element = out_.take_register();
-  locals_.push_back({expr.name, element});
 
   Loop loop{.try_depth = try_depth_};
   out_.emit(is_range ? Op::range_start : Op::each_start, sequence.at, state, element);
   out_.aim(is_range ? loop.exit : loop.next_turn);
   const std::size_t start = out_.size();
+  repetitions_.push_back({start, last_uses_.size(), RoutinePart::Loop{index_of(state), is_range}});
+  bind(expr.items[2], element);
   loops_.push_back(&loop);
-  body();
+  statement(expr.items[1], {Sink::Kind::effect});
   loops_.pop_back();
+  repetitions_.pop_back();
   out_.land(loop.next_turn);
   out_.emit(is_range ? Op::range_next : Op::each_next, expr.at, state, element);
   out_.aim_back(start);
@@ -99,14 +122,21 @@ void Compiler::for_each(const Expr& expr, const std::function<void()>& body) {
 }
 
 void Compiler::comprehension(const Expr& expr, Register destination) {
-  out_.emit(Op::make_list, expr.at, destination, out_.first_free());
-  for_each(expr, [&] {
-    if (expr.items.size() > 2) jump_if(expr.items[2], false, loops_.back()->next_turn);
-    const Temporaries temporaries(out_);
-    const Register element = in_register(expr.items[1]);
-    out_.emit(Op::push, expr.at, destination, element).numbers.small =
-        static_cast<std::int32_t>(out_.first_free());
-  });
+  const Op make = expr.kind == Expr::Kind::comprehension ? Op::make_list : Op::make_map;
+  out_.emit(make, expr.at, destination, out_.first_free());
+  collections_.push_back(destination);
+  for_each(expr.items[0]);
+  collections_.pop_back();
+}
+
+void Compiler::collect(const Expr& expr) {
+  const Temporaries temporaries(out_);
+  const bool is_entry = expr.items.size() == 2;
+  const Register first = in_register(expr.items[0], is_entry);
+  if (is_entry) in_temporary(expr.items[1]);
+  Instruction& add = out_.emit(is_entry ? Op::update : Op::push, expr.at, collections_.back(), first);
+  add.c = is_entry ? 1 : 0;
+  add.numbers.small = static_cast<std::int32_t>(out_.first_free());
 }
 
 void Compiler::leave_loop(const Expr& expr) {
@@ -119,9 +149,11 @@ void Compiler::leave_loop(const Expr& expr) {
 }
 
 void Compiler::return_value(const Expr& expr) {
-  if (function_ == nullptr) return uses_.diagnostics.error(expr.at, "`return` belongs in a definition");
+  if (function_ == nullptr && !is_function_value_)
+    return uses_.diagnostics.error(expr.at, "`return` belongs in a definition");
   const Temporaries temporaries(out_);
   const Register value = in_register(expr.items[0]);
+  note_use_of_value(expr.items[0], CallFlags::returned);
   for (int depth = 0; depth < try_depth_; ++depth) out_.emit(Op::try_end, expr.at);
   out_.emit(Op::return_value, expr.at, value);
 }

@@ -16,6 +16,7 @@ Value sample_of(const Expr& expr) {
     case list:
     case comprehension:
     case range: return std::vector<Value>();
+    case map_comprehension:
     case map: return Map();
     case equal:
     case less:
@@ -51,6 +52,7 @@ void visit_last_values(const Expr& expr, const ResultVisitor& visit) {
 }
 
 void visit_returns(const Expr& expr, const ResultVisitor& visit) {
+  if (expr.kind == Expr::Kind::function_value) return;
   if (expr.kind == Expr::Kind::return_value) visit_last_values(expr.items[0], visit);
   for (const Expr& item : expr.items) visit_returns(item, visit);
 }

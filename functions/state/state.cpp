@@ -82,8 +82,8 @@ void State::check_assignable(Dispatcher& dispatcher, Args arguments) {
   if (!function.rules.instead_of_assigning.empty()) cannot(function.rules.instead_of_assigning);
   if (dispatcher.is_hook || function.name.id == 0) cannot("it is run, and holds no value");
   for (const Value& argument : arguments) {
-    if (!argument.is_atom() && !argument.is_entity())
-      cannot(describe(argument) + " is not an entity or an atom");
+    if (!argument.is_atom() && !argument.is_entity() && !is_plain_key(argument))
+      cannot(describe(argument) + " is not an entity, an atom, an int or a text");
   }
   if (const auto& field = function.field) {
     if (field->arity() != arguments.size()) cannot("the field is " + field->declaration->pattern_text());
@@ -105,6 +105,7 @@ State::Slot State::make_slot(Dispatcher& dispatcher, Args arguments) {
     Entity& entity = *arguments[0].as_entity();
     return {&columns.make(dispatcher, entity), &entity, dispatcher.function.name.id};
   }
+  for (const Value& argument : arguments) budget_.scan(argument.is_text() ? argument.weight() : 0);
   StoredTuple& tuple = tuples.make(dispatcher.function, arguments);
   if (!tuple.value.is_set()) {
     budget_.allocate(bytes_a_tuple);
@@ -172,7 +173,7 @@ bool State::update(Dispatcher& dispatcher, Args arguments, Args path, Operator o
   const bool has_column =
       is_column(arguments) && Columns::find(dispatcher, *arguments[0].as_entity()) != nullptr;
   if (!has_column || table_.is_plain()) check_assignable(dispatcher, arguments);
-  if (stored == nullptr || !stored->is_counted() || table_.is_plain()) return false;
+  if (stored == nullptr || !stored->has_elements() || table_.is_plain()) return false;
 
   // Only what is put in needs its type checked, unless the change is below the outermost list.
   Value admitted = operand;
@@ -201,7 +202,7 @@ void State::shed(Entity& entity, const Ancestry* ancestry, ShapeId shape) {
     bool stays = ancestry != nullptr;
     for (std::size_t i = 0; stays && tuple->function->field && i < tuple->arguments.size(); ++i) {
       stays =
-          tuple->arguments[i].as_referent() != &entity || tuple->function->field->is_owner(*ancestry, i + 1);
+          !is_record_of(tuple->arguments[i], entity) || tuple->function->field->is_owner(*ancestry, i + 1);
     }
     if (!stays) clear({&tuple->value, tuple, 0});
   }
@@ -216,7 +217,7 @@ void State::each_value(const Entity& entity, const Visitor& visit) const {
   const auto naming = tuples.naming(entity);
   for (std::size_t place = 0; place < naming.size(); ++place) {
     const StoredTuple& tuple = *naming[place];
-    const bool is_anchored_here = tuple.anchor()->as_referent() == &entity &&
+    const bool is_anchored_here = tuple.anchor() != nullptr && tuple.anchor()->as_referent() == &entity &&
                                   tuple.places[tuple.anchor() - tuple.arguments.data()] == place;
     if (is_anchored_here && tuple.value.is_set()) visit(*tuple.function, tuple.arguments, tuple.value);
   }

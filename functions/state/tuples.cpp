@@ -7,14 +7,19 @@ namespace {
 
 constexpr std::size_t most_to_scan = 6;
 
-// Destroyed or not: a tuple is still found by what it named.
 bool names_entity(const Value& argument) { return argument.tag() == Tag::entity; }
 
+bool is_same_plain_key(const Value& stored, const Value& asked) {
+  return is_plain_key(stored) && stored.tag() == asked.tag() && stored == asked;
+}
+
 // From the end, since the tuples that are compared tend to start alike.
-[[gnu::always_inline]] inline bool are_same_references(Args stored, Args asked) {
+[[gnu::always_inline]] inline bool are_same_keys(Args stored, Args asked) {
   if (stored.size() != asked.size()) return false;
   for (std::size_t i = stored.size(); i-- > 0;) {
-    if (!stored[i].is_identical(asked[i])) return false;
+    if (!stored[i].is_identical(asked[i]) &&
+        (stored[i].is_reference() || !is_same_plain_key(stored[i], asked[i])))
+      return false;
   }
   return true;
 }
@@ -22,6 +27,7 @@ bool names_entity(const Value& argument) { return argument.tag() == Tag::entity;
 }  // namespace
 
 const Value* StoredTuple::anchor() const {
+  if (std::ranges::any_of(arguments, is_plain_key)) return nullptr;
   const auto found = std::ranges::find_if(arguments, names_entity);
   return found == arguments.end() ? nullptr : &*found;
 }
@@ -29,14 +35,15 @@ const Value* StoredTuple::anchor() const {
 std::size_t Tuples::KeyTraits::operator()(const Key& key) const {
   std::size_t hash = key.function->name.id;
   for (const Value& argument : key.arguments) {
-    hash = mix_hash(hash << 20U | hash >> 44U,
-                    argument.is_atom() ? ~std::uint64_t{argument.as_atom()->id} : argument.number());
+    hash = mix_hash(hash << 20U | hash >> 44U, argument.is_atom() ? ~std::uint64_t{argument.as_atom()->id}
+                                               : names_entity(argument) ? argument.number()
+                                                                        : argument.hash());
   }
   return hash;
 }
 
 bool Tuples::KeyTraits::operator()(const Key& a, const Key& b) const {
-  return a.function == b.function && are_same_references(a.arguments, b.arguments);
+  return a.function == b.function && are_same_keys(a.arguments, b.arguments);
 }
 
 StoredTuple* Tuples::find(const Function& function, Args arguments) const {
@@ -46,13 +53,16 @@ StoredTuple* Tuples::find(const Function& function, Args arguments) const {
   const auto few = naming(*arguments[0].as_entity());
   if (few.size() > most_to_scan) return find_by_hash({function, arguments});
   for (StoredTuple* tuple : few) {
-    if (tuple->function == &function && are_same_references(tuple->arguments, arguments)) return tuple;
+    if (tuple->function == &function && are_same_keys(tuple->arguments, arguments)) return tuple;
   }
   return nullptr;
 }
 
 [[gnu::noinline]] StoredTuple* Tuples::find_by_hash(const Key& key) const {
-  if (!std::ranges::all_of(key.arguments, &Value::is_reference)) return nullptr;
+  const auto may_be_key = [](const Value& argument) {
+    return argument.is_reference() || is_plain_key(argument);
+  };
+  if (!std::ranges::all_of(key.arguments, may_be_key)) return nullptr;
   const auto found = tuples_.find(key);
   return found == tuples_.end() ? nullptr : found->get();
 }
@@ -61,14 +71,14 @@ StoredTuple& Tuples::make(Function& function, Args arguments) {
   if (StoredTuple* found = find(function, arguments)) return *found;
   auto made = std::make_unique<StoredTuple>(StoredTuple{&function, {arguments.begin(), arguments.end()}});
   StoredTuple& tuple = **tuples_.insert(std::move(made)).first;
-  tuple.places.resize(arguments.size());
+  if (std::ranges::any_of(arguments, names_entity)) tuple.places.resize(arguments.size());
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     if (names_entity(arguments[i])) {
       const std::uint32_t index = arguments[i].as_entity()->index;
       if (index >= by_entity_.size()) by_entity_.resize(index + 1);
       tuple.places[i] = by_entity_[index].size();
       by_entity_[index].push_back(&tuple);
-    } else {
+    } else if (arguments[i].is_atom()) {
       const std::uint32_t id = arguments[i].as_atom()->id;
       if (id >= is_key_.size()) is_key_.resize(id + 1);
       key_count_ += is_key_[id] ? 0 : 1;
@@ -92,13 +102,13 @@ void Tuples::erase_later_if_unset(StoredTuple& tuple) {
 }
 
 void Tuples::unlist(const StoredTuple& tuple, std::size_t position) {
-  const Referent* entity = tuple.arguments[position].as_referent();
+  const Entity& entity = *tuple.arguments[position].as_entity();
   auto& list = by_entity_[tuple.arguments[position].as_entity()->index];
   const std::uint32_t place = tuple.places[position];
   StoredTuple& moved = *(list[place] = list.back());
   list.pop_back();
   for (std::size_t i = 0; i < moved.arguments.size(); ++i) {
-    if (moved.arguments[i].as_referent() == entity && moved.places[i] == list.size()) moved.places[i] = place;
+    if (is_record_of(moved.arguments[i], entity) && moved.places[i] == list.size()) moved.places[i] = place;
   }
   if (list.empty()) list.shrink_to_fit();
 }

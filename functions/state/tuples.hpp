@@ -1,4 +1,4 @@
-// The stored values that are not `f(entity)`: `start()`, `exit(hall, north)`, `words(take)`.
+// The stored values that are not `f(entity)`: `start()`, `exit(hall, north)`, `words(take)`, `terrain(3, 4)`.
 //
 //   (f, x, y) -> value
 //   entity    -> [tuple]     all that name it, so that they can go when it does
@@ -12,6 +12,16 @@
 
 namespace ilk {
 
+// What may key a tuple besides an entity or an atom.
+[[nodiscard]] inline bool is_plain_key(const Value& argument) {
+  return argument.is_int() || argument.is_text();
+}
+
+// Destroyed or not: a tuple is still found by what it named.
+[[nodiscard]] inline bool is_record_of(const Value& argument, const Entity& entity) {
+  return argument.tag() == Tag::entity && argument.as_entity() == &entity;
+}
+
 struct StoredTuple {
   Function* function;
   std::vector<Value> arguments;
@@ -19,7 +29,8 @@ struct StoredTuple {
   std::vector<std::uint32_t> places;  // for each entity among the arguments, where its list has this tuple
   bool awaits_settling = false;
 
-  // The entity that it is saved with: the first among its arguments.
+  // The entity that it is saved with: the first among its arguments. One with a plain key has none, and is
+  // saved apart, since an entity may have any number of them.
   [[nodiscard]] const Value* anchor() const;
 };
 

@@ -22,13 +22,20 @@ struct Expr {
     name,           // name
     key,            // name: a bare key of a map
     text,           // items, each inserted in turn
+    formatted,      // "{items[0]:value}"
     list,           // items
     map,            // items: key, value, key, value…
-    comprehension,  // [items[1] for name in items[0] if items[2]]
-    call,           // name(items…)
-    call_value,     // items[0](the other items)
-    dot,            // items[0].name(the other items)
-    index,          // items[0][items[1]]
+    comprehension,  // items[0] is its loops and conditions, around a `collect`
+    map_comprehension,
+    collect,         // items: an element, or a key and a value
+    function_value,  // (the other items) -> items[0]; `name` is its source
+    await,           // items[0], a call
+    binding,         // what `let`, `for` or `->` declares: name, or [items]
+    pair_binding,    // the `k, v` of a `for`
+    call,            // name(items…)
+    call_value,      // items[0](the other items)
+    dot,             // items[0].name(the other items)
+    index,           // items[0][items[1]]
     negate,
     arithmetic,  // items[0] op items[1]
     range,
@@ -42,10 +49,10 @@ struct Expr {
     logical_and,
     logical_or,
     conditional,  // items: condition, block, condition, block…, and perhaps one more block
-    block,
-    let,       // let name = items[0]
-    assign,    // items[0] op= items[1]
-    for_loop,  // for name in items[0] do items[1] end
+    block,        // if it waits, `name` is its source
+    let,          // let items[1] = items[0]
+    assign,       // items[0] op= items[1]
+    for_loop,     // for items[2] in items[0] do items[1] end
     while_loop,
     break_loop,
     continue_loop,
@@ -56,7 +63,9 @@ struct Expr {
 
   Kind kind = Kind::invalid;
   Operator op = Operator::none;
-  bool assigns = false;  // whether there is an assignment anywhere within
+  bool assigns : 1 = false;  // whether there is an assignment, or an `await`, anywhere within
+  bool waits : 1 = false;    // whether there is an `await`
+  bool is_bare : 1 = false;  // a dot with no brackets, which may mean a map's entry
   std::uint16_t height = 1;
   Location at = 0;
   std::string_view name;
@@ -101,6 +110,7 @@ struct DefinitionDeclaration {
   bool is_data = false;
 
   bool replaces = false;  // the package's own definitions with that pattern, in whichever file
+  bool is_also = false;
 };
 
 struct TypeDeclaration {

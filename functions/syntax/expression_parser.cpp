@@ -72,6 +72,7 @@ ExpressionParser::Nesting::~Nesting() {
 
 void ExpressionParser::adopt(Expr& parent, Expr child) {
   parent.assigns = parent.assigns || child.assigns;
+  parent.waits = parent.waits || child.waits;
   parent.height = std::max<int>(parent.height, child.height + 1);
   if (parent.height > max_expression_height) {
     TokenStream::reject(parent.at, fmt::format("this expression passes the limit of {} operators deep",
@@ -102,6 +103,8 @@ Expr ExpressionParser::binary(int loosest) {
 }
 
 Expr ExpressionParser::prefixed(int loosest) {
+  if (sees_function_value()) return function_value();
+  if (tokens_.sees("await") && tokens_.peek_after(1).kind == Token::Kind::name) return awaited();
   const bool is_not = tokens_.sees("not");
   if (!is_not && !tokens_.sees("-")) return postfixed();
   const Nesting nesting(*this);
@@ -121,7 +124,8 @@ Expr ExpressionParser::postfixed() {
       tokens_.skip_newlines();
       Expr dot = named(Kind::dot, tokens_.expect_name("a function's name after `.`"));
       adopt(dot, std::move(subject));
-      if (tokens_.sees("(")) arguments(dot);
+      dot.is_bare = !tokens_.sees("(");
+      if (!dot.is_bare) arguments(dot);
       subject = std::move(dot);
     } else if (tokens_.sees("(")) {
       if (subject.kind == Kind::name) {
@@ -168,6 +172,61 @@ Expr ExpressionParser::primary() {
   Expr inner = expression();
   tokens_.expect_closing(")", opening);
   return inner;
+}
+
+Expr ExpressionParser::awaited() {
+  const Location at = tokens_.locate(tokens_.take());
+  Expr call = postfixed();
+  if (call.kind < Kind::call || call.kind > Kind::dot) {
+    TokenStream::reject(call.at,
+                        "`await` stands before a call, as in `await pause(1)`; to use a part of what "
+                        "it gives, write `(await f(x))[0]`");
+  }
+  Expr made = node(Kind::await, at, std::move(call));
+  made.assigns = made.waits = true;
+  return made;
+}
+
+// `x ->`, or names in brackets and then `->`.
+bool ExpressionParser::sees_function_value() {
+  std::size_t ahead = 1;
+  if (tokens_.sees("(")) {
+    const auto may_be_listed = [](const Token& token) {
+      return token.kind == Token::Kind::name || token.kind == Token::Kind::newline ||
+             TokenStream::spells(token, ",");
+    };
+    while (may_be_listed(tokens_.peek_after(ahead))) ++ahead;
+    if (!TokenStream::spells(tokens_.peek_after(ahead++), ")")) return false;
+  } else if (!tokens_.sees(Token::Kind::name)) {
+    return false;
+  }
+  return TokenStream::spells(tokens_.peek_after(ahead), "->");
+}
+
+Expr ExpressionParser::function_value() {
+  const Token& first = tokens_.peek();
+  std::vector<Expr> parameters;
+  const auto parameter = [&] {
+    parameters.push_back(named(Kind::binding, tokens_.expect_name("a parameter")));
+  };
+  if (tokens_.accept("(")) {
+    const Nesting nesting(*this, true);
+    while (!tokens_.sees(")")) {
+      parameter();
+      if (!tokens_.accept(",")) break;
+    }
+    tokens_.expect_closing(")", first);
+  } else {
+    parameter();
+  }
+  const Nesting nesting(*this);
+  tokens_.take();
+  tokens_.skip_newlines();
+  Expr made = node(Kind::function_value, tokens_.locate(first), statement());
+  std::ranges::move(parameters, std::back_inserter(made.items));
+  made.name = tokens_.source_since(first);
+  made.assigns = made.waits = false;  // not where it stands
+  return made;
 }
 
 }  // namespace ilk

@@ -61,16 +61,23 @@ class ExpressionParser {
   Expr postfixed();
   void arguments(Expr& call);
   Expr primary();
+  Expr awaited();
+  bool sees_function_value();
+  Expr function_value();
 
   // literals.cpp
   Expr number(bool is_negative);
   Expr text();
   Expr bracketed();
+  Expr insertion();
   Expr map_from(Expr first_key, bool is_bare, const Token& opening);
-  Expr comprehension(Expr element, const Token& opening);
+  Expr comprehension(Kind kind, Expr collect, const Token& opening);
+  Expr clauses(Expr collect);
 
   // statements.cpp
   Expr keyword_form();
+  Expr binding(std::string_view what);
+  Expr loop_binding();
   Expr heading();
   Expr conditional(const Token& opening);
   Expr loop(const Token& opening);

@@ -15,7 +15,8 @@ namespace {
 constexpr std::array<std::string_view, 21> keywords{
     "and", "break", "continue", "do",  "elif", "else",   "end",  "fail", "false", "for",  "if",
     "is",  "let",   "nil",      "not", "or",   "return", "then", "true", "try",   "while"};
-constexpr std::array<std::string_view, 9> long_symbols{"==", "!=", "<=", ">=", "+=", "-=", "*=", "/=", ".."};
+constexpr std::array<std::string_view, 10> long_symbols{
+    "==", "!=", "<=", ">=", "+=", "-=", "*=", "/=", "..", "->"};
 constexpr std::string_view short_symbols = "+-*/%<>=()[]{},.:;&";
 constexpr std::string_view unclosed_insertion =
     "this text has a `{` that is never closed; write \\{ for the character";
@@ -52,7 +53,7 @@ class Lexer {
   std::vector<Token> run() && {
     for (skip_blanks(); at_ < code_.size(); skip_blanks()) read_token();
     if (!open_texts_.empty()) {
-      start_ = open_texts_.front();
+      start_ = open_texts_.front().quote;
       emit(Token::Kind::unclosed_text, unclosed_insertion);
     }
     start_ = at_;
@@ -61,6 +62,12 @@ class Lexer {
   }
 
  private:
+  // A text whose insertion is being read.
+  struct OpenText {
+    std::size_t quote;
+    int brackets = 0;  // within which a colon is a map's, and starts no format
+  };
+
   [[nodiscard]] char peek(std::size_t ahead = 0) const {
     return at_ + ahead < code_.size() ? code_[at_ + ahead] : '\0';
   }
@@ -93,10 +100,14 @@ class Lexer {
     } else if (peek() == '"') {
       ++at_;
       read_text(start_);
+    } else if (peek() == '`') {
+      read_raw_text();
+    } else if (peek() == ':' && !open_texts_.empty() && open_texts_.back().brackets == 0) {
+      read_format();
     } else if (peek() == '}' && !open_texts_.empty()) {
       ++at_;
       emit(Token::Kind::symbol, "}");
-      const std::size_t quote = open_texts_.back();
+      const std::size_t quote = open_texts_.back().quote;
       open_texts_.pop_back();
       start_ = at_;
       read_text(quote);
@@ -105,6 +116,8 @@ class Lexer {
     } else if (starts_word(rest) || (peek() == '#' && is_digit(peek(1)))) {
       read_word();
     } else if (const std::size_t length = symbol_length(rest); length > 0) {
+      if (!open_texts_.empty())
+        open_texts_.back().brackets += (peek() == '[' ? 1 : 0) - (peek() == ']' ? 1 : 0);
       at_ += length;
       emit(Token::Kind::symbol, spelling());
     } else {
@@ -170,14 +183,14 @@ class Lexer {
       if (at_ == run) read_text_character(text);
     }
     if (at_ == code_.size()) {
-      start_ = open_texts_.empty() ? quote : open_texts_.front();
+      start_ = open_texts_.empty() ? quote : open_texts_.front().quote;
       const bool is_nested = !std::exchange(open_texts_, {}).empty();
       return emit(Token::Kind::unclosed_text,
                   is_nested ? unclosed_insertion : "this text has no closing quote");
     }
     const std::string_view written = code_.substr(first, at_ - first);
     const bool continues = code_[at_++] == '{';
-    if (continues) open_texts_.push_back(quote);
+    if (continues) open_texts_.push_back({quote});
     emit(continues ? Token::Kind::text_start : Token::Kind::text,
          text == written ? written : texts_.emplace_back(std::move(text)));
   }
@@ -189,18 +202,38 @@ class Lexer {
       text += ' ';
       return;
     }
-    std::string_view rest = code_.substr(at_);
-    if (const auto tag = peek() == '<' ? leading_tag(rest.substr(1)) : std::nullopt) {
+    if (const auto tag = peek() == '<' ? leading_tag(code_.substr(at_ + 1)) : std::nullopt) {
       append_style(text, *tag);
       at_ = code_.find('>', at_) + 1;
       return;
     }
+    read_plain_character(text);
+  }
+
+  void read_plain_character(std::string& text) {
+    std::string_view rest = code_.substr(at_);
     const char32_t point = take_code_point(rest);
-    if (is_control(point) && point != '\t') {
+    if (is_control(point) && point != '\t' && point != '\n') {
       emit_error(at_, fmt::format("a text cannot hold the control character U+{:04X}", std::uint32_t{point}));
     }
     append_code_point(text, point);
     at_ = code_.size() - rest.size();
+  }
+
+  void read_raw_text() {
+    std::string text;
+    for (++at_; at_ < code_.size() && peek() != '`';) {
+      if (peek() == '\r' && peek(1) == '\n') ++at_;
+      read_plain_character(text);
+    }
+    if (at_ == code_.size()) return emit(Token::Kind::unclosed_text, "this raw text has no closing `");
+    ++at_;
+    emit(Token::Kind::text, texts_.emplace_back(std::move(text)));
+  }
+
+  void read_format() {
+    at_ = std::min(code_.find_first_of("}\"\n", at_), code_.size());
+    emit(Token::Kind::format, spelling().substr(1));
   }
 
   void read_escape(std::string& text) {
@@ -220,7 +253,7 @@ class Lexer {
   std::size_t at_ = 0;
   std::size_t start_ = 0;
   bool follows_space_ = false;
-  std::vector<std::size_t> open_texts_;  // where each text began whose insertion is being read
+  std::vector<OpenText> open_texts_;
   std::vector<Token> tokens_;
 };
 

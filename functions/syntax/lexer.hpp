@@ -1,5 +1,5 @@
 // Cuts ilk source into tokens. A text with insertions, "a{x}b", comes as text_start("a"), the tokens of x,
-// the symbol }, and text("b").
+// the symbol }, and text("b"). In "{x:<5}" a `format` token stands before the }.
 #pragma once
 
 #include <string_view>
@@ -18,6 +18,7 @@ struct Token {
     real,
     text,
     text_start,
+    format,
     newline,
     end,
     error,

@@ -2,6 +2,7 @@
 #include <charconv>
 
 #include "functions/syntax/expression_parser.hpp"
+#include "functions/text/format_spec.hpp"
 
 namespace ilk {
 
@@ -26,10 +27,25 @@ Expr ExpressionParser::text() {
     if (part.kind == Token::Kind::text && joined.items.empty()) return literal(joined.at, part.text);
     if (!part.text.empty()) adopt(joined, literal(tokens_.locate(part), part.text));
     if (part.kind == Token::Kind::text) return joined;
-    const Nesting nesting(*this, true);
-    adopt(joined, expression());
-    tokens_.expect("}", "to end the insertion");
+    adopt(joined, insertion());
   }
+}
+
+Expr ExpressionParser::insertion() {
+  const Nesting nesting(*this, true);
+  Expr inserted = expression();
+  if (tokens_.sees(Token::Kind::format)) {
+    const Token& spec = tokens_.take();
+    try {
+      static_cast<void>(FormatSpec::read(spec.text));
+    } catch (const Error& mistake) {
+      TokenStream::reject(tokens_.locate(spec), mistake.what());
+    }
+    inserted = node(Kind::formatted, tokens_.locate(spec), std::move(inserted));
+    inserted.value = spec.text;
+  }
+  tokens_.expect("}", "to end the insertion");
+  return inserted;
 }
 
 Expr ExpressionParser::bracketed() {
@@ -40,7 +56,8 @@ Expr ExpressionParser::bracketed() {
     const bool is_bare = tokens_.sees(Token::Kind::name);
     Expr item = expression();
     if (list.items.empty() && tokens_.sees(":")) return map_from(std::move(item), is_bare, opening);
-    if (list.items.empty() && tokens_.sees("for")) return comprehension(std::move(item), opening);
+    if (list.items.empty() && tokens_.sees("for"))
+      return comprehension(Kind::comprehension, node(Kind::collect, list.at, std::move(item)), opening);
     adopt(list, std::move(item));
     if (!tokens_.accept(",")) break;
   }
@@ -51,13 +68,18 @@ Expr ExpressionParser::bracketed() {
 Expr ExpressionParser::map_from(Expr first_key, bool is_bare, const Token& opening) {
   Expr map = node(Kind::map, tokens_.locate(opening));
   for (Expr key = std::move(first_key);; key = expression()) {
+    tokens_.expect(":", "after the key");
+    Expr value = expression();
+    if (map.items.empty() && tokens_.sees("for")) {
+      return comprehension(Kind::map_comprehension,
+                           node(Kind::collect, map.at, std::move(key), std::move(value)), opening);
+    }
     if (is_bare && key.kind == Kind::name) {
       key.kind = Kind::key;
       keys_.push_back({key.name, key.at});
     }
     adopt(map, std::move(key));
-    tokens_.expect(":", "after the key");
-    adopt(map, expression());
+    adopt(map, std::move(value));
     if (!tokens_.accept(",") || tokens_.sees("]")) break;
     is_bare = tokens_.sees(Token::Kind::name);
   }
@@ -65,15 +87,24 @@ Expr ExpressionParser::map_from(Expr first_key, bool is_bare, const Token& openi
   return map;
 }
 
-Expr ExpressionParser::comprehension(Expr element, const Token& opening) {
-  tokens_.take();
-  Expr made = named(Kind::comprehension, tokens_.expect_name("a name after `for`"));
-  tokens_.expect("in", "after the name");
-  adopt(made, expression());
-  adopt(made, std::move(element));
-  if (tokens_.accept("if")) adopt(made, expression());
+Expr ExpressionParser::comprehension(Kind kind, Expr collect, const Token& opening) {
+  Expr made = node(kind, tokens_.locate(opening), clauses(std::move(collect)));
   tokens_.expect_closing("]", opening);
   return made;
+}
+
+// Each `for` and `if` becomes the statement of that name, around those that follow it.
+Expr ExpressionParser::clauses(Expr collect) {
+  if (!tokens_.sees("for") && !tokens_.sees("if")) return collect;
+  const Nesting nesting(*this);
+  const Token& keyword = tokens_.take();
+  const bool is_for = keyword.text == "for";
+  Expr clause = node(is_for ? Kind::for_loop : Kind::conditional, tokens_.locate(keyword));
+  Expr names = is_for ? loop_binding() : Expr();
+  adopt(clause, expression());
+  adopt(clause, clauses(std::move(collect)));
+  if (is_for) adopt(clause, std::move(names));
+  return clause;
 }
 
 }  // namespace ilk

@@ -25,22 +25,26 @@ bool has_run_into_declaration(TokenStream& tokens) {
 
 Expr ExpressionParser::block() {
   const Nesting nesting(*this, false);
+  const Token& first = tokens_.peek();
   Expr block = node(Kind::block, tokens_.here());
   for (tokens_.skip_separators(); !ends_block(tokens_); tokens_.skip_separators()) {
     if (has_run_into_declaration(tokens_)) break;
     adopt(block, statement());
     if (!ends_block(tokens_) && !tokens_.sees_separator()) expected("the end of the statement");
   }
+  if (block.waits) block.name = tokens_.source_since(first);
   return block;
 }
 
 Expr ExpressionParser::statement() {
   if (tokens_.accept("let")) {
-    Expr let = named(Kind::let, tokens_.expect_name("a name after `let`"));
+    Expr names = binding("a name after `let`");
+    const Location at = names.at;
+    if (tokens_.sees(","))
+      tokens_.expected("`=` after the name", "to take a list apart, write `let [a, b] = …`");
     tokens_.expect("=", "after the name");
     tokens_.skip_newlines();
-    adopt(let, expression());
-    return let;
+    return node(Kind::let, at, expression(), std::move(names));
   }
   Expr target = expression();
   const auto* spelling = std::ranges::find_if(assignments, [&](auto sign) { return tokens_.sees(sign); });
@@ -72,6 +76,29 @@ Expr ExpressionParser::keyword_form() {
   return node(Kind::return_value, at, is_bare ? literal(at, {}) : expression());
 }
 
+Expr ExpressionParser::binding(std::string_view what) {
+  if (!tokens_.sees("[")) return named(Kind::binding, tokens_.expect_name(what));
+  const Token& opening = tokens_.take();
+  const Nesting nesting(*this, true);
+  Expr names = node(Kind::binding, tokens_.locate(opening));
+  do {
+    adopt(names, binding("a name"));
+  } while (tokens_.accept(",") && !tokens_.sees("]"));
+  tokens_.expect_closing("]", opening);
+  return names;
+}
+
+// All that stands between `for` and what it goes over.
+Expr ExpressionParser::loop_binding() {
+  Expr names = binding("a name after `for`");
+  if (const Location at = names.at; tokens_.sees(",")) {
+    names = node(Kind::pair_binding, at, std::move(names));
+    while (tokens_.accept(",")) adopt(names, binding("a name"));
+  }
+  tokens_.expect("in", "after the name");
+  return names;
+}
+
 // What stands before `then` or `do`, which may be on a later line.
 Expr ExpressionParser::heading() {
   const Nesting nesting(*this);
@@ -97,14 +124,13 @@ Expr ExpressionParser::conditional(const Token& opening) {
 }
 
 Expr ExpressionParser::loop(const Token& opening) {
-  Expr made = node(Kind::while_loop, tokens_.locate(opening));
-  if (opening.text == "for") {
-    made = named(Kind::for_loop, tokens_.expect_name("a name after `for`"));
-    tokens_.expect("in", "after the name");
-  }
+  const bool is_for = opening.text == "for";
+  Expr made = node(is_for ? Kind::for_loop : Kind::while_loop, tokens_.locate(opening));
+  Expr names = is_for ? loop_binding() : Expr();
   adopt(made, heading());
   tokens_.expect("do", "to start the loop's body");
   adopt(made, block_to_end(opening));
+  if (is_for) adopt(made, std::move(names));
   return made;
 }
 

@@ -9,6 +9,7 @@ std::string describe_token(const Token& token) {
   switch (token.kind) {
     case Token::Kind::text:
     case Token::Kind::text_start: return "a text";
+    case Token::Kind::format: return "`:`";
     case Token::Kind::newline: return "the end of the line";
     case Token::Kind::end: return "the end of the input";
     default: return fmt::format("`{}`", token.text.substr(0, 60));

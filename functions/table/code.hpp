@@ -10,6 +10,7 @@ namespace ilk {
 
 class Dispatcher;
 class SystemRun;
+struct Routine;
 
 // Parameters, locals and temporaries in one body. Long lists and texts are built in pieces, and need few.
 constexpr int max_registers = 500;
@@ -31,6 +32,7 @@ constexpr int max_registers = 500;
   X(jump) \
   X(jump_if)         /* each test jumps when its outcome is `flag` */ \
   X(jump_if_nil) \
+  X(jump_if_map) \
   X(jump_if_is) \
   X(jump_if_equal) \
   X(jump_if_less) \
@@ -47,16 +49,19 @@ constexpr int max_registers = 500;
   X(make_map) \
   X(make_text) \
   X(make_range) \
+  X(make_function)   /* A = piece, with the c values from B */ \
+  X(unpack)          /* the c registers from A = the elements of B; with `flag`, see `unpack` */ \
   X(push)            /* A += [B] */ \
   X(index)           /* A = B[C] */ \
   X(update)          /* A[the c keys from B] flag= the value after them */ \
-  X(call1)           /* A = f(B), with room from C; for all calls, `flag` gives nil when none applies */ \
+  X(dot)             /* a call1, unless B is a map and the name is a key */ \
+  X(call1)           /* A = f(B), with room from C; for all calls, `flag` is of CallFlags */ \
   X(call2)           /* A = f(B, B+1) */ \
   X(call) \
   X(call_value)      /* A = B(the c values after B) */ \
   X(apply)           /* A = B(the elements of B+1), with room from C */ \
-  X(next)            /* with the c values from B, or without `flag` the same arguments again */ \
-  X(assign1)         /* f(B) = A */ \
+  X(next)            /* with the c values from B, or with none the same arguments again */ \
+  X(assign1)         /* f(B) = A; with `flag`, B is a local, and may be a map to change */ \
   X(assign)          /* f(B…) = A */ \
   X(assign_value)    /* B(the c values after B) = A */ \
   X(bump)            /* f(B) flag= A. These three work on a stored value in place and skip c instructions, */ \
@@ -65,6 +70,9 @@ constexpr int max_registers = 500;
   X(return_value) \
   X(return_nil) \
   X(fail) \
+  X(refuse)          /* an error, with the text in A */ \
+  X(may_wait)        /* begins a body that has an `await`; with `flag`, A = how many definitions follow */ \
+  X(wait)            /* all of a built-in that waits */ \
   X(try_begin)       /* a failure sets A to false and jumps */ \
   X(try_end) \
   X(visit)           /* calls a system on its next tuple, or halts */ \
@@ -77,6 +85,14 @@ enum class Op : std::uint8_t {
 #undef ILK_ENUMERATOR
 };
 
+// What a call's instruction says of it. All but the first are read only if the call comes to wait.
+struct CallFlags {
+  static constexpr std::uint8_t optional = 1;  // it gives nil when no definition applies
+  static constexpr std::uint8_t ignored = 2;   // nothing uses its value
+  static constexpr std::uint8_t returned = 4;  // its value is only handed on to the caller
+  static constexpr std::uint8_t awaited = 8;
+};
+
 // A bump, and the call, arithmetic and assignment that it stands for.
 constexpr std::uint16_t bump_length = 4;
 
@@ -86,6 +102,8 @@ enum class Register : std::uint16_t {};
 constexpr Register operator+(Register first, std::size_t later) {
   return static_cast<Register>(static_cast<std::size_t>(first) + later * sizeof(Value));
 }
+
+constexpr std::uint16_t index_of(Register where) { return static_cast<std::size_t>(where) / sizeof(Value); }
 
 struct Instruction {
   struct Numbers {
@@ -103,6 +121,7 @@ struct Instruction {
     const Value* constant;
     Dispatcher* dispatcher;
     SystemRun* system;
+    const Piece* piece;
   };
 };
 
@@ -114,6 +133,7 @@ struct Code {
   std::vector<Value> constants;
   std::vector<std::string> parameters;  // by position, the function's first; empty where there is no name
   std::string source;                   // the body as it was written
+  const Routine* routine = nullptr;     // for a function value, or a body that may wait
 };
 
 }  // namespace ilk

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "functions/table/routine.hpp"
 #include "functions/value/show.hpp"
 
 namespace ilk {
@@ -17,6 +18,8 @@ bool Definition::has_pattern(std::span<const Term> other) const {
 }
 
 std::string Definition::pattern_text(bool with_names) const {
+  if (body.code && body.code->routine != nullptr && this == &body.code->routine->definition)
+    return std::string(body.code->routine->heading());
   std::string text = "<";
   const Term* previous = nullptr;
   for (const Term& term : terms) {

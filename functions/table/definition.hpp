@@ -13,9 +13,12 @@ namespace ilk {
 struct Term {
   Referent* to = nullptr;
   std::uint64_t number : 56 = 0;  // as in a Value
-  std::uint64_t position : 7 = 0;
+  std::uint64_t position : 6 = 0;
   bool is_guard : 1 =
       false;  // must hold, but takes no part in ranking: the owner of a field that an aspect defines
+
+  // For the int or text in a tuple that was assigned: `to` is its kind, but it ranks as an entity does.
+  bool is_argument : 1 = false;
 
   [[nodiscard]] bool is_entity() const { return number != 0; }
   [[nodiscard]] Atom* atom() const { return is_entity() ? nullptr : static_cast<Atom*>(to); }
@@ -57,7 +60,7 @@ struct Body {
   std::int32_t cost = 1;  // in steps
   const Instruction* entry = nullptr;
   Value constant;
-  std::unique_ptr<Code> code;
+  std::shared_ptr<Code> code;  // with its Routine, and with the copies of an entity
   std::unique_ptr<Native> native;
 };
 
@@ -69,6 +72,7 @@ struct Definition {
   PackageId package = 0;
   std::uint8_t arity = 0;
   bool is_default = false;  // a field's, which ranks after every other definition
+  bool is_also = false;     // ranks before those of its package that have its pattern and came earlier
   bool is_stored = false;   // stands in, while a call is ranked, for a value that was assigned
   bool is_dropped = false;  // an entity's own definition of a field that it has stopped owning
 

@@ -20,6 +20,7 @@ Ranking::Ranking(Shapes& shapes, Atom& function, Args arguments) : arguments_(ar
 }
 
 [[gnu::always_inline]] inline std::uint32_t Ranking::place_of(const Term& term) const {
+  if (term.is_argument) return 0;
   if (term.is_entity()) {
     const Value& argument = arguments_[term.position - 1];
     return argument.is_entity() && argument.number() == term.number ? 0 : Ancestry::absent;
@@ -71,6 +72,9 @@ Ranking::Verdict Ranking::judge(const Definition& first, const Definition& secon
   }
   if (first.is_stored != second.is_stored) return {first.is_stored, Reason::stored};
   if (first.package != second.package) return {first.package > second.package, Reason::package};
+  if (first.is_also || second.is_also) {
+    return {first.is_also != second.is_also ? first.is_also : first.sequence > second.sequence, Reason::also};
+  }
   return {first.sequence < second.sequence, Reason::file_order};
 }
 

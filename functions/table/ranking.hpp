@@ -11,7 +11,7 @@ namespace ilk {
 
 // `int`, `number`, `text` and the rest, which share the first shapes with their values.
 [[nodiscard]] inline bool is_plain_kind(const Atom& atom) {
-  return atom.shape != 0 && atom.shape <= static_cast<ShapeId>(Tag::map);
+  return atom.shape != 0 && atom.shape <= static_cast<ShapeId>(Tag::function);
 }
 
 // The ancestry of any value, without the entity itself.
@@ -27,7 +27,15 @@ namespace ilk {
 class Ranking {
  public:
   struct Verdict {
-    enum class Reason : std::uint8_t { position, conjunction, field_default, stored, package, file_order };
+    enum class Reason : std::uint8_t {
+      position,
+      conjunction,
+      field_default,
+      stored,
+      package,
+      also,
+      file_order
+    };
 
     bool first_wins = false;
     Reason reason = Reason::position;

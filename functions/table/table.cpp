@@ -123,9 +123,20 @@ void Table::disown(const Entity& entity) {
   if (entity.index < personal_.size()) personal_[entity.index] = std::vector<Personal>();
 }
 
+Routine& Table::add_routine(Atom& function_kind, std::string source, PackageId package, Location at,
+                            std::size_t arity) {
+  Routine& routine = routines_.emplace_back();
+  routine.source = std::move(source);
+  routine.definition = {
+      .terms = {{&function_kind}}, .at = at, .package = package, .arity = static_cast<std::uint8_t>(arity)};
+  routine.alone = {&routine.definition, &end_of_chain_};
+  routine.dispatcher = &dispatcher(function_kind, arity);
+  return routine;
+}
+
 void Table::note_stored(Function& function, Args arguments) {
   const std::size_t arity = arguments.size();
-  const bool by_atom = std::ranges::any_of(arguments, &Value::is_atom);
+  const bool by_atom = !std::ranges::all_of(arguments, &Value::is_entity);
   if (function.stores.test(arity) && (!by_atom || function.stores_by_atom.test(arity))) return;
   function.stores.set(arity);
   if (by_atom) function.stores_by_atom.set(arity);

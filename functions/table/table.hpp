@@ -9,6 +9,7 @@
 
 #include "functions/table/dispatcher.hpp"
 #include "functions/table/field.hpp"
+#include "functions/table/routine.hpp"
 
 namespace ilk {
 
@@ -24,7 +25,7 @@ struct Function {
   // Once set these stay set: they only say where dispatch need not look.
   Arities has_personal;
   Arities stores;          // a value has been assigned
-  Arities stores_by_atom;  // for a tuple with an atom in it
+  Arities stores_by_atom;  // for a tuple with an atom, an int or a text in it
 
   // For the few built-ins that are not like other functions.
   struct Rules {
@@ -33,6 +34,7 @@ struct Function {
         initialize;                                 // gives a new entity its first value, as of `location`
     std::function<void(const Value&)> check_value;  // refuses a bad constant or assigned value
     bool is_sealed = false;                         // no world may define or forget it
+    bool waits = false;                             // it must be called with `await`
   };
   Rules rules;
 
@@ -83,6 +85,11 @@ class Table {
   // Before an entity's record is used again.
   void disown(const Entity& entity);
 
+  // One with no code and no part yet.
+  Routine& add_routine(Atom& function_kind, std::string source, PackageId package, Location at,
+                       std::size_t arity);
+  [[nodiscard]] const std::deque<Routine>& routines() const { return routines_; }
+
   void note_stored(Function& function, Args arguments);
 
   // Of the function and those below it.
@@ -112,6 +119,7 @@ class Table {
   Definition end_of_chain_;
   std::vector<std::unique_ptr<Function>> functions_;  // by atom id
   std::vector<std::vector<Personal>> personal_;       // by entity index
+  std::deque<Routine> routines_;
   std::uint32_t next_sequence_ = 1;
   std::uint64_t version_ = 1;
   std::size_t chain_cells_ = 0;

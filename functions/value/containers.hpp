@@ -129,7 +129,9 @@ inline std::uint64_t Value::weight() const {
   return is_counted() ? pointer<Nested>()->weight() : sizeof(Value);
 }
 
-inline std::uint32_t Value::depth() const { return is_list() || is_map() ? pointer<Nested>()->depth() : 0; }
+inline std::uint32_t Value::depth() const {
+  return is_counted() && !is_text() ? pointer<Nested>()->depth() : 0;
+}
 
 // A list of anything that makes a Value.
 template <class Range>

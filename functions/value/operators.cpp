@@ -113,7 +113,7 @@ void operate(Budget& budget, Operator op, Value& target, const Value& operand) {
     target = target.is_int() && operand.is_int()
                  ? Value(on_ints(op, target.as_int(), operand.as_int()))
                  : Value(finite(on_reals(op, target.as_real(), operand.as_real())));
-  } else if (op == Operator::add && target.is_counted() && target.tag() == operand.tag()) {
+  } else if (op == Operator::add && target.has_elements() && target.tag() == operand.tag()) {
     join_onto(budget, target, operand);
   } else {
     refuse("`{}` cannot take {} and {}", symbol_of(op), describe(target), describe(operand));
@@ -187,7 +187,7 @@ Value index(Budget& budget, const Value& container, const Value& key) {
 void update(Budget& budget, Value& root, Args path, Operator op, const Value& operand) {
   if (path.empty()) return operate(budget, op, root, operand);
   if (root.is_text()) refuse("a text cannot be changed by index; build another with `slice` and `+`");
-  if (!root.is_counted()) refuse_index(root);
+  if (!root.has_elements()) refuse_index(root);
   pay_for_copy(budget, root);
   if (root.is_list()) {
     const std::size_t place = place_of_index(path.front(), root.as_list().size());

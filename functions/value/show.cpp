@@ -7,7 +7,7 @@
 
 #include "functions/text/style.hpp"
 #include "functions/text/unicode.hpp"
-#include "functions/value/containers.hpp"
+#include "functions/value/closure.hpp"
 
 namespace ilk {
 namespace {
@@ -38,8 +38,27 @@ class SourceWriter {
       case Tag::map:
         write_all(value.as_map(), ":", [&](const Map::Entry& entry) { write_entry(entry); });
         break;
+      case Tag::function: write_closure(value.as_closure()); break;
       default: out_ += "nil";
     }
+  }
+
+  // Its source is a function of what it copied, so `((step) -> n -> n + step)(10)` makes it again.
+  void write_closure(const Closure& closure) {
+    constexpr std::string_view copies_nothing = "() -> ";
+    const std::string_view source = closure.piece().source;
+    if (source.starts_with(copies_nothing)) {
+      out_ += sanitize(source.substr(copies_nothing.size()), true);
+      return;
+    }
+    out_ += '(' + sanitize(source, true) + ")(";
+    std::string_view separator;
+    for (const Value& value : closure.values()) {
+      if (out_.size() >= enough_) break;
+      out_ += std::exchange(separator, ", ");
+      write(value);
+    }
+    out_ += ')';
   }
 
   void write_real(double real) {
@@ -110,8 +129,8 @@ std::string brief(const Value& value) {
 }
 
 std::string_view kind_name(const Value& value) {
-  static constexpr std::array<std::string_view, 11> names{"nil",  "nil",    "bool", "bool", "int", "real",
-                                                          "atom", "entity", "text", "list", "map"};
+  static constexpr std::array<std::string_view, 12> names{
+      "nil", "nil", "bool", "bool", "int", "real", "atom", "entity", "text", "list", "map", "function"};
   return names.at(static_cast<std::size_t>(value.kind()));
 }
 

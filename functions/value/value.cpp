@@ -1,6 +1,6 @@
 #include "functions/value/value.hpp"
 
-#include "functions/value/containers.hpp"
+#include "functions/value/closure.hpp"
 
 namespace ilk {
 
@@ -10,6 +10,8 @@ Value::Value(std::string_view text) : Value(Tag::text, std::bit_cast<std::uint64
 Value::Value(std::vector<Value> items)
     : Value(Tag::list, std::bit_cast<std::uint64_t>(new List(std::move(items)))) {}
 Value::Value(Map map) : Value(Tag::map, std::bit_cast<std::uint64_t>(new Map(std::move(map)))) {}
+Value::Value(const Piece& piece, std::span<Value> values)
+    : Value(Tag::function, std::bit_cast<std::uint64_t>(Closure::make(piece, values))) {}
 
 Value Value::destroyed(std::uint64_t number) {
   static constexpr Entity nobody{{Entity::no_number}};
@@ -20,6 +22,7 @@ void Value::destroy(std::uint64_t header, std::uint64_t payload) noexcept {
   switch (static_cast<Tag>(header)) {
     case Tag::text: delete std::bit_cast<Text*>(payload); break;
     case Tag::list: delete std::bit_cast<List*>(payload); break;
+    case Tag::function: Closure::destroy(std::bit_cast<Closure*>(payload)); break;
     default: delete std::bit_cast<Map*>(payload); break;
   }
 }
@@ -53,6 +56,8 @@ std::size_t Value::hash() const {
     case Tag::map:
       for (const auto& [key, value] : as_map()) hash += mix_hash(key.hash() + 4, value.hash());
       return hash;
+    // Not by its values: an entity among them may be destroyed, and the closure must still be found.
+    case Tag::function: return as_closure().piece().hash;
     default: return static_cast<std::size_t>(tag());
   }
 }
@@ -75,6 +80,9 @@ bool operator==(const Value& a, const Value& b) {
                const Value* other = b.as_map().find(entry.key);
                return other != nullptr && *other == entry.value;
              });
+    case Tag::function:
+      return a.as_closure().piece() == b.as_closure().piece() &&
+             std::ranges::equal(a.as_closure().values(), b.as_closure().values());
     default: return false;
   }
 }

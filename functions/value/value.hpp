@@ -1,7 +1,7 @@
 // A Value is sixteen bytes: a tag with a number, and a payload.
 //
 //   header:  number:56  tag:8     an entity's number; or, in a stored slot, the Journal's stamp
-//   payload: an int, a real, an atom, an entity, or a counted pointer to a text, list or map
+//   payload: an int, a real, an atom, an entity, or a counted pointer to a text, list, map or closure
 //
 // Values are immutable to ilk code. A text, list or map that nothing else holds may be changed in place,
 // since no one can tell. A reference to a destroyed entity keeps its tag, but its kind() is nil.
@@ -22,7 +22,7 @@
 namespace ilk {
 
 // A plain value's tag is also the id of its shape. `unset` marks an empty slot, and code never sees it.
-enum class Tag : std::uint8_t { unset, nil, no, yes, integer, real, atom, entity, text, list, map };
+enum class Tag : std::uint8_t { unset, nil, no, yes, integer, real, atom, entity, text, list, map, function };
 
 struct Counted {
   Counted() = default;
@@ -43,6 +43,8 @@ struct Stamp {
 class Text;
 class List;
 class Map;
+class Closure;
+struct Piece;
 
 class Value {
  public:
@@ -67,6 +69,7 @@ class Value {
   Value(const char* text) : Value(std::string_view(text)) {}
   Value(std::vector<Value> items);
   Value(Map map);
+  Value(const Piece& piece, std::span<Value> values);  // which are taken
 
   static Value unset() { return {Tag::unset, 0}; }
   static Value reference(const Referent* to, std::uint64_t number) {
@@ -112,6 +115,8 @@ class Value {
   [[nodiscard]] bool is_text() const { return tag() == Tag::text; }
   [[nodiscard]] bool is_list() const { return tag() == Tag::list; }
   [[nodiscard]] bool is_map() const { return tag() == Tag::map; }
+  [[nodiscard]] bool is_function() const { return tag() == Tag::function; }
+  [[nodiscard]] bool has_elements() const { return is_counted() && !is_function(); }
   [[nodiscard]] bool is_reference() const { return (header_ & 0xFEU) == static_cast<unsigned>(Tag::atom); }
   [[nodiscard]] bool is_counted() const { return (header_ & static_cast<unsigned>(Tag::text)) != 0; }
   [[nodiscard]] bool is_shared() const { return is_counted() && pointer<Counted>()->holders > 1; }
@@ -127,6 +132,7 @@ class Value {
   [[nodiscard]] const Text& as_text() const { return *pointer<Text>(); }
   [[nodiscard]] const List& as_list() const { return *pointer<List>(); }
   [[nodiscard]] const Map& as_map() const { return *pointer<Map>(); }
+  [[nodiscard]] const Closure& as_closure() const { return *pointer<Closure>(); }
 
   // Each first makes a copy if anything else holds this one.
   Text& own_text();

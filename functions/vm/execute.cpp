@@ -108,6 +108,7 @@ bool Vm::execute() {
         for (const Op op : ops) labels_[static_cast<std::size_t>(op)] = label;
       };
       replace({Op::call1}, &&plain_call1);
+      replace({Op::dot}, &&plain_dot);
       replace({Op::assign1}, &&op_assign);
       replace({Op::bump, Op::bump_int}, &&op_update_stored);
       replace({Op::return_value, Op::return_nil}, &&plain_return);
@@ -179,6 +180,8 @@ op_jump_if:
   JUMP_IF(A.is_true());
 op_jump_if_nil:
   JUMP_IF(A.is_nil());
+op_jump_if_map:
+  JUMP_IF(A.is_map());
 op_jump_if_is:
   if (LIKELY(A.is_entity() && B.is_atom())) JUMP_IF(shapes_.has(A.as_entity()->shape, *B.as_atom()));
   frame->pc = pc;
@@ -234,6 +237,12 @@ op_make_text:
 op_make_range:
   put(A, SLOWLY(make_range(budget, B, C)));
   NEXT();
+op_make_function:
+  SLOWLY(make_function());
+  NEXT();
+op_unpack:
+  SLOWLY(unpack());
+  NEXT();
 op_push:
 op_update:
   SLOWLY(update_local());
@@ -246,6 +255,8 @@ op_index:
   }
   NEXT();
 
+op_dot:
+  if (UNLIKELY(B.is_map()) && SLOWLY(read_entry())) NEXT();
 op_call1: {
   dispatcher = pc->dispatcher;
   const Value& argument = B;
@@ -275,12 +286,21 @@ op_call:
   CHOOSE(window, dispatcher->arity);
   CALL(dispatcher->arity);
 op_call_value:
-  dispatcher = SLOWLY(&table_.dispatcher(callee(B), pc->c));
   window = &B + 1;
-  goto resolve_afresh;
+  amount = pc->c;
+  goto call_value;
 op_apply:
-  dispatcher = SLOWLY(&spread_arguments());
   window = &C;
+  amount = static_cast<std::int64_t>(SLOWLY(spread_arguments()));
+call_value:
+  if (B.is_function()) {
+    const Routine& routine = SLOWLY(open_function(B, window, amount));
+    dispatcher = routine.dispatcher;
+    chain = routine.alone.data();
+    best = &routine.definition;
+    ENTER(best->body.entry);
+  }
+  dispatcher = SLOWLY(&table_.dispatcher(callee(B), amount));
   goto resolve_afresh;
 op_next:
   chain = SLOWLY(next_chain());
@@ -307,7 +327,8 @@ invoke:
   CHOOSE(chain);
   CALL(dispatcher->arity);
 nothing_applies:
-  if (pc->flag == 0 && !dispatcher->is_hook) SLOWLY(refuse_call(*dispatcher, {window, dispatcher->arity}));
+  if ((pc->flag & CallFlags::optional) == 0 && !dispatcher->is_hook)
+    SLOWLY(refuse_call(*dispatcher, {window, dispatcher->arity}));
   A = Value();
   NEXT();
 
@@ -361,6 +382,10 @@ op_assign1:
     NEXT();
   }
 op_assign:
+  if (UNLIKELY(pc->flag != 0 && B.is_map())) {
+    SLOWLY(update_entry(Operator::none, A));
+    NEXT();
+  }
   SLOWLY(state_.assign(*pc->dispatcher, {&B, pc->dispatcher->arity}, A));
   NEXT();
 op_assign_value:
@@ -403,6 +428,17 @@ op_update_stored:
 op_fail:
   failure = A;
   return false;
+op_refuse:
+  SLOWLY(refuse("{}", A.as_string()));
+op_may_wait:
+  if (SLOWLY(begin_waiting_body())) NEXT();
+  goto op_return_nil;
+op_wait:
+  SLOWLY(suspend());
+  frame = frame_;
+  base = frame->base;
+  pc = frame->pc;
+  goto op_return_nil;
 op_try_begin:
   try_blocks_.push_back({frame, pc, journal.begin()});
   NEXT();
@@ -435,6 +471,8 @@ op_halt:
   return true;
 
   // The plain mode's instructions. The other calls need none, since its tables stay empty.
+plain_dot:
+  if (B.is_map() && SLOWLY(read_entry())) NEXT();
 plain_call1:
   dispatcher = pc->dispatcher;
   window = &C;

@@ -52,6 +52,9 @@ namespace ilk {
 Resolver::Answer Resolver::resolve(Dispatcher& dispatcher, Args arguments, RankedDefinitions& room,
                                    Chain shared) {
   budget_.spend(2);
+  if (dispatcher.function.stores_by_atom[arguments.size()]) {
+    for (const Value& argument : arguments) budget_.scan(argument.is_text() ? argument.weight() : 0);
+  }
   if (const Value* exact = state_.find(dispatcher, arguments)) return {exact};
   if (table_.is_plain()) return {nullptr, rank(dispatcher, arguments, room)};
   if (shared == nullptr) shared = find_shared(dispatcher, arguments);
@@ -134,7 +137,8 @@ void Resolver::add_stored_from(const Function& function, const Ranking& ranking,
                                std::size_t position, RankedDefinitions& room) {
   if (position < key.size()) {
     Value argument = key[position];
-    if (argument.is_entity()) add_stored_from(function, ranking, key, position + 1, room);
+    if (argument.is_entity() || is_plain_key(argument))
+      add_stored_from(function, ranking, key, position + 1, room);
     for (const Atom* ancestor : ranking.ancestry(position + 1).order()) {
       if (!state_.tuples.is_key(*ancestor) && !table_.is_plain()) continue;
       key[position] = Value::reference(ancestor, 0);
@@ -151,7 +155,11 @@ void Resolver::add_stored_from(const Function& function, const Ranking& ranking,
   stand_in.arity = key.size();
   stand_in.is_stored = true;
   stand_in.terms.push_back({&function.name});
-  for (std::size_t i = 0; i < key.size(); ++i) stand_in.terms.push_back(Term::of(key[i], i + 1));
+  for (std::size_t i = 0; i < key.size(); ++i) {
+    stand_in.terms.push_back(is_plain_key(key[i])
+                                 ? Term{table_.shapes()[key[i].shape()].atom, 0, i + 1, false, true}
+                                 : Term::of(key[i], i + 1));
+  }
   room.chain.push_back(&stand_in);
 }
 

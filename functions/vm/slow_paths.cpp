@@ -94,6 +94,11 @@ bool Vm::update_stored() {
   Dispatcher& dispatcher = *at.dispatcher;
   const auto op = static_cast<Operator>(at.flag);
   const Args arguments(&reg(at.b), dispatcher.arity);
+  if (at.op != Op::update_stored && arguments[0].is_map()) {
+    if (at.op == Op::bump_int || (&at)[bump_length - 1].flag == 0) return false;
+    update_entry(op, reg(at.a));
+    return true;
+  }
   if (const Value* stored = state_.find(dispatcher, arguments); stored != nullptr && !stored->is_counted())
     return false;
   release_from(&reg((&at)[1].a));
@@ -104,9 +109,43 @@ bool Vm::update_stored() {
   return state_.update(dispatcher, arguments, path, op, *(path.data() + path.size()));
 }
 
+// `m.level`. Gives false if it is a call after all, of a definition that is for maps.
+bool Vm::read_entry() {
+  const Instruction& at = *frame_->pc;
+  const Value& map = reg(at.b);
+  const Value* entry = map.as_map().find(&at.dispatcher->function.name);
+  const Atom* map_kind = shapes_[map.shape()].atom;
+  for (Chain chain = at.dispatcher->chain({&map, 1}); entry == nullptr && !is_end(chain); ++chain) {
+    if (std::ranges::count((*chain)->terms, map_kind, &Term::atom) > 0) return false;
+  }
+  put(reg(at.a), entry != nullptr ? *entry : Value());
+  return true;
+}
+
+void Vm::update_entry(Operator op, const Value& operand) {
+  const Value key = &frame_->pc->dispatcher->function.name;
+  update(budget, reg(frame_->pc->b), {&key, 1}, op, Value(operand));
+}
+
+void Vm::unpack() {
+  const Instruction& at = *frame_->pc;
+  Value* first = &reg(at.a);
+  const Value& whole = reg(at.b);
+  // The `k, v` of a `for`, whose sequence and place stand just before its element.
+  if (const Value* state = &whole - 2; at.flag != 0 && state->is_map() && at.c == 2) {
+    put(first[0], whole);
+    return put(first[1], state->as_map().entry(state[1].as_int() - 1).value);
+  }
+  if (!whole.is_list() || whole.as_list().size() != at.c)
+    refuse("expected a list of {0} for {0} name{1}, but found {2}", at.c, at.c == 1 ? "" : "s",
+           describe(whole));
+  budget.spend(at.c / 2);
+  for (std::size_t i = 0; i < at.c; ++i) put(first[i], whole.as_list()[i]);
+}
+
 void Vm::start_each() {
   Value& sequence = reg(frame_->pc->a);
-  if (!sequence.is_counted()) {
+  if (!sequence.has_elements()) {
     refuse("`for` goes over a list, a map, a text or a range, not {}", describe(sequence));
   }
   (&sequence)[1] = 0;
@@ -139,14 +178,15 @@ bool Vm::is(const Value& value, const Value& kind) {
   return is_a(shapes_, value, kind);
 }
 
-Dispatcher& Vm::spread_arguments() {
+std::size_t Vm::spread_arguments() {
   const Instruction& at = *frame_->pc;
   const Value& list = (&reg(at.b))[1];
   if (!list.is_list()) refuse("`apply` takes a list of arguments, not {}", describe(list));
   const List& arguments = list.as_list();
-  Dispatcher& dispatcher = table_.dispatcher(callee(reg(at.b)), arguments.size());
+  if (arguments.size() > max_arity)
+    refuse("a call of {} passes the limit of {} arguments", brief(reg(at.b)), max_arity);
   for (std::size_t i = 0; i < arguments.size(); ++i) put((&reg(at.c))[i], arguments[i]);
-  return dispatcher;
+  return arguments.size();
 }
 
 Chain Vm::next_chain() {
@@ -156,7 +196,7 @@ Chain Vm::next_chain() {
   Chain next = frame_->chain + 1;
   if (dispatcher.is_hook)
     refuse("`{}` is a hook, which runs every definition and has no next()", dispatcher.function.name.name);
-  if (at.flag == 0) {
+  if (at.c == 0) {
     for (std::size_t i = 0; i < dispatcher.arity; ++i) put(arguments[i], frame_->base[i]);
   } else if (const Args given(arguments, at.c);
              !is_end(next) && !Ranking(shapes_, dispatcher.function.name, given).applies(**next)) {

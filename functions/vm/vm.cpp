@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 
 #include "functions/value/show.hpp"
-#include "functions/vm/publish.hpp"
+#include "functions/vm/cpp_frame.hpp"
 #include "functions/vm/system_run.hpp"
 
 namespace ilk {
@@ -27,39 +27,7 @@ Value* map_stack() {
 // Of a long trace, this many calls are shown from each end.
 constexpr std::size_t trace_reach = 8;
 
-// A call returns to the instruction after the one that made it, having written to that one's A.
-constexpr std::array<Instruction, 2> return_to_cpp{{{Op::call}, {Op::halt}}};
-
 }  // namespace
-
-// A frame that stands for C++, with one register for the result and the arguments after it.
-class Vm::CppFrame {
- public:
-  CppFrame(Vm& vm, const Instruction* pc)
-      : vm_(vm), frame_(vm.frame_), base_(vm.top_), outer_try_blocks_(vm.try_blocks_.size()) {
-    if (vm.last_frame_ - vm.frame_ < 2) vm.refuse_depth();
-    vm.frame_[1] = {pc, base_};
-    publish(vm.frame_, vm.frame_ + 1);
-  }
-  CppFrame(const CppFrame&) = delete;
-  CppFrame& operator=(const CppFrame&) = delete;
-  ~CppFrame() {
-    vm_.release_from(base_);
-    assert(vm_.try_blocks_.size() >= outer_try_blocks_ && "a `try` ends in the loop that began it");
-    vm_.try_blocks_.resize(outer_try_blocks_);
-    vm_.top_ = base_;
-    vm_.frame_ = frame_;
-  }
-
-  bool run() { return vm_.run(outer_try_blocks_); }
-  [[nodiscard]] Value* base() const { return base_; }
-
- private:
-  Vm& vm_;
-  Frame* frame_;
-  Value* base_;
-  std::size_t outer_try_blocks_;
-};
 
 Vm::Vm(Table& table, State& state, Resolver& resolver, Changes& changes, const Sources& sources)
     : journal(budget, changes),
@@ -87,25 +55,25 @@ void Vm::sweep_from(Value* first) {
          "a counted value goes into a register through `put`");
 }
 
-std::optional<Value> Vm::invoke(Dispatcher& dispatcher, Args arguments, bool is_optional) {
+std::optional<Value> Vm::invoke(Dispatcher& dispatcher, Args arguments, std::uint8_t flags) {
   assert(arguments.size() == dispatcher.arity && "ask the table for the dispatcher of this arity");
   // The room is that of the frame which is about to stand for C++.
   if (frame_ == last_frame_) refuse_depth();
   const auto answer = resolver_.resolve(dispatcher, arguments, rooms_[frame_ + 1 - frames_.data()]);
   if (answer.value != nullptr) return *answer.value;
-  return run_chain(dispatcher, answer.chain, arguments, is_optional);
+  return run_chain(dispatcher, answer.chain, arguments, flags);
 }
 
-std::optional<Value> Vm::run_chain(Dispatcher& dispatcher, Chain ranked, Args arguments, bool is_optional) {
+std::optional<Value> Vm::run_chain(Dispatcher& dispatcher, Chain ranked, Args arguments, std::uint8_t flags) {
   const Dispatcher::Choice choice = dispatcher.choose(ranked);
   if (choice.value != nullptr) return *choice.value;
   const Body& body = choice.best->body;
   if (body.kind == Body::Kind::none) {
-    if (!is_optional && !dispatcher.is_hook) refuse_call(dispatcher, arguments);
+    if ((flags & CallFlags::optional) == 0 && !dispatcher.is_hook) refuse_call(dispatcher, arguments);
     return Value();
   }
   budget.spend(body.cost);
-  CppFrame caller(*this, return_to_cpp.data());
+  CppFrame caller(*this, return_to_cpp(flags));
   if (body.kind == Body::Kind::native) {
     try {
       return run_native(*choice.best, arguments);
@@ -114,21 +82,32 @@ std::optional<Value> Vm::run_chain(Dispatcher& dispatcher, Chain ranked, Args ar
     }
   }
   for (std::size_t i = 0; i < arguments.size(); ++i) put(caller.base()[i + 1], arguments[i]);
-  frame_[1] = {body.entry, caller.base() + 1, choice.chain, &dispatcher, reshapes_ & dispatcher.hook_mask};
-  publish(frame_, frame_ + 1);
-  if (!caller.run()) return std::nullopt;
-  return std::move(*caller.base());
+  return caller.run(
+      {body.entry, caller.base() + 1, choice.chain, &dispatcher, reshapes_ & dispatcher.hook_mask});
+}
+
+Value Vm::call_value(const Value& function, Args arguments) {
+  if (function.is_function()) return unless_failed(invoke_function(function, arguments, 0));
+  return call(table_.dispatcher(callee(function), arguments.size()), arguments);
+}
+
+bool Vm::try_function(const Value& function, Args arguments) {
+  const Journal::Mark mark = journal.begin();
+  const bool went_well = invoke_function(function, arguments, CallFlags::ignored).has_value();
+  if (!went_well) journal.undo_to(mark);
+  return went_well;
 }
 
 std::optional<Value> Vm::try_call(Dispatcher& dispatcher, Args arguments) {
   const Journal::Mark mark = journal.begin();
-  auto result = invoke(dispatcher, arguments, false);
+  auto result = invoke(dispatcher, arguments, CallFlags::ignored);
   if (!result) journal.undo_to(mark);
   return result;
 }
 
 bool Vm::visit(SystemRun& run) {
-  std::array<Instruction, 3> loop{{{Op::call, 1}, {Op::visit}, {Op::halt}}};
+  std::array<Instruction, 3> loop{
+      {{Op::call, CallFlags::optional | CallFlags::ignored}, {Op::visit}, {Op::halt}}};
   loop[1].system = &run;
   run.end_streak();
   return CppFrame(*this, &loop[1]).run();
@@ -162,7 +141,8 @@ void Vm::make_plain() {
 
 bool Vm::is_in_system() const {
   return std::any_of(frames_.data() + 1, static_cast<const Frame*>(frame_) + 1, [](const Frame& frame) {
-    return frame.chain == nullptr && frame.pc != return_to_cpp.data();
+    return frame.chain == nullptr &&
+           (frame.pc->op == Op::visit || (frame.pc->flag & CallFlags::optional) != 0);
   });
 }
 
@@ -176,6 +156,7 @@ const Definition* Vm::current_definition() const {
 Atom& Vm::callee(const Value& function) {
   if (function.is_atom()) return *function.as_atom();
   if (function.is_entity() && function.as_entity()->name != nullptr) return *function.as_entity()->name;
+  if (function.is_function()) refuse("this takes the atom of a function, and not {}", describe(function));
   refuse("cannot call {}: only an atom names a function", describe(function));
 }
 

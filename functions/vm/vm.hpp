@@ -6,6 +6,7 @@
 
 #include "atoms/error.hpp"
 #include "functions/vm/resolver.hpp"
+#include "functions/vm/waiting_frame.hpp"
 
 namespace ilk {
 
@@ -21,16 +22,28 @@ class Vm {
   ~Vm();
 
   // `f(arguments)`, and `arguments[0].f(…)`. Both throw Error, and Failure.
-  Value call(Dispatcher& dispatcher, Args arguments) { return call(dispatcher, arguments, false); }
-  Value call_or_nil(Dispatcher& dispatcher, Args arguments) { return call(dispatcher, arguments, true); }
+  Value call(Dispatcher& dispatcher, Args arguments) { return call(dispatcher, arguments, 0); }
+  Value call_or_nil(Dispatcher& dispatcher, Args arguments) {
+    return call(dispatcher, arguments, CallFlags::optional);
+  }
+
+  // The same for a function's atom or a function value.
+  Value call_value(const Value& function, Args arguments);
 
   // As `try` does: after a failure, undoes the call's changes and gives nothing. It throws no Failure,
-  // which makes it far quicker than catching one.
+  // which makes it far quicker than catching one. Unlike the others it lets the call wait, and then gives
+  // nil.
   std::optional<Value> try_call(Dispatcher& dispatcher, Args arguments);
+  bool try_function(const Value& function, Args arguments);
+
+  // Goes on with a call that waited, for which the built-in now gives this, until it ends or waits again.
+  // The caller undoes a failure.
+  enum class Resumed : std::uint8_t { went_on, innermost_failed, failed };
+  Resumed resume(const Value& call, Value given);
 
   // Runs a chain of the caller's own making, with the dispatcher's rule: the first, or for a hook each.
   Value call_chain(Dispatcher& dispatcher, Chain chain, Args arguments) {
-    return unless_failed(run_chain(dispatcher, chain, arguments, true));
+    return unless_failed(run_chain(dispatcher, chain, arguments, CallFlags::optional | CallFlags::ignored));
   }
 
   // Goes on until the run ends or uses up its steps. Gives false if a call failed; the caller undoes it.
@@ -57,6 +70,7 @@ class Vm {
 
   Value actor;
   Value failure;
+  Waiter* waiter = nullptr;
 
  private:
   struct Frame {
@@ -78,12 +92,12 @@ class Vm {
     return std::move(*result);
   }
 
-  Value call(Dispatcher& dispatcher, Args arguments, bool is_optional) {
+  Value call(Dispatcher& dispatcher, Args arguments, std::uint8_t flags) {
     const Value* known = arguments.size() == 1 ? dispatcher.known_value(arguments[0]) : nullptr;
-    return known != nullptr ? *known : unless_failed(invoke(dispatcher, arguments, is_optional));
+    return known != nullptr ? *known : unless_failed(invoke(dispatcher, arguments, flags));
   }
-  std::optional<Value> invoke(Dispatcher& dispatcher, Args arguments, bool is_optional);
-  std::optional<Value> run_chain(Dispatcher& dispatcher, Chain ranked, Args arguments, bool is_optional);
+  std::optional<Value> invoke(Dispatcher& dispatcher, Args arguments, std::uint8_t flags);
+  std::optional<Value> run_chain(Dispatcher& dispatcher, Chain ranked, Args arguments, std::uint8_t flags);
   bool run(std::size_t outer_try_blocks);
   bool execute();
 
@@ -117,10 +131,13 @@ class Vm {
   void update_local();
   void operate_on_a_copy();
   bool update_stored();
+  void unpack();
   void start_each();
   bool next_of_each();
   bool is(const Value& value, const Value& kind);
-  Dispatcher& spread_arguments();
+  bool read_entry();
+  void update_entry(Operator op, const Value& operand);
+  std::size_t spread_arguments();
   Chain next_chain();
   Chain next_in_hook();
   static Value run_native(const Definition& definition, Args arguments) {
@@ -133,6 +150,17 @@ class Vm {
   [[noreturn]] void refuse_depth() const;
   [[noreturn]] void refuse_call(const Dispatcher& dispatcher, Args arguments) const;
   void add_trace(Error& error) const;
+
+  // In closures.cpp.
+  void make_function();
+  const Routine& open_function(const Value& function, Value* arguments, std::size_t count);
+  std::optional<Value> invoke_function(const Value& function, Args arguments, std::uint8_t flags);
+  bool begin_waiting_body();
+  [[nodiscard]] static Frame* awaiter_of(Frame* frame);
+  void require_value_unused(const Frame& left) const;
+  Value freeze(const Frame& frame, Value caller);
+  void suspend();
+  Chain chain_after_waiting(const WaitingFrame& frame, Dispatcher& dispatcher, RankedDefinitions& room);
 
   Frame* frame_;
   Frame* last_frame_;
@@ -153,6 +181,7 @@ class Vm {
   std::vector<Frame> frames_;
   std::vector<RankedDefinitions> rooms_;  // one for each frame's callee
   std::vector<TryBlock> try_blocks_;
+  bool waits_again_ = false;  // from `suspend` to the `resume` that it returns to
 };
 
 }  // namespace ilk

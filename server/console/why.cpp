@@ -32,13 +32,15 @@ std::string reason_for(Runtime& runtime, const Ranking::Verdict& verdict, const 
     case Reason::field_default: return "wins: a field's default comes last";
     case Reason::stored: return "wins: an assigned value covers a definition";
     case Reason::package: return "wins: the same pattern, in a package that ranks higher";
+    case Reason::also: return "wins: the same pattern, and the later `also`";
     case Reason::file_order: return "runs first: the same pattern, earlier in the files";
     case Reason::conjunction:
       return fmt::format("{}: it also asks for {}", where, brief(verdict.winner->value()));
     case Reason::position: break;
   }
   const std::string cause =
-      verdict.winner->is_entity()
+      verdict.winner->is_argument ? "being assigned for that very value"
+      : verdict.winner->is_entity()
           ? "being the entity itself"
           : cause_of_order(runtime, subject, *verdict.winner->atom(), *verdict.loser->atom());
   return fmt::format("{}: {} comes before {}, {}", where, brief(verdict.winner->value()),

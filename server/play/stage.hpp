@@ -50,6 +50,7 @@ class Stage final : public Host {
   void send(std::uint64_t player, const std::string& text) override;
   void send_gmcp(std::uint64_t /*player*/, const std::string& /*name*/, const Value& /*value*/) override {}
   void close(std::uint64_t player) override { leaving_.push_back(player); }
+  [[nodiscard]] bool is_make_believe() const override { return true; }
   void print(std::string_view text) override { show(cue_.viewer(), text); }
   void report(const ErrorReport& error) override;
   std::string_view role(std::uint64_t player) override;

@@ -109,7 +109,7 @@ TEST_CASE("an assigned value is a definition of that very tuple") {
   CHECK(ask("road(bob, way) = place; road(bob, north) = nil; [road(bob, north), road(bob, south)]") ==
         "[nil, place]");
   CHECK(ask("strength(creature) = 9; create(creature).strength") == "9");
-  CHECK_HAS(ask("road(bob, 3) = nil"), "error: ", "the int 3");
+  CHECK_HAS(ask("road(bob, 3) = nil"), "error: ", "takes way, which 3 is not");
 }
 
 TEST_CASE("a value stored for a kind reaches what has asked before, and what comes to be of that kind") {

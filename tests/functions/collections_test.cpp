@@ -1,0 +1,106 @@
+#include "support/cases.hpp"
+
+using ilk::testing::check_cases;
+using ilk::testing::TestWorld;
+
+TEST_CASE("lists and maps are taken apart by let, for and comprehensions") {
+  TestWorld ask;
+  check_cases(ask, {{"let [a, [b, c]] = [1, [2, 3]]; [c, b, a]", "[3, 2, 1]"},
+                    {"let [a, b] = [b, a]; [a, b]", "[2, 1]"},
+                    {"let [x, y] = [1]", "error: expected a list of 2"},
+                    {"let [x] = \"a\"", "error: expected a list of 1"},
+                    {"let x, y = [1, 2]", "error: write `let [a, b] = …`"},
+                    {"let n = 0; for k, v in [1: 2, 3: 4] do n += k * v end; n", "14"},
+                    {"[x + y for x, y in [[1, 2], [3, 4]]]", "[3, 7]"},
+                    {"[x * y + v for [x, y], v in [([2, 3]): 1]]", "[7]"},
+                    {"[x for x, y in 1..2]", "error: expected a list of 2"},
+                    {"[k: k * k for k in 1..3 if k != 2]", "[1: 1, 3: 9]"},
+                    {"[k: 1 for k in []]", "[:]"},
+                    {"[[i, j] for i in 1..3 if i > 1 for j in i..3 if j > 2]", "[[2, 3], [3, 3]]"},
+                    {"[i: [j for j in 1..i] for i in 1..2]", "[1: [1], 2: [1, 2]]"}});
+}
+
+TEST_CASE("a dot reads a map's entry, and never a definition that is not for maps") {
+  TestWorld ask(
+      "atom good\natom ore is good\n<heft map>: 7\n<mood any>: 1\n<ore_in m:map>: m.ore\n"
+      "<title_of x:any>: x.name\nentity bob with name: \"Bob\" end");
+  check_cases(ask,
+              {{R"([[name: "Bob"].name, [name: "Bob"].text, [a: 1].mood, [a: 1].source])",
+                R"(["Bob", nil, nil, nil])"},
+               {"[[a: 1].len, [len: 5].len, [a: 1].heft, [a: 1].keys, [a: 1].mood()]", "[1, 5, 7, [a], 1]"},
+               {"[ore_in(tally([ore, ore])), [bob: 2].bob]", "[2, 2]"},
+               {R"([title_of(bob), title_of([name: "x"]), title_of(3)])", R"(["Bob", "x", nil])"}});
+}
+
+TEST_CASE("a dot assigns a map's entry, wherever the map is kept") {
+  TestWorld ask(R"(
+atom thing
+entity box is thing
+field <hp thing>: int = 1
+field <stats thing>: map = [hp: 1, tags: [], inner: [n: 0]]
+field <friend thing>
+field <calls>: int = 0
+<counted x:any>: do calls() += 1; x end
+<grown m:map>: do m.hp += 1; m end
+<hurt x:any>: do x.hp -= 1; x end
+<renamed>: do let m = [location: 1]; m.location = 2; m end
+<stuck x:any>: x.tags = 1
+)");
+  check_cases(
+      ask,
+      {{"let m = [hp: 1, tags: []]; let old = m; m.hp = 5; m.hp += 2; m.hp *= 2; m.tags += [1]; [m, old]",
+        "[[hp: 14, tags: [1]], [hp: 1, tags: []]]"},
+       {"let more = 3; m.hp -= more; m.tags[0] = 9; m.name = \"x\"; m", R"([hp: 11, tags: [9], name: "x"])"},
+       {"[grown(old), hurt(old), old, hurt(box).hp]",
+        "[[hp: 2, tags: []], [hp: 0, tags: []], [hp: 1, tags: []], 0]"},
+       {"box.stats.hp += 1; box.stats.inner.n = 4; box.stats.tags += [7]; box.stats",
+        "[hp: 2, tags: [7], inner: [n: 4]]"},
+       {"[try do box.stats.inner.n = 5; fail 1 end, box.stats.inner.n]", "[false, 4]"},
+       {"let xs = [old, box]; for i in 0..1 do xs[counted(i)].hp = 8 end; [xs[0].hp, box.hp, calls()]",
+        "[8, 8, 2]"},
+       {"m.friend = box; m.friend.hp = 3; box.friend = old; box.friend.hp = 4; [box.hp, box.friend.hp]",
+        "[3, 4]"},
+       {"renamed()", "[location: 2]"},
+       {"stuck(box)", "error: `tags` names no field"},
+       {"box.tags = 1", "error: unknown function `tags`"},
+       {"[hp: 1].hp = 2", "error: cannot assign"}});
+  CHECK(ask("let big = [tags: []]; for i in 1..100000 do big.tags += [i] end; len(big.tags)") == "100000");
+  CHECK(ask("for i in 1..50000 do box.stats[i] = 0; box.stats.hp += 1 end; box.stats.hp") == "50002");
+}
+
+TEST_CASE("tuples are keyed by ints and texts") {
+  TestWorld ask(R"(
+atom place, thing
+atom cave is place
+entity ann, bob is thing
+field <terrain int int>: text = "plain"
+field <note thing text>: int
+field <price text>: int = 0
+field <depth place int>: int = 0
+)");
+  check_cases(
+      ask,
+      {{R"(terrain(3, 4) = "wood"; terrain(-1, 0) += "s"; [terrain(3, 4), terrain(4, 3), terrain(-1, 0)])",
+        R"(["wood", "plain", "plains"])"},
+       {R"(price("a" + "b") += 2; price("ab") += 1; [price("ab"), price("Ab"), "ab".price])", "[3, 0, 3]"},
+       {R"([try do terrain(3, 4) = "x"; terrain(9, 9) = "y"; fail 1 end, terrain(3, 4), terrain(9, 9)])",
+        R"([false, "wood", "plain"])"},
+       {"unset(terrain, 3, 4); assigned(terrain)", "[[-1, 0]]"},
+       {R"(for i in 1..9 do note(ann, "{i}") = i; note(bob, "{i}") = 0 end; destroy(bob); [note(ann, "7"), len(assigned(note))])",
+        "[7, 9]"},
+       {"depth(place, 1) = 5; depth(cave, int) = 2; [depth(cave, 1), depth(place, 1), depth(place, 2)]",
+        "[2, 5, 0]"},
+       {"depth(place, int) = 1; unset(depth, cave, int); [depth(cave, 1), depth(cave, 2)]", "[5, 1]"},
+       {R"(terrain(1, "x") = "y")", "error: takes int"},
+       {"name(2.5) = \"x\"", "error: is not an entity, an atom, an int or a text"}});
+}
+
+TEST_CASE("check warns of a field that a pattern's kind can never own") {
+  const std::string kinds =
+      "atom room, creature, call\natom troll is creature\naspect rich\nfield <gold creature>: int\nfield "
+      "<gems rich>: int\n";
+  CHECK_HAS(TestWorld(kinds + "<call r:room>: r.gold").warnings,
+            "6:18: warning: the field `gold` belongs to creature, which no room is");
+  CHECK(TestWorld(kinds + "<call r:room t:troll a:any>: [r.gems, t.gold, a.gold]").warnings.empty());
+  CHECK(TestWorld(kinds + "atom mimic is room, creature\n<call r:room>: r.gold").warnings.empty());
+}
