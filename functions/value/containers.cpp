@@ -1,6 +1,7 @@
 #include "functions/value/containers.hpp"
 
 #include "functions/text/unicode.hpp"
+#include "functions/value/closure.hpp"
 
 namespace ilk {
 
@@ -44,6 +45,10 @@ bool is_same_key(const Value& a, const Value& b) {
   if (a.tag() != b.tag()) return a.is_number() && a == b;
   if (a.tag() == Tag::entity) return a.number() == b.number();
   if (a.is_list()) return std::ranges::equal(a.as_list(), b.as_list(), is_same_key);
+  if (a.is_function()) {
+    return a.as_closure().piece() == b.as_closure().piece() &&
+           std::ranges::equal(a.as_closure().values(), b.as_closure().values(), is_same_key);
+  }
   if (!a.is_map()) return a == b;
   return a.as_map().size() == b.as_map().size() && std::ranges::all_of(a.as_map(), [&](const auto& entry) {
            const Value* other = b.as_map().find(entry.key);

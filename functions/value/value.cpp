@@ -56,8 +56,9 @@ std::size_t Value::hash() const {
     case Tag::map:
       for (const auto& [key, value] : as_map()) hash += mix_hash(key.hash() + 4, value.hash());
       return hash;
-    // Not by its values: an entity among them may be destroyed, and the closure must still be found.
-    case Tag::function: return as_closure().piece().hash;
+    case Tag::function:
+      for (const Value& item : as_closure().values()) hash = mix_hash(hash + 5, item.hash());
+      return mix_hash(hash, as_closure().piece().hash);
     default: return static_cast<std::size_t>(tag());
   }
 }

@@ -373,3 +373,13 @@ TEST_CASE("numbers in words can be read back, and nonsense is no number") {
                            "and one", "1,00", "-1", "2x", "9223372036854775808"})
     CHECK(read(text) == -1);
 }
+
+TEST_CASE("of two texts in a row, the first is one word or one quotation") {
+  Game game(shed + "atom post is verb\n<post who:text body:text>: send(actor, \"{who}|{body}\")");
+  CHECK(game.type("post Ann see you  at noon.") == "Ann|see you  at noon.");
+  CHECK(game.type("post \"old Ann, Jr.\" say \"hi\"") == "old Ann, Jr.|say \"hi\"");
+  CHECK(game.type("post “old Ann”, hello") == "old Ann|hello");
+  CHECK(game.type("post 2.ann, hello") == "2.ann|hello");
+  CHECK(game.type("post \"old Ann hello") == "\"old|Ann hello");
+  CHECK(game.type("post \"old Ann\"").ends_with('?'));
+}

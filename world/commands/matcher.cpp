@@ -17,6 +17,22 @@ constexpr std::size_t effort_a_noun = 4;
 // Stands for the end of the line after a `text`, whose words are never cut.
 constexpr std::size_t after_text = std::string_view::npos;
 
+// With what follows it. A quotation loses its marks, and one that is empty or never closed is just words.
+std::pair<std::string_view, std::string_view> first_word_or_quotation(std::string_view text) {
+  for (const auto& [opening, closing] :
+       {std::pair<std::string_view, std::string_view>{"\"", "\""}, {"“", "”"}}) {
+    const std::size_t end =
+        text.starts_with(opening) ? text.find(closing, opening.size()) : std::string_view::npos;
+    if (end == std::string_view::npos) continue;
+    const std::string_view quoted = trim(text.substr(opening.size(), end - opening.size()));
+    const std::string_view after = text.substr(end + closing.size());
+    if (!quoted.empty() && (after.empty() || is_among(after.front(), " ,"))) return {quoted, after};
+  }
+  std::string_view word = text.substr(0, text.find(' '));
+  if (word.size() > 1 && word.ends_with(',')) word.remove_suffix(1);
+  return {word, text.substr(word.size())};
+}
+
 }  // namespace
 
 Matcher::Surroundings::Surroundings(const Speaker& speaker, const Words& words, const Atom& verb)
@@ -142,7 +158,11 @@ bool Matcher::match_number(std::size_t slot, std::size_t at) {
 
 bool Matcher::match_text(std::size_t slot, std::size_t at) {
   const Slot* wanted = &form_->slots[slot];
-  if (!parts_.empty() && parts_.back().phrase != nullptr && words_[at] == "," && words_.has(at + 1)) ++at;
+  const bool may_follow_comma =
+      !parts_.empty() && (parts_.back().phrase != nullptr || parts_.back().value.is_text());
+  if (may_follow_comma && words_[at] == "," && words_.has(at + 1)) ++at;
+  if (slot + 1 < form_->slots.size() && form_->slots[slot + 1].role == Slot::Role::text)
+    return match_short_text(slot, at);
   if (slot + 1 == form_->slots.size()) {
     speaker_.runtime.budget.allocate(words_.rest_from(at).size());
     return match_part(slot, {wanted, {at, after_text}, words_.rest_from(at)});
@@ -156,6 +176,17 @@ bool Matcher::match_text(std::size_t slot, std::size_t at) {
     if (match_part(slot, {wanted, {at, end}, trim(text)})) return true;
   }
   return false;
+}
+
+// Nothing shows where one text would end and the next begin, so the first is one word or one quotation.
+bool Matcher::match_short_text(std::size_t slot, std::size_t at) {
+  const std::string_view rest = words_.rest_from(at);
+  speaker_.runtime.budget.allocate(rest.size());
+  const auto [text, after] = first_word_or_quotation(rest);
+  std::size_t end = at + 1;
+  while (words_.has(end) && words_.rest_from(end).size() > after.size()) ++end;
+  speaker_.runtime.budget.spend(end - at);
+  return match_part(slot, {&form_->slots[slot], {at, end}, text});
 }
 
 bool Matcher::match_noun(std::size_t slot, std::size_t at) {

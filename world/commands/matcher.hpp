@@ -47,6 +47,7 @@ class Matcher {
   bool match_word(std::size_t slot, std::size_t at);
   bool match_number(std::size_t slot, std::size_t at);
   bool match_text(std::size_t slot, std::size_t at);
+  bool match_short_text(std::size_t slot, std::size_t at);
   bool match_noun(std::size_t slot, std::size_t at);
   bool conclude(std::size_t at);
 
