@@ -16,6 +16,11 @@ struct ServerLimits {
   std::size_t per_address = 32;  // a household or a class, with a few clients each
   unsigned command_rate = 50;    // a second; a paste of 200 lines takes three seconds
   unsigned login_seconds = 180;
+
+  // For a browser to come back to its session. A guest has no other way back, and a phone puts a tab to
+  // sleep.
+  std::chrono::seconds player_wait{30};
+  std::chrono::seconds guest_wait{300};
 };
 
 // A long paragraph typed on one line, in any script.
@@ -31,6 +36,16 @@ constexpr std::size_t max_queued_output = 1024 * 1024;
 // With this much unread a client's commands wait, and with the second it is dropped.
 constexpr std::size_t backed_up_output = 64 * 1024;
 constexpr std::size_t max_unread_output = 4 * 1024 * 1024;
+
+// What a browser is sent again after a break: a few screens.
+constexpr std::size_t max_replayed_output = 16 * 1024;
+
+// A browser fetches a page's files six at a time. Until they become players, connections to the web port are
+// counted apart, with this many more allowed.
+constexpr std::size_t spare_page_connections = 16;
+// A connection that is silent this long is probed, and one that answers no probe is dropped.
+constexpr std::chrono::seconds probe_after{30};
+constexpr std::chrono::seconds dead_after{90};
 
 // Browsers send the cookies of every other service on the same host.
 constexpr std::size_t max_http_header_bytes = 16 * 1024;

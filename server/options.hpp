@@ -19,6 +19,8 @@ struct ServerOptions {
   std::filesystem::path tls_cert;
   std::filesystem::path tls_key;
   std::vector<std::string> hostnames;
+  bool behind_proxy = false;
+  std::vector<std::string> metrics_readers;
   std::filesystem::path web_folder;
   ServerLimits limits;
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "functions/text/json_text.hpp"
 #include "functions/text/unicode.hpp"
 #include "server/log.hpp"
 #include "server/net/address.hpp"
@@ -16,6 +17,7 @@ namespace ilk {
 
 Server::Server(EventLoop& loop, Game& game, Ledger& ledger, Log& log, ServerOptions options)
     : loop_(loop),
+      game_(game),
       log_(log),
       options_(std::move(options)),
       sessions_(loop, game, ledger, log, options_.limits),
@@ -29,6 +31,7 @@ Server::Server(EventLoop& loop, Game& game, Ledger& ledger, Log& log, ServerOpti
   }
   if (!options_.tls_cert.empty()) certificate_.emplace(options_.tls_cert, options_.tls_key);
   if (!options_.hostnames.empty()) sessions_.add_fact("HOSTNAME", options_.hostnames.front());
+  add_metrics();
   listen_for_telnet();
   if (options_.web_port) listen_for_browsers();
 }
@@ -62,18 +65,59 @@ void Server::listen_for_telnet() {
   sessions_.add_fact("SSL", std::to_string(listen("tls", *options_.tls_port, telnet).port));
 }
 
-void Server::listen_for_browsers() {
-  const auto is_ours = [this](std::string_view host) {
+Site::Policy Server::site_policy() {
+  Site::Policy policy{.requires_tls = certificate_.has_value(), .behind_proxy = options_.behind_proxy};
+  policy.is_ours = [this](std::string_view host) {
     return std::ranges::count(options_.hostnames, host, to_lower) > 0 ||
            (certificate_ && certificate_->covers(host));
   };
-  site_.emplace(options_.web_folder, Site::Policy{is_ours, certificate_.has_value()});
+  for (const std::string& reader : options_.metrics_readers) {
+    const auto address = address_group(reader);
+    if (!address)
+      throw std::runtime_error(fmt::format("--metrics-to takes an IP address, not \"{}\"", reader));
+    policy.metrics_readers.push_back(*address);
+  }
+  policy.metrics = [this] { return metrics_.text(); };
+  policy.status = [this] {
+    std::string json = "{\"name\":";
+    append_json_text(json, sanitize(game_.title()));
+    return json + fmt::format(",\"players\":{},\"uptime\":{}}}\n", sessions_.roster().size(),
+                              std::time(nullptr) - started_);
+  };
+  policy.complain = [this](const std::string& complaint) {
+    const TimePoint now = std::chrono::steady_clock::now();
+    if (now < next_complaint_) return;
+    next_complaint_ = now + std::chrono::minutes(1);
+    log_.write(complaint);
+  };
+  return policy;
+}
+
+void Server::add_metrics() {
+  metrics_.add("ilk_players", "Characters in play, guests included.",
+               [this] { return sessions_.roster().size(); });
+  metrics_.add("ilk_guests", "Guests in play.", [this] { return sessions_.accounts().guests().size(); });
+  metrics_.add("ilk_accounts", "Accounts.", [this] { return sessions_.accounts().size(); });
+  metrics_.add("ilk_connections", "Open connections of every kind.",
+               [this] { return network_.connections(); });
+  metrics_.add("ilk_commands_total", "Lines that players have typed.",
+               [this] { return sessions_.commands(); });
+  metrics_.add("process_start_time_seconds", "When the server started, since 1970.",
+               [this] { return started_; });
+  metrics_.add("process_cpu_seconds_total", "Processor time used.",
+               [] { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; });
+}
+
+void Server::listen_for_browsers() {
+  site_.emplace(options_.web_folder, site_policy());
   const Endpoint web = listen(
       "web", *options_.web_port,
       {.open = [this](Link& link) { return std::make_unique<WebClient>(link, sessions_, *site_); },
        .refusal = [](std::string_view reason) { return http_notice("503 Service Unavailable", reason); },
        .certificate = certificate(),
-       .answers_plain = true});
+       .answers_plain = true,
+       .serves_pages = true,
+       .behind_proxy = options_.behind_proxy});
   invitation_ += fmt::format(", or open {}://{}/", certificate_ ? "https" : "http",
                              with_port(host_to_visit(web), web.port));
 }

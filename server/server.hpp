@@ -1,12 +1,14 @@
 // A Game on the network: its ports, its sessions, and an orderly stop.
 #pragma once
 
+#include <ctime>
 #include <optional>
 
 #include "server/net/network.hpp"
 #include "server/net/tls.hpp"
 #include "server/options.hpp"
 #include "server/session/sessions.hpp"
+#include "server/web/metrics.hpp"
 #include "server/web/site.hpp"
 
 namespace ilk {
@@ -28,22 +30,29 @@ class Server {
 
   [[nodiscard]] Sessions& sessions() { return sessions_; }
   [[nodiscard]] Network& network() { return network_; }
+  [[nodiscard]] Metrics& metrics() { return metrics_; }
 
  private:
   void listen_for_telnet();
   void listen_for_browsers();
+  [[nodiscard]] Site::Policy site_policy();
+  void add_metrics();
   Endpoint listen(std::string_view label, std::uint16_t port, Service service);
   [[nodiscard]] std::string host_to_visit(const Endpoint& endpoint) const;
   [[nodiscard]] const Certificate* certificate() const { return certificate_ ? &*certificate_ : nullptr; }
   void finish_stopping(TimePoint give_up);
 
   EventLoop& loop_;
+  Game& game_;
   Log& log_;
   ServerOptions options_;
   std::optional<Certificate> certificate_;
   std::optional<Site> site_;
   Sessions sessions_;
   Network network_;
+  Metrics metrics_;
+  std::time_t started_ = std::time(nullptr);
+  TimePoint next_complaint_;
   std::string announcement_;
   std::string invitation_;
   bool stopping_ = false;

@@ -4,6 +4,12 @@
 
 namespace ilk {
 
+void check_gmcp_name(const Value& name) {
+  const auto is_printable = [](char byte) { return byte > ' ' && byte < '\x7F'; };
+  if (!name.is_text() || name.as_string().empty() || !std::ranges::all_of(name.as_string(), is_printable))
+    refuse("{} cannot name a GMCP message; write it like \"Char.Vitals\"", brief(name));
+}
+
 Players::Players(Runtime& runtime, Host& host) : runtime_(runtime), host_(host) {
   const auto deliver_all = [this](std::span<Change> changes) {
     for (const Change& change : changes)
@@ -113,11 +119,7 @@ void Players::add_builtins() {
       });
   library.add("gmcp(p, name, value)", "Structured data for the player's client, such as \"Char.Vitals\".")
       .on("any text any", [=, this](Args a) {
-        const std::string& name = a[1].as_string();
-        if (name.empty() ||
-            !std::ranges::all_of(name, [](char byte) { return byte > ' ' && byte < '\x7F'; })) {
-          refuse("{} cannot name a GMCP message; write it like \"Char.Vitals\"", brief(a[1]));
-        }
+        check_gmcp_name(a[1]);
         if (!is_player(a[0])) return Value();
         Value message = list_of(a.subspan(1));
         pay_to_send(message);

@@ -9,6 +9,9 @@
 
 namespace ilk {
 
+// Refuses what cannot name a GMCP message.
+void check_gmcp_name(const Value& name);
+
 class Players {
  public:
   Players(Runtime& runtime, Host& host);

@@ -1,100 +1,81 @@
-// The command line: history, pasted lines, and passwords, which reach neither the log nor the history.
+// The command line, with its history and pasted lines.
 
 import { byId } from "./dom.js";
 import { styled } from "./log.js";
 
 const MAX_HISTORY = 500;
-const LOGIN_WITH_PASSWORD = /^(\s*(?:connect|create)\s+\S+\s+)\S.*$/i;
-const MASK = "••••••";
+// A longer prompt is a question, and gets a row of its own.
+const LONGEST_SHORT_PROMPT = 14;
 
 export class Entry {
-  /** Until the player is in the world, `connect NAME PASSWORD` is masked too. */
-  loggingIn = true;
-  #input = byId("command", HTMLInputElement);
+  input = byId("command", HTMLInputElement);
+  #form = byId("entry", HTMLFormElement);
   #prompt = byId("prompt", HTMLElement);
-  #secret = false;
   /** @type {string[]} */
   #history = [];
   #position = 0;
   #draft = "";
   #send;
 
-  /** @param {(line: string, shown: string) => boolean} send gives false if there is no connection */
+  /** @param {(line: string) => void} send */
   constructor(send) {
     this.#send = send;
-    byId("entry", HTMLFormElement).addEventListener("submit", (event) => {
+    this.#form.addEventListener("submit", (event) => {
       event.preventDefault();
-      if (this.submit(this.#input.value)) this.fill("");
+      send(this.input.value);
+      this.fill("");
     });
-    this.#input.addEventListener("keydown", (event) => this.#recall(event));
-    this.#input.addEventListener("paste", (event) => this.#paste(event));
-    this.#input.addEventListener("input", () => this.#mask());
   }
 
-  /**
-   * @param {import("./log.js").Span[]} spans
-   * @param {boolean} secret
-   */
-  prompt(spans, secret) {
+  get promptText() {
+    return this.#prompt.textContent ?? "";
+  }
+
+  /** @param {import("./log.js").Span[]} spans */
+  prompt(spans) {
     this.#prompt.replaceChildren(styled(spans));
-    if (secret === this.#secret && !secret) return;
-    if (!secret) this.#input.value = ""; // half a password must not come into view
-    this.#secret = secret;
-    this.#input.type = secret ? "password" : "text";
-    this.#input.setAttribute("aria-label", secret ? (this.#prompt.textContent ?? "") : "Command");
+    this.#form.classList.toggle("asking", this.promptText.length > LONGEST_SHORT_PROMPT);
+    this.input.setAttribute("aria-label", /[?:]\s*$/.test(this.promptText) ? this.promptText : "Command");
   }
 
   /** @param {string} line */
-  submit(line) {
-    const hidden = this.#holdsPassword(line);
-    const shown = this.#secret ? MASK : hidden ? line.replace(LOGIN_WITH_PASSWORD, `$1${MASK}`) : line;
-    if (!this.#send(line, `${this.#prompt.textContent}${shown}`)) return false;
-    if (!hidden && line.trim() && line !== this.#history.at(-1)) {
-      this.#history = [...this.#history.slice(1 - MAX_HISTORY), line];
-    }
+  remember(line) {
+    if (line.trim() && line !== this.#history.at(-1)) this.#history = [...this.#history.slice(1 - MAX_HISTORY), line];
     this.#position = this.#history.length;
-    return true;
+  }
+
+  forget() {
+    this.#history = [];
+    this.#position = 0;
+    this.input.value = this.#draft = "";
   }
 
   /** @param {string} text */
   fill(text) {
-    this.#input.value = text;
-    this.#mask();
-    this.focus();
+    this.input.value = text;
+    this.input.focus();
+    this.input.dispatchEvent(new Event("input"));
   }
 
-  focus() {
-    this.#input.focus();
-  }
-
-  /** @param {string} line */
-  #holdsPassword(line) {
-    return this.#secret || (this.loggingIn && LOGIN_WITH_PASSWORD.test(line));
-  }
-
-  #mask() {
-    this.#input.classList.toggle("masked", this.#holdsPassword(this.#input.value));
-  }
-
-  /** @param {KeyboardEvent} event */
-  #recall(event) {
-    const step = event.key === "ArrowUp" ? -1 : event.key === "ArrowDown" ? 1 : 0;
-    if (step === 0 || this.#secret || event.isComposing) return;
-    event.preventDefault();
-    if (this.#position === this.#history.length) this.#draft = this.#input.value;
+  /** @param {number} step back or forward in the history */
+  recall(step) {
+    if (this.#position === this.#history.length) this.#draft = this.input.value;
     this.#position = Math.max(0, Math.min(this.#history.length, this.#position + step));
     this.fill(this.#history[this.#position] ?? this.#draft);
   }
 
-  // An input would join the lines of a paste into one.
-  /** @param {ClipboardEvent} event */
-  #paste(event) {
+  /**
+   * The input would join the lines of a paste into one, and takes none while it lacks the focus.
+   * @param {ClipboardEvent} event
+   */
+  paste(event) {
     const pasted = event.clipboardData?.getData("text") ?? "";
-    if (!pasted.includes("\n") || this.#secret) return;
+    if (event.target === this.input && !/[\r\n]/.test(pasted)) return;
     event.preventDefault();
-    const { value, selectionStart, selectionEnd } = this.#input;
-    const lines = (value.slice(0, selectionStart ?? 0) + pasted + value.slice(selectionEnd ?? 0)).split(/\r?\n/);
+    const { value, selectionStart, selectionEnd } = this.input;
+    const lines = (value.slice(0, selectionStart ?? 0) + pasted + value.slice(selectionEnd ?? 0)).split(/\r\n?|\n/);
     const unfinished = lines.pop() ?? "";
-    if (lines.every((line) => this.submit(line))) this.fill(unfinished);
+    for (const line of lines) this.#send(line);
+    this.fill(unfinished);
   }
 }

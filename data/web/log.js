@@ -4,19 +4,24 @@ import { html } from "./dom.js";
 
 /** @typedef {number | string | null} Colour one of the sixteen, or "#rrggbb" */
 /** @typedef {[text: string, attributes: string, colour?: Colour, background?: Colour]} Span */
+/** @typedef {(text: string) => (Node | string)[]} Linker marks the things that a text names */
 
 const MAX_LINES = 5000;
+const MAX_LINES_OF_DRAWING = 100;
 
 /** @param {number | string} colour */
 function css(colour) {
   return typeof colour === "number" ? `var(--ansi-${colour})` : colour;
 }
 
-/** @param {Span[]} spans */
-export function styled(spans) {
+/**
+ * @param {Span[]} spans
+ * @param {Linker} link
+ */
+export function styled(spans, link = (text) => [text]) {
   const fragment = document.createDocumentFragment();
   for (const [text, attributes, colour = null, background = null] of spans) {
-    const span = html("span", [...attributes].join(" "), text);
+    const span = html("span", [...attributes].join(" "), ...link(text));
     if (colour !== null) span.style.color = css(colour);
     if (background !== null) {
       span.style.backgroundColor = css(background);
@@ -28,11 +33,39 @@ export function styled(spans) {
   return fragment;
 }
 
+/** Adds lines to an element. Those of a drawing share a box, which shrinks to fit and then scrolls as one. */
+export class Lines {
+  #view;
+
+  /** @param {HTMLElement} view */
+  constructor(view) {
+    this.#view = view;
+  }
+
+  /**
+   * @param {Span[]} spans
+   * @param {Linker} [link]
+   */
+  add(spans, link) {
+    if (!spans.some(([, attributes]) => attributes.includes("p"))) return this.#view.append(html("div", "", styled(spans, link)));
+    const last = this.#view.lastElementChild;
+    const goesOn = last instanceof HTMLElement && last.className === "drawing" && last.childElementCount < MAX_LINES_OF_DRAWING;
+    const drawing = goesOn ? last : this.#view.appendChild(html("div", "drawing"));
+    drawing.append(html("div", "", styled(spans)));
+    const rows = spans.map(([text, attributes]) => (attributes.includes("p") ? text : text.replace(/[^\n]/g, ""))).join("");
+    const widest = rows.split("\n").reduce((most, row) => Math.max(most, row.length), 1);
+    drawing.style.setProperty("--columns", String(Math.max(widest, Number(drawing.style.getPropertyValue("--columns")))));
+  }
+}
+
 export class Log {
   #view;
+  #lines;
   #newest;
   #following = true;
   #scrollPending = false;
+  #lastTop = 0;
+  #count = 0;
 
   /**
    * @param {HTMLElement} view
@@ -40,36 +73,48 @@ export class Log {
    */
   constructor(view, newest) {
     this.#view = view;
+    this.#lines = new Lines(view);
     this.#newest = newest;
-    let lastTop = 0;
     view.addEventListener("scroll", () => {
       if (view.scrollHeight - view.scrollTop - view.clientHeight < 40) this.#setFollowing(true);
-      else if (view.scrollTop < lastTop) this.#setFollowing(false);
-      lastTop = view.scrollTop;
+      else if (view.scrollTop < this.#lastTop - 1) this.#setFollowing(false);
+      this.#lastTop = view.scrollTop;
     });
     newest.addEventListener("click", () => this.follow());
     new ResizeObserver(() => this.#scrollSoon()).observe(view);
   }
 
-  /** @param {Span[]} spans */
-  line(spans) {
-    this.#add(html("div", "", styled(spans)));
+  /**
+   * @param {Span[]} spans
+   * @param {Linker} link
+   */
+  line(spans, link) {
+    this.#lines.add(spans, link);
+    this.#grew();
   }
 
   /** @param {string} text */
   notice(text) {
-    this.#add(html("div", "notice", text));
+    this.#view.append(html("div", "notice", text));
+    this.#grew();
   }
 
   /** @param {string} text */
   typed(text) {
-    const line = html("div", "typed", text);
+    const line = this.#view.appendChild(html("div", "typed", text));
     line.setAttribute("aria-hidden", "true"); // a screen reader has spoken it already
-    this.#add(line);
+    this.#grew();
+    this.follow();
+    return line;
+  }
+
+  clear() {
+    this.#view.replaceChildren();
     this.follow();
   }
 
   follow() {
+    this.#lastTop = 0;
     this.#setFollowing(true);
     this.#scrollSoon();
   }
@@ -79,10 +124,9 @@ export class Log {
     this.#view.scrollBy(0, pages * this.#view.clientHeight * 0.9);
   }
 
-  /** @param {HTMLElement} line */
-  #add(line) {
-    this.#view.append(line);
-    if (this.#view.childNodes.length > MAX_LINES) this.#view.firstChild?.remove();
+  #grew() {
+    // A tab that is out of sight draws no frames.
+    if (++this.#count >= MAX_LINES) this.#settle();
     this.#newest.hidden = this.#following;
     this.#scrollSoon();
   }
@@ -99,7 +143,15 @@ export class Log {
     this.#scrollPending = true;
     requestAnimationFrame(() => {
       this.#scrollPending = false;
-      if (this.#following) this.#view.scrollTop = this.#view.scrollHeight;
+      this.#settle();
     });
+  }
+
+  // Dropping old lines moves the view up, which must not be taken for the player's doing.
+  #settle() {
+    this.#count = 0;
+    for (let extra = this.#view.childElementCount - MAX_LINES; extra > 0; extra--) this.#view.firstChild?.remove();
+    if (this.#following) this.#view.scrollTop = this.#view.scrollHeight;
+    this.#lastTop = this.#view.scrollTop;
   }
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "server/accounts/names.hpp"
@@ -17,12 +18,16 @@ std::string record_of(const Account& account) {
   nlohmann::json record{
       {"name", account.name}, {"hash", account.hash}, {"role", account.role}, {"banned", account.banned}};
   if (account.character) record["character"] = *account.character;
+  if (!account.ban_reason.empty()) record["ban_reason"] = account.ban_reason;
+  if (!account.token_digest.empty()) record["token_digest"] = account.token_digest;
+  if (account.spelling != Account::Spelling::unknown)
+    record["garbled"] = account.spelling == Account::Spelling::garbled;
   const auto& [width, colours, screen_reader, utf8] = account.preferences;
   if (width) record["width"] = *width;
   if (colours) record["colours"] = *colours;
   if (screen_reader) record["screen_reader"] = *screen_reader;
   if (utf8) record["utf8"] = *utf8;
-  return record.dump();
+  return record.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 Account account_of(const std::string& key, const std::string& text) try {
@@ -30,7 +35,11 @@ Account account_of(const std::string& key, const std::string& text) try {
   Account account{.name = record.at("name"),
                   .hash = record.at("hash"),
                   .role = record.at("role"),
-                  .banned = record.at("banned")};
+                  .banned = record.at("banned"),
+                  .ban_reason = record.value("ban_reason", ""),
+                  .token_digest = record.value("token_digest", "")};
+  if (record.contains("garbled"))
+    account.spelling = record["garbled"].get<bool>() ? Account::Spelling::garbled : Account::Spelling::sound;
   if (record.contains("character")) account.character = record["character"].get<Character>();
   auto& [width, colours, screen_reader, utf8] = account.preferences;
   if (record.contains("width")) width = record["width"].get<std::uint16_t>();
@@ -61,7 +70,7 @@ Accounts::Accounts(Ledger& ledger) : ledger_(ledger) {
   for (const auto& [key, value] : ledger.records()) {
     const std::string rest = key.substr(key.find('/') + 1);
     if (key.starts_with(account_prefix)) index(account_of(key, value));
-    if (key.starts_with(ban_prefix)) banned_addresses_.insert(rest);
+    if (key.starts_with(ban_prefix)) banned_addresses_.emplace(rest, value);
     if (key.starts_with(guest_prefix)) guests_.insert(std::stoull(rest));
   }
 }
@@ -74,6 +83,14 @@ Account* Accounts::find(std::string_view name) {
 const Account* Accounts::owner_of(Character character) const {
   const auto found = by_character_.find(character);
   return found != by_character_.end() && found->second->character == character ? found->second : nullptr;
+}
+
+std::vector<Account*> Accounts::all() {
+  std::vector<Account*> accounts;
+  accounts.reserve(by_key_.size());
+  for (auto& [key, account] : by_key_) accounts.push_back(&account);
+  std::ranges::sort(accounts, {}, &Account::name);
+  return accounts;
 }
 
 std::string Accounts::objection_to(std::string_view name) const {
@@ -91,13 +108,21 @@ Account& Accounts::add(Account account) {
 }
 
 void Accounts::save(Account& account) {
+  if (find(account.name) != &account) return;
   if (account.character) by_character_[*account.character] = &account;
   ledger_.put(account_prefix + name_key(account.name), record_of(account));
 }
 
-bool Accounts::ban_address(const std::string& address) {
-  ledger_.put(ban_prefix + address, "");
-  return banned_addresses_.insert(address).second;
+void Accounts::remove(Account& account) {
+  ledger_.erase(account_prefix + name_key(account.name));
+  by_silhouette_.erase(silhouette(account.name));
+  removed_.push_back(by_key_.extract(name_key(account.name)));
+  account = {.name = account.name, .spelling = Account::Spelling::sound};
+}
+
+void Accounts::ban_address(const std::string& address, std::string reason) {
+  ledger_.put(ban_prefix + address, reason);
+  banned_addresses_[address] = std::move(reason);
 }
 
 bool Accounts::unban_address(const std::string& address) {
@@ -105,10 +130,15 @@ bool Accounts::unban_address(const std::string& address) {
   return banned_addresses_.erase(address) > 0;
 }
 
-std::set<std::string> Accounts::bans() const {
-  std::set<std::string> bans = banned_addresses_;
+const std::string* Accounts::ban_on(const std::string& address) const {
+  const auto found = banned_addresses_.find(address);
+  return found == banned_addresses_.end() ? nullptr : &found->second;
+}
+
+std::map<std::string, std::string> Accounts::bans() const {
+  std::map<std::string, std::string> bans = banned_addresses_;
   for (const auto& [key, account] : by_key_) {
-    if (account.banned) bans.insert(account.name);
+    if (account.banned) bans.emplace(account.name, account.ban_reason);
   }
   return bans;
 }

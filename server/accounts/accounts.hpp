@@ -1,16 +1,18 @@
 // Accounts, bans, and the guests now in the world. All are in memory, and each change goes to the Ledger:
 //
-//   account/ann -> {"name": "Ann", "hash": …}      ban/192.0.2.7 -> ""      guest/17 -> ""
+//   account/ann -> {"name": "Ann", "hash": …}      ban/192.0.2.7 -> the reason      guest/17 -> ""
 //
 // A guest's record outlives a crash, and so tells the next start which characters to remove.
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 #include "server/accounts/ledger.hpp"
 #include "server/display/display.hpp"
@@ -33,36 +35,54 @@ struct Preferences {
 };
 
 struct Account {
+  // Of its password: see audit.hpp.
+  enum class Spelling : std::uint8_t { unknown, sound, garbled };
+
+  struct LastVisit {
+    std::string id;
+    std::uint64_t ran = 0;
+
+    bool operator==(const LastVisit&) const = default;
+  };
+
   std::string name;
   std::string hash;
+  Spelling spelling = Spelling::unknown;
   std::string role = "player";
   std::optional<Character> character;  // from the first login
   bool banned = false;
+  std::string ban_reason;
   Preferences preferences;
-  std::string resume_token;  // lets a browser that lost its connection back in; never saved
+  std::string token_digest;  // of what lets a browser back in without the password
+  LastVisit last_visit;      // that was cut short; never saved
+
+  bool operator==(const Account&) const = default;
 };
 
 class Accounts {
  public:
   explicit Accounts(Ledger& ledger);
 
-  // An account stays at its address for ever.
+  // An account stays at its address for ever. Once removed, no password fits it and it is not saved.
   [[nodiscard]] Account* find(std::string_view name);
   [[nodiscard]] const Account* owner_of(Character character) const;
+  // By name.
+  [[nodiscard]] std::vector<Account*> all();
+  [[nodiscard]] std::size_t size() const { return by_key_.size(); }
 
   // Why a new account cannot have this proper name, or nothing.
   [[nodiscard]] std::string objection_to(std::string_view name) const;
   Account& add(Account account);
   void save(Account& account);
+  void remove(Account& account);
 
-  // These give whether anything changed.
-  bool ban_address(const std::string& address);
+  void ban_address(const std::string& address, std::string reason);
+  // Gives whether it was banned.
   bool unban_address(const std::string& address);
-  [[nodiscard]] bool is_banned(const std::string& address) const {
-    return banned_addresses_.contains(address);
-  }
-  // Names and addresses.
-  [[nodiscard]] std::set<std::string> bans() const;
+  // The reason, or null if the address is not banned.
+  [[nodiscard]] const std::string* ban_on(const std::string& address) const;
+  // Names and addresses, with their reasons.
+  [[nodiscard]] std::map<std::string, std::string> bans() const;
 
   void add_guest(Character character);
   void remove_guest(Character character);
@@ -75,7 +95,8 @@ class Accounts {
   std::unordered_map<std::string, Account> by_key_;
   std::unordered_map<std::string, const Account*> by_silhouette_;
   std::unordered_map<Character, const Account*> by_character_;
-  std::set<std::string> banned_addresses_;
+  std::vector<decltype(by_key_)::node_type> removed_;
+  std::map<std::string, std::string> banned_addresses_;
   std::set<Character> guests_;
 };
 

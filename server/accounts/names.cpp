@@ -18,7 +18,7 @@ namespace {
 // The words of the greeting, and those by which the parser means something else.
 constexpr auto reserved_names =
     std::to_array<std::string_view>({"connect", "create", "quit", "help", "me", "here", "it", "them", "all",
-                                     "and", "but", "except", "then", "the", "you"});
+                                     "and", "but", "except", "then", "the", "you", "mssp_request"});
 
 bool is_ascii_letter(char32_t point) { return (point | 32U) >= 'a' && (point | 32U) <= 'z'; }
 
@@ -66,6 +66,7 @@ std::string objection_to_name(std::string_view name) {
   if (length < min_name_length || length > max_name_length) {
     return fmt::format("A name has from {} to {} letters.", min_name_length, max_name_length);
   }
+  if (name.find(' ') != std::string_view::npos) return "A name is one word, though it may hold - and _.";
   if (!is_well_spelt(name))
     return "A name is made of Latin letters, digits, - and _, and starts with a letter.";
   const std::string shape = silhouette(name);

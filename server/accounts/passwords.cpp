@@ -61,10 +61,28 @@ Passwords::Result run_hash_job(const Passwords::Job& job) {
 
 }  // namespace
 
-std::string objection_to_password(std::string_view password) {
-  const std::size_t length = count_code_points(password);
-  if (length >= min_password_length && length <= max_password_length) return {};
+std::string password_rules() {
   return fmt::format("A password has from {} to {} characters.", min_password_length, max_password_length);
+}
+
+bool has_length_of_password(std::string_view text) {
+  const std::size_t length = count_code_points(text);
+  return length >= min_password_length && length <= max_password_length;
+}
+
+std::string objection_to_password(std::string_view password) {
+  if (password.find(unreadable_letter) != std::string_view::npos) {
+    return "That password was not sent as UTF-8, so its letters cannot be told apart. Set your client to "
+           "UTF-8, or keep to ASCII.";
+  }
+  return has_length_of_password(password) ? "" : password_rules();
+}
+
+std::string digest_of_token(std::string_view token) {
+  std::array<unsigned char, crypto_generichash_BYTES> digest{};
+  crypto_generichash(digest.data(), digest.size(), reinterpret_cast<const unsigned char*>(token.data()),
+                     token.size(), nullptr, 0);
+  return fmt::format("{:02x}", fmt::join(digest, ""));
 }
 
 std::string random_secret(std::size_t length) {

@@ -17,11 +17,19 @@ namespace ilk {
 
 class EventLoop;
 
+// What each byte of a line that is not UTF-8 becomes.
+constexpr std::string_view unreadable_letter = "\uFFFD";
+
+[[nodiscard]] std::string password_rules();
+[[nodiscard]] bool has_length_of_password(std::string_view text);
 // Why a password may not be chosen, or nothing.
 [[nodiscard]] std::string objection_to_password(std::string_view password);
 
 // Letters and digits that no one can guess, five bits to each.
 [[nodiscard]] std::string random_secret(std::size_t length);
+
+// What is kept of a token. It is as hard to guess as a key, so a quick hash will do.
+[[nodiscard]] std::string digest_of_token(std::string_view token);
 
 // Takes the same time wherever they differ.
 [[nodiscard]] bool same_secret(std::string_view a, std::string_view b);

@@ -85,6 +85,11 @@ class CommandLine {
     serve.add_option("--hostname", server.hostnames, "A name by which browsers reach this server")
         ->type_name("NAME")
         ->allow_extra_args(false);
+    serve.add_flag("--behind-proxy", server.behind_proxy,
+                   "Believe X-Forwarded-For and -Proto from this machine, on the web port");
+    serve.add_option("--metrics-to", server.metrics_readers, "Another machine that may read /metrics")
+        ->type_name("ADDRESS")
+        ->allow_extra_args(false);
 
     const auto limit = [&](const char* name, auto& value, const char* purpose,
                            std::int64_t most = 1'000'000'000) {

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <iostream>
 #include <memory>
+#include <sstream>
 #include <utility>
 // After <cstdio>, which they need.
 #include <readline/history.h>
@@ -73,14 +74,26 @@ LineReader::~LineReader() {
   if (is_terminal_) write_history(history_file_.c_str());
 }
 
-std::optional<std::string> LineReader::read(const std::string& prompt) {
-  if (is_terminal_) {
+std::optional<std::string> LineReader::read_from_terminal(const std::string& prompt) {
+  if (pasted_.empty()) {
     const auto previous = std::signal(SIGINT, [](int) { was_interrupted = 1; });
     const std::unique_ptr<char, decltype(&std::free)> typed(readline(prompt.c_str()), std::free);
     std::signal(SIGINT, previous);
-    if (!typed) std::cout << '\n';
-    return typed ? std::optional<std::string>(typed.get()) : std::nullopt;
+    if (!typed) {
+      std::cout << '\n';
+      return std::nullopt;
+    }
+    std::istringstream lines(typed.get());
+    for (std::string line; std::getline(lines, line);) pasted_.push_back(line);
+    if (pasted_.empty()) return "";
   }
+  std::string line = std::move(pasted_.front());
+  pasted_.pop_front();
+  return line;
+}
+
+std::optional<std::string> LineReader::read(const std::string& prompt) {
+  if (is_terminal_) return read_from_terminal(prompt);
   std::string text;
   if (!std::getline(std::cin, text)) return std::nullopt;
   if (text.ends_with('\r')) text.pop_back();

@@ -2,6 +2,7 @@
 // echo them and eat their tabs.
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <optional>
 #include <string>
@@ -33,10 +34,12 @@ class LineReader {
 
  private:
   std::optional<std::string> read(const std::string& prompt);
+  std::optional<std::string> read_from_terminal(const std::string& prompt);
 
   bool is_terminal_;
   std::string history_file_;
   Completer completer_;
+  std::deque<std::string> pasted_;  // readline gives a whole paste as one line
 };
 
 }  // namespace ilk

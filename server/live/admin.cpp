@@ -52,7 +52,11 @@ Admin::Admin(EventLoop& loop, Log& log, LiveWorld& live, StoreLedger& ledger, Re
       in_game_(open_console()),
       backups_(loop, log, ledger) {
   live.on_admin_entry = [this](std::string_view entry) { return run_in_game(entry); };
-  live.host().on_report = [this](const ErrorReport& error) { errors_.add(error); };
+  live.host().on_report = [this](const ErrorReport& error) {
+    errors_.add(error);
+    ++error_count_;
+  };
+  add_metrics();
   profiler_.follow(live.world().runtime);
   reloader.on_swap = [this](World& world) {
     profiler_.follow(world.runtime);
@@ -67,6 +71,17 @@ Admin::Admin(EventLoop& loop, Log& log, LiveWorld& live, StoreLedger& ledger, Re
   };
   each_second();
   loop.every(std::chrono::seconds(1), each_second);
+}
+
+void Admin::add_metrics() {
+  Metrics& metrics = server_.metrics();
+  metrics.add("ilk_entities", "Entities in the world.",
+              [this] { return live_.world().runtime.entities.count(); });
+  metrics.add("ilk_timers", "Timers that are set.", [this] { return live_.world().clock.timers.count(); });
+  metrics.add("ilk_script_errors_total", "Errors in scripts.", [this] { return error_count_; });
+  metrics.add("ilk_save_lag_seconds", "How long the last save took to reach the disk.",
+              [this] { return std::chrono::duration<double>(ledger_.last_lag()).count(); });
+  metrics.add("process_resident_memory_bytes", "Memory in use.", [] { return resident_megabytes() * 1e6; });
 }
 
 std::shared_ptr<Console> Admin::open_console() {

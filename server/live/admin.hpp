@@ -33,6 +33,7 @@ class Admin {
  private:
   Console::Reply run_now(Console& console, std::string_view entry);
   Game::Administered run_in_game(std::string_view entry);
+  void add_metrics();
   std::string reload();
   std::string stats();
   std::string profile(std::string_view arguments);
@@ -47,6 +48,7 @@ class Admin {
   std::shared_ptr<Console> in_game_;
   Profiler profiler_;
   RecentErrors errors_;
+  std::uint64_t error_count_ = 0;
   std::deque<std::pair<TimePoint, std::uint64_t>> command_counts_;  // one a second, for the last few
   std::filesystem::path backup_asked_for_;                          // by the entry that has just run
   Backups backups_;

@@ -26,6 +26,7 @@ void LiveWorld::adopt(std::unique_ptr<World> world) {
     same != nullptr ? world->players.add(*same) : host_.close(player.number());
   }
   world_ = std::move(world);
+  queries_.emplace(*world_);
   pacemaker_.drive(world_->clock);
 }
 
@@ -33,6 +34,17 @@ std::optional<Character> LiveWorld::create_character(std::string_view name) {
   const Entity* made = nullptr;
   on_time([&] { made = world_->create_character(name); });
   return made != nullptr ? std::optional<Character>(made->number) : std::nullopt;
+}
+
+bool LiveWorld::rename(Character character, std::string_view name) {
+  Runtime& runtime = world_->runtime;
+  const Value renamed = runtime.entities.find(character);
+  const Outcome outcome = runtime.transact(renamed, [&] {
+    runtime.state.assign(runtime.function("name", 1), {&renamed, 1}, name);
+    return true;
+  });
+  if (!outcome) host_.report({outcome.summary(), outcome.trace});
+  return static_cast<bool>(outcome);
 }
 
 void LiveWorld::destroy(Character character) {

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 
+#include "server/live/client_queries.hpp"
 #include "server/live/pacemaker.hpp"
 #include "server/live/session_host.hpp"
 #include "server/session/game.hpp"
@@ -38,14 +39,26 @@ class LiveWorld final : public Game {
 
   std::string title() override { return title_; }
   std::string greeting() override { return world_->greeting(); }
+  std::string objection_to_name(std::string_view name) override { return world_->objection_to_name(name); }
   std::optional<Character> create_character(std::string_view name) override;
   bool exists(Character character) override { return world_->runtime.entities.find(character) != nullptr; }
+  bool rename(Character character, std::string_view name) override;
   void destroy(Character character) override;
   void connect(Character character) override;
   void disconnect(Character character) override;
   void input(Character character, std::string_view line) override;
   void receive(Character character, std::string_view name, std::string_view json) override;
   void append_prompt(Character character, std::string& prompt) override;
+  std::vector<std::string> state(Character character, bool with_things) override {
+    return queries_->state(character, with_things);
+  }
+  std::string verbs(Character character, std::string_view json) override {
+    return queries_->verbs(character, json);
+  }
+  std::string completions(Character character, std::string_view json) override {
+    return queries_->completions(character, json);
+  }
+  std::uint64_t change_count() override { return world_->runtime.changes.count(); }
   bool has_verb(Character character, std::string_view word) override;
   Administered administer(std::string_view entry) override { return on_admin_entry(entry); }
 
@@ -54,6 +67,7 @@ class LiveWorld final : public Game {
   SessionHost host_;
   Sessions* sessions_ = nullptr;
   std::unique_ptr<World> world_;
+  std::optional<ClientQueries> queries_;
   Pacemaker pacemaker_;
 };
 

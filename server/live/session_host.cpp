@@ -2,9 +2,9 @@
 
 #include <array>
 
+#include "server/live/client_queries.hpp"
 #include "server/log.hpp"
 #include "server/session/sessions.hpp"
-#include "world/json_value.hpp"
 
 namespace ilk {
 
@@ -14,10 +14,7 @@ void SessionHost::send(std::uint64_t player, const std::string& text) {
 
 void SessionHost::send_gmcp(std::uint64_t player, const std::string& name, const Value& value) {
   Session* session = session_of(player);
-  if (session == nullptr || !session->speaks_gmcp()) return;
-  std::string message = name;
-  if (!value.is_nil()) append_as_json(message += ' ', value);
-  session->send_message(message);
+  if (session != nullptr && session->speaks_gmcp()) session->send_message(gmcp_text(name, value));
 }
 
 void SessionHost::close(std::uint64_t player) {

@@ -50,6 +50,8 @@ class StoreLedger final : public Ledger {
     return {last_lag_, std::exchange(worst_lag_, last_lag_)};
   }
 
+  [[nodiscard]] Duration last_lag() const { return last_lag_; }
+
   std::function<void(Ticket)> on_durable;
   // Nothing is saved after this, and no ticket becomes durable.
   std::function<void(const std::string& error)> on_failure;

@@ -6,6 +6,16 @@
 
 namespace ilk {
 
+Connection::Connection(StreamSocket socket, std::string address, const Service& service, Common& common,
+                       Tally* tally)
+    : socket_(std::move(socket)),
+      address_(std::move(address)),
+      service_(service),
+      common_(common),
+      tally_(tally) {
+  if (tally_ != nullptr) tally_->add(address_);
+}
+
 void Connection::start() {
   asio::error_code ignored;
   socket_.non_blocking(true, ignored);
@@ -18,10 +28,20 @@ void Connection::start() {
 }
 
 void Connection::check_deadline(TimePoint now) {
+  check_silence(now);
   if (now < deadline_) return;
   deadline_ = TimePoint::max();
   if (closing_ || !protocol_) return drop();
   protocol_->timed_out();
+}
+
+void Connection::check_silence(TimePoint now) {
+  if (std::exchange(has_heard_, false) || paused_) {
+    silent_since_ = now;
+    probes_ = 0;
+  } else if (protocol_ && !closing_ && now - silent_since_ >= (probes_ + 1) * probe_after) {
+    protocol_->fell_silent(++probes_ * probe_after);
+  }
 }
 
 void Connection::abandon() {
@@ -55,6 +75,16 @@ void Connection::set_deadline(std::optional<Duration> from_now) {
   if (!closing_) deadline_ = from_now ? std::chrono::steady_clock::now() + *from_now : TimePoint::max();
 }
 
+std::string Connection::enrol_player(std::string address, bool secure) {
+  if (common_.players.is_full_for(address)) return common_.players.refusal();
+  if (tally_ != nullptr) tally_->remove(address_);
+  address_ = std::move(address);
+  is_secure_ = secure;
+  tally_ = &common_.players;
+  tally_->add(address_);
+  return {};
+}
+
 void Connection::read(std::shared_ptr<Connection> self) {
   if (reading_ || paused_ || input_ended_ || !socket_.is_open()) return;
   reading_ = true;
@@ -69,12 +99,14 @@ void Connection::read(std::shared_ptr<Connection> self) {
 }
 
 void Connection::receive(std::string_view bytes) {
+  has_heard_ = true;
   if (!protocol_ && !tls_) {
     constexpr char tls_handshake = 22;
     if (bytes.front() != tls_handshake && service_.answers_plain) {
       protocol_ = service_.open(*this);
     } else {
       tls_ = std::make_unique<TlsStream>(*service_.certificate);
+      is_secure_ = true;
     }
   }
   tls_ ? receive_encrypted(bytes) : protocol_->receive(bytes);
@@ -148,7 +180,8 @@ void Connection::drop() {
   socket_.close(ignored);
   asio::post(socket_.get_executor(), [this, self = shared_from_this()] {
     protocol_.reset();
-    ended_(*this);
+    if (tally_ != nullptr) tally_->remove(address_);
+    common_.ended(*this);
   });
 }
 

@@ -9,6 +9,7 @@
 #include <asio/io_context.hpp>
 
 #include "server/net/network.hpp"
+#include "server/net/tally.hpp"
 #include "server/net/tls.hpp"
 
 namespace ilk {
@@ -18,10 +19,15 @@ using StreamSocket =
 
 class Connection final : public Link, public std::enable_shared_from_this<Connection> {
  public:
-  using Ended = std::function<void(Connection&)>;
+  // What all connections share.
+  struct Common {
+    Tally players;
+    Tally pages;
+    std::function<void(Connection&)> ended;
+  };
 
-  Connection(StreamSocket socket, std::string address, const Service& service, const Ended& ended)
-      : socket_(std::move(socket)), address_(std::move(address)), service_(service), ended_(ended) {}
+  // It counts in `tally`, if there is one, until it ends or is enrolled.
+  Connection(StreamSocket socket, std::string address, const Service& service, Common& common, Tally* tally);
 
   void start();
   void check_deadline(TimePoint now);
@@ -32,9 +38,10 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   void close() override;
   void pause_input(bool paused) override;
   void set_deadline(std::optional<Duration> from_now) override;
+  [[nodiscard]] std::string enrol_player(std::string address, bool secure) override;
 
   [[nodiscard]] bool backed_up() const override { return unsent() > backed_up_output; }
-  [[nodiscard]] bool secure() const override { return tls_ != nullptr; }
+  [[nodiscard]] bool secure() const override { return is_secure_; }
   [[nodiscard]] const std::string& address() const override { return address_; }
   [[nodiscard]] std::size_t unsent() const { return backlog_.size() - backlog_sent_; }
 
@@ -42,6 +49,7 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   void read(std::shared_ptr<Connection> self);
   void receive(std::string_view bytes);
   void receive_encrypted(std::string_view bytes);
+  void check_silence(TimePoint now);
   void end_input();
   void send(std::string_view bytes);
   std::size_t send_some(std::string_view bytes);
@@ -53,11 +61,16 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   StreamSocket socket_;
   std::string address_;
   const Service& service_;
-  const Ended& ended_;
+  Common& common_;
+  Tally* tally_;
   std::unique_ptr<TlsStream> tls_;
   std::string backlog_;
   std::size_t backlog_sent_ = 0;
   TimePoint deadline_ = TimePoint::max();
+  TimePoint silent_since_;
+  int probes_ = 0;
+  bool has_heard_ = true;  // since the last check
+  bool is_secure_ = false;
   bool reading_ = false;
   bool paused_ = false;
   bool input_ended_ = false;

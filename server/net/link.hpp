@@ -26,6 +26,9 @@ class Link {
   virtual void pause_input(bool paused) = 0;
   // Replaces the time, from now, at which the Protocol is told `timed_out`. Good to a second.
   virtual void set_deadline(std::optional<Duration> from_now) = 0;
+  // For a Service that also answers others: this is a player, at that address and so secured, whatever the
+  // socket says. Gives why it cannot be, or nothing.
+  [[nodiscard]] virtual std::string enrol_player(std::string address, bool secure) = 0;
 
   [[nodiscard]] virtual bool backed_up() const = 0;
   [[nodiscard]] virtual bool secure() const = 0;
@@ -44,6 +47,8 @@ class Protocol {
   // A Link that was backed up has sent everything.
   virtual void drained() {}
   virtual void timed_out() {}
+  // Nothing has come for so long, a multiple of `probe_after`.
+  virtual void fell_silent(Duration /*silence*/) {}
 };
 
 using ProtocolFactory = std::function<std::unique_ptr<Protocol>(Link&)>;

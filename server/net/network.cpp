@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <netinet/tcp.h>
 #include <sys/resource.h>
 
 #include "server/net/connection.hpp"
@@ -48,6 +49,19 @@ asio::ip::tcp::endpoint as_tcp(const Acceptor::endpoint_type& generic) {
   return endpoint;
 }
 
+// The system's own times would find a dead peer after two hours, or fifteen minutes with output waiting.
+void watch_for_death(StreamSocket& socket) {
+  constexpr std::chrono::seconds probe_interval{10};
+  const auto set = [&](int level, int option, std::int64_t wide) {
+    const int value = static_cast<int>(wide);
+    setsockopt(socket.native_handle(), level, option, &value, sizeof value);
+  };
+  set(SOL_SOCKET, SO_KEEPALIVE, 1);
+  set(IPPROTO_TCP, TCP_KEEPIDLE, probe_after.count());
+  set(IPPROTO_TCP, TCP_KEEPINTVL, probe_interval.count());
+  set(IPPROTO_TCP, TCP_USER_TIMEOUT, std::chrono::milliseconds(dead_after).count());
+}
+
 }  // namespace
 
 class Network::Sockets {
@@ -55,9 +69,11 @@ class Network::Sockets {
   Sockets(EventLoop& loop, const ServerLimits& limits, Log& log)
       : loop_(loop),
         log_(log),
-        max_per_address_(limits.per_address),
         max_connections_(
-            std::min(limits.connections == 0 ? SIZE_MAX : limits.connections, descriptors_for_clients())) {
+            std::min(limits.connections == 0 ? SIZE_MAX : limits.connections, descriptors_for_clients())),
+        common_{Tally(limits.per_address),
+                Tally(limits.per_address == 0 ? 0 : limits.per_address + spare_page_connections),
+                [this](Connection& connection) { connections_.erase(&connection); }} {
     loop_.every(std::chrono::milliseconds(500), [this] {
       const TimePoint now = std::chrono::steady_clock::now();
       for (const auto& [connection, owner] : connections_) connection->check_deadline(now);
@@ -100,48 +116,43 @@ class Network::Sockets {
 
   void admit(const Listener& listener, StreamSocket socket) {
     std::string address = "console";
+    Tally* tally = nullptr;
     if (!listener.local) {
       address = address_group(as_tcp(listener.peer).address().to_string()).value();
+      if (!listener.service.behind_proxy || !is_loopback(address))
+        tally = listener.service.serves_pages ? &common_.pages : &common_.players;
       asio::error_code ignored;
-      if (const std::string reason = reason_to_refuse(address); !reason.empty()) {
+      if (const std::string reason = reason_to_refuse(address, tally); !reason.empty()) {
         socket.non_blocking(true, ignored);
         if (listener.service.certificate == nullptr)
           socket.write_some(asio::buffer(listener.service.refusal(reason)), ignored);
         return;
       }
       socket.set_option(asio::ip::tcp::no_delay(true), ignored);
-      socket.set_option(StreamSocket::keep_alive(true), ignored);
+      watch_for_death(socket);
       // Telnet's Synch is urgent data. Without this, half of its two bytes would be taken out of the stream.
       socket.set_option(StreamSocket::out_of_band_inline(true), ignored);
     }
-    ++per_address_[address];
     const auto connection =
-        std::make_shared<Connection>(std::move(socket), std::move(address), listener.service, forget_);
+        std::make_shared<Connection>(std::move(socket), std::move(address), listener.service, common_, tally);
     connections_.emplace(connection.get(), connection);
     connection->start();
   }
 
-  [[nodiscard]] std::string reason_to_refuse(const std::string& address) const {
+  [[nodiscard]] std::string reason_to_refuse(const std::string& address, const Tally* tally) const {
     if (connections_.size() >= max_connections_) {
       return fmt::format("The server is full: its limit is {} connections. Try again later.",
                          max_connections_);
     }
-    const auto found = per_address_.find(address);
-    if (max_per_address_ == 0 || found == per_address_.end() || found->second < max_per_address_) return {};
-    return fmt::format("Too many connections from your address: the limit is {}.", max_per_address_);
+    return tally != nullptr && tally->is_full_for(address) ? tally->refusal() : "";
   }
 
   EventLoop& loop_;
   Log& log_;
-  std::size_t max_per_address_;
   std::size_t max_connections_;
+  Connection::Common common_;
   std::list<Listener> listeners_;
   std::unordered_map<Connection*, std::shared_ptr<Connection>> connections_;
-  std::unordered_map<std::string, std::size_t> per_address_;
-  Connection::Ended forget_ = [this](Connection& connection) {
-    if (--per_address_[connection.address()] == 0) per_address_.erase(connection.address());
-    connections_.erase(&connection);
-  };
 };
 
 Network::Network(EventLoop& loop, const ServerLimits& limits, Log& log)
@@ -177,6 +188,8 @@ void Network::listen_local(const std::filesystem::path& path, ProtocolFactory op
 void Network::stop_listening() {
   for (Listener& listener : sockets_->listeners_) listener.acceptor.close();
 }
+
+std::size_t Network::connections() const { return sockets_->connections_.size(); }
 
 bool Network::has_unsent_output() const {
   return std::ranges::any_of(sockets_->connections_,

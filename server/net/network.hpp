@@ -21,6 +21,9 @@ struct Service {
   const Certificate* certificate = nullptr;
   // Whether a client that does not start with TLS reaches the protocol too, to be told where to go.
   bool answers_plain = false;
+  // Whether connections count as players only once they are enrolled, and whether loopback is a proxy.
+  bool serves_pages = false;
+  bool behind_proxy = false;
 };
 
 struct Endpoint {
@@ -41,6 +44,7 @@ class Network {
   void stop_listening();
 
   [[nodiscard]] bool has_unsent_output() const;
+  [[nodiscard]] std::size_t connections() const;
 
  private:
   class Sockets;

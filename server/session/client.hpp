@@ -19,6 +19,7 @@ struct Terminal {
   std::string name;
   Display display;
   bool gmcp = false;
+  bool has_forms = false;  // it is our own page, which logs in and resumes by messages alone
 };
 
 // The part of a client's name for itself that is fit to show.
@@ -75,6 +76,9 @@ class Client : public Protocol {
   void drained() override {
     if (listener_) listener_->drained();
   }
+
+  // With no listener, it must be closed.
+  void hand_to(std::shared_ptr<ClientListener> listener) { listener_ = std::move(listener); }
 
   [[nodiscard]] Link& link() { return link_; }
   [[nodiscard]] Terminal& terminal() { return terminal_; }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "server/accounts/accounts.hpp"
 
@@ -17,9 +18,14 @@ class Game {
   [[nodiscard]] virtual std::string title() = 0;
   [[nodiscard]] virtual std::string greeting() = 0;
 
+  // Why the world will have no character of that name, or nothing.
+  [[nodiscard]] virtual std::string objection_to_name(std::string_view name) = 0;
   // Gives nothing if the world fails to make one.
   virtual std::optional<Character> create_character(std::string_view name) = 0;
   [[nodiscard]] virtual bool exists(Character character) = 0;
+
+  // Gives false if the world fails to.
+  virtual bool rename(Character character, std::string_view name) = 0;
 
   // For a character that has been destroyed, these do nothing.
   virtual void destroy(Character character) = 0;
@@ -28,6 +34,14 @@ class Game {
   virtual void input(Character character, std::string_view line) = 0;
   virtual void receive(Character character, std::string_view name, std::string_view json) = 0;
   virtual void append_prompt(Character character, std::string& prompt) = 0;
+
+  // These change nothing, and give whole GMCP messages: those that describe the character now, and the
+  // answers to Ilk.Verbs and Ilk.Complete.
+  [[nodiscard]] virtual std::vector<std::string> state(Character character, bool with_things) = 0;
+  [[nodiscard]] virtual std::string verbs(Character character, std::string_view json) = 0;
+  [[nodiscard]] virtual std::string completions(Character character, std::string_view json) = 0;
+  // Differs after any change that is saved.
+  [[nodiscard]] virtual std::uint64_t change_count() = 0;
 
   // Whether that word, in lower case, starts a command for this character.
   [[nodiscard]] virtual bool has_verb(Character character, std::string_view word) = 0;

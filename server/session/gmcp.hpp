@@ -1,6 +1,7 @@
 // The GMCP messages that the server itself reads and writes. All others are the world's.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,7 +10,20 @@
 namespace ilk {
 
 struct ClientMessage {
-  enum class Kind { for_world, ignored, hello, ping, supports, credentials };
+  enum class Kind {
+    for_world,
+    ignored,
+    hello,
+    ping,
+    keep_alive,
+    supports,
+    verbs,
+    complete,
+    credentials,
+    new_account,
+    new_password,
+    guest,
+  };
 
   Kind kind = Kind::ignored;
   std::string name;
@@ -17,9 +31,12 @@ struct ClientMessage {
 
   std::string client;                // of hello
   std::vector<std::string> modules;  // of supports: those added, in lower case and without versions
-  std::string account;               // of credentials, with one of the next two
+  std::string account;               // these are of the last four kinds
   std::string password;
-  std::string token;
+  std::string new_password;
+  std::string token;  // in place of a password, with the next two (see visit.hpp)
+  std::string visit;
+  std::uint64_t shown = 0;
 };
 
 // A malformed message is `ignored`.
@@ -30,6 +47,13 @@ struct ClientMessage {
 
 // Char.Login.Result: a success if there is no objection.
 [[nodiscard]] std::string gmcp_login_result(std::string_view objection);
-[[nodiscard]] std::string gmcp_resume_token(std::string_view account, std::string_view token);
+
+// These are for the browser's page. `earlier` is how many lines ran in the visit that the page last knew.
+[[nodiscard]] std::string gmcp_forms(std::string_view title, bool admits_guests);
+[[nodiscard]] std::string gmcp_open_form(std::string_view form, std::string_view name = {});
+[[nodiscard]] std::string gmcp_account(std::string_view name, std::uint64_t character, bool is_guest,
+                                       std::string_view new_token);
+[[nodiscard]] std::string gmcp_visit(std::string_view id, std::uint64_t ran, std::uint64_t shown,
+                                     std::optional<std::uint64_t> earlier);
 
 }  // namespace ilk

@@ -4,36 +4,15 @@
 
 #include "server/accounts/names.hpp"
 #include "server/log.hpp"
-#include "server/net/event_loop.hpp"
 #include "server/words.hpp"
 
 namespace ilk {
-namespace {
 
-using HashVerdict = Passwords::Verdict;
-
-constexpr const char* too_busy = "The server is too busy to check a password. Try again in a moment.";
-
-// Gives whether there was an objection.
-bool turn_down(Session& session, std::string_view objection) {
-  if (objection.empty()) return false;
-  session.say(objection);
-  if (session.supports_login && !session.character) session.send_message(gmcp_login_result(objection));
-  return true;
+bool Login::is_command(std::string_view line) {
+  const std::string word = to_lower(take_first_word(line));
+  return line.empty() ? word == "quit" || word == "guest" || word == "help"
+                      : word == "connect" || word == "create";
 }
-
-// Asks only if none was `given`. An empty answer gives up.
-void with_secret(Session& session, std::string_view given, std::string question,
-                 std::function<void(Session&, std::string_view)> then) {
-  if (!given.empty()) return then(session, given);
-  const auto answer = [then = std::move(then)](Session& asked, std::string_view secret) {
-    trim(secret).empty() ? asked.say("Never mind.") : then(asked, trim(secret));
-  };
-  session.question =
-      std::make_unique<Session::Question>(Session::Question{std::move(question), true, answer});
-}
-
-}  // namespace
 
 void Login::explain(Session& session) const {
   session.say("Type your name, or one of these:");
@@ -51,12 +30,14 @@ void Login::handle(Session& session, std::string_view line) {
   if (word.empty()) return;
   if (word == "quit") return session.end("Goodbye.");
   if (word == "guest" || (word == "connect" && to_lower(line) == "guest")) {
-    turn_down(session, roster_.enter_as_guest(session));
+    session.turn_down(roster_.enter_as_guest(session));
   } else if ((word == "connect" || word == "create") && !line.empty()) {
     const std::string_view name = take_first_word(line);
     word == "connect" ? connect(session, name, line) : create(session, name, line);
   } else if (!line.empty() || word == "help" || word == "connect" || word == "create") {
     explain(session);
+    if (word == "help" && line.ends_with("password"))
+      session.say("In the game, @password changes your password. If you forget it, an admin can reset it.");
   } else if (accounts_.find(first) != nullptr) {
     connect(session, first, {});
   } else {
@@ -64,39 +45,67 @@ void Login::handle(Session& session, std::string_view line) {
   }
 }
 
-void Login::handle_credentials(Session& session, const ClientMessage& credentials) {
-  if (credentials.account.empty()) return;
+void Login::handle_request(Session& session, const ClientMessage& request) {
+  using Kind = ClientMessage::Kind;
+  const bool is_in_place = request.kind == Kind::new_password  ? session.account != nullptr
+                           : request.kind == Kind::new_account ? session.account == nullptr
+                                                               : !session.character;
+  if (!is_in_place || (request.kind == Kind::credentials && request.account.empty())) return;
   session.question.reset();
-  if (credentials.token.empty()) return connect(session, credentials.account, credentials.password);
-  Account* account = accounts_.find(credentials.account);
-  // Guesses need no slowing: a token has 160 bits.
-  const bool valid = account != nullptr && same_secret(account->resume_token, credentials.token);
-  turn_down(session, valid ? roster_.enter(session, *account) : "Please log in again.");
+  session.supports_login = true;
+  // A client that knows only the name leaves the password to be typed.
+  if (request.kind == Kind::credentials && request.password.empty() && request.token.empty())
+    return connect(session, request.account, {});
+  session.awaits_verdict = true;
+  if (request.kind == Kind::guest) return void(session.turn_down(roster_.enter_as_guest(session)));
+  if (request.kind == Kind::credentials && !request.token.empty()) return resume(session, request);
+  if (request.password.empty() || (request.kind == Kind::new_password && request.new_password.empty()))
+    return void(session.turn_down(password_rules()));
+  if (request.kind == Kind::credentials) return connect(session, request.account, request.password);
+  if (request.kind == Kind::new_account) return create(session, request.account, request.password);
+  change_password(session, request.password, request.new_password);
 }
 
-void Login::change_password(Session& session) {
+void Login::create(Session& session, std::string_view typed_name, std::string_view password) {
+  const std::string name = proper_name(typed_name);
+  if (session.turn_down(objection_to(name))) return;
+  if (password.empty())
+    session.say("That is a new name. To take it choose a password, or press Enter to go back.");
+  dialogue_.choose(
+      session, name, password, new_accounts_.book(session.address(), std::chrono::steady_clock::now()),
+      [this, name](Session& owner, const std::string& hash) { register_account(owner, name, hash); });
+}
+
+void Login::change_password(Session& session, std::string_view current, std::string_view chosen) {
   if (session.account == nullptr) return session.say("Only a player with an account has a password.");
-  const auto replace = [this](Session& verified, const std::string& old_hash) {
-    choose_password(verified, {}, {}, [this, old_hash](Session& owner, const std::string& hash) {
-      if (owner.account->hash != old_hash) return owner.say("An admin has reset your password meanwhile.");
+  const auto replace = [this, chosen = std::string(chosen)](Session& verified, const std::string& old_hash) {
+    const auto store = [this, old_hash](Session& owner, const std::string& hash) {
+      if (owner.account->hash != old_hash)
+        return void(owner.turn_down("An admin has reset your password meanwhile."));
       set_hash(*owner.account, hash);
+      owner.approve();
       owner.say("Your password is changed.");
-    });
+    };
+    dialogue_.choose(verified, verified.name, chosen, {}, store);
   };
-  with_secret(session, {}, "Current password: ", [this, replace](Session& asked, std::string_view password) {
-    verify(asked, *asked.account, password, replace);
-  });
+  dialogue_.verify(session, *session.account, current, replace);
 }
 
-bool Login::reset_password(Account& account, std::string_view password) {
+bool Login::reset_password(Account& account, std::string_view password, const Session* author) {
   const auto then = std::make_shared<AfterReset>();
-  const auto store = [this, &account, then](const Passwords::Result& result) {
-    const bool is_hashed = result.verdict == HashVerdict::good;
+  const bool is_own = author != nullptr && author->account == &account;
+  const auto store = [this, &account, then, is_own](const Passwords::Result& result) {
+    const bool is_hashed = result.verdict == Passwords::Verdict::good;
+    Session* playing = roster_.find(account.name);
+    if (is_hashed && playing != nullptr && !is_own)
+      playing->end("An admin has reset your password, so this connection is closed.");
     if (is_hashed) set_hash(account, result.hash);
     if (*then) (*then)(is_hashed ? "" : "there was no memory to hash the password; try again");
   };
-  if (!passwords_.submit({.password = std::string(password), .owner = always_wanted_, .done = store}))
+  if (!dialogue_.passwords().submit(
+          {.password = std::string(password), .owner = always_wanted_, .done = store})) {
     return false;
+  }
   new_reset_ = then;
   return true;
 }
@@ -107,95 +116,63 @@ void Login::after_reset(AfterReset then) {
 }
 
 void Login::connect(Session& session, std::string_view name, std::string_view password) {
-  Account* account = accounts_.find(name);
-  if (turn_down(session,
-                account == nullptr ? "No one has that name. To take it, type: create NAME PASSWORD" : ""))
-    return;
-  with_secret(session, password, "Password: ", [this, account](Session& asked, std::string_view secret) {
-    verify(asked, *account, secret, [this, account](Session& owner, const std::string&) {
-      turn_down(owner, roster_.enter(owner, *account));
+  if (Account* account = accounts_.find(name)) {
+    return dialogue_.verify(session, *account, password, [this, account](Session& owner, const std::string&) {
+      owner.turn_down(roster_.enter(owner, *account));
     });
-  });
+  }
+  if (session.awaits_verdict) return void(session.turn_down("No one has that name."));
+  if (!password.empty()) return ask_for_known_name(session);
+  // The password is on its way, by habit or by script, and must stay hidden.
+  session.ask(
+      {"Password: ", true, true, [this](Session& asked, std::string_view) { ask_for_known_name(asked); }});
 }
 
-void Login::create(Session& session, std::string_view typed_name, std::string_view password) {
-  const std::string name = proper_name(typed_name);
-  if (turn_down(session, accounts_.objection_to(name))) return;
-  if (password.empty())
-    session.say("That is a new name. To take it choose a password, or press Enter to go back.");
-  choose_password(
-      session, password, new_accounts_.book(session.address(), std::chrono::steady_clock::now()),
-      [this, name](Session& owner, const std::string& hash) { register_account(owner, name, hash); });
+// One who meant to return is not to make an account by another slip.
+void Login::ask_for_known_name(Session& session) {
+  session.say("No one has that name. Type it again, or to take it: create NAME PASSWORD");
+  session.ask({"Name: ", false, true, [this](Session& asked, std::string_view name) {
+                 accounts_.find(name) != nullptr ? connect(asked, name, {}) : ask_for_known_name(asked);
+               }});
+}
+
+// Guesses need no slowing: a token has 160 bits.
+void Login::resume(Session& session, const ClientMessage& credentials) {
+  const std::string digest = digest_of_token(credentials.token);
+  Session* earlier = roster_.find_visit(digest);
+  if (earlier != nullptr && earlier->ending()) {
+    roster_.leave(*earlier);
+  } else if (earlier != nullptr && session.has_forms()) {
+    return roster_.hand_over(session, *earlier, credentials);
+  }
+  Account* account = accounts_.find(credentials.account);
+  const bool is_valid = account != nullptr && same_secret(account->token_digest, digest);
+  session.turn_down(is_valid ? roster_.enter(session, *account, &credentials) : "Please log in again.");
+}
+
+std::string Login::objection_to(std::string_view name) const {
+  const std::string objection = accounts_.objection_to(name);
+  return objection.empty() ? game_.objection_to_name(name) : objection;
 }
 
 void Login::register_account(Session& session, const std::string& name, const std::string& hash) {
-  if (turn_down(session, accounts_.objection_to(name))) return;
+  if (session.turn_down(objection_to(name))) return;
+  if (session.turn_down(session.character ? roster_.rename_guest(session, name) : "")) return;
   if (limits_new_accounts_) new_accounts_.strike(session.address(), std::chrono::steady_clock::now());
   log_.write(fmt::format("{} is a new account, from {}", name, session.address()));
-  turn_down(session, roster_.enter(session, accounts_.add({.name = name, .hash = hash})));
+  Account& account = accounts_.add({.name = name, .hash = hash, .spelling = Account::Spelling::sound});
+  if (session.character) return roster_.keep_guest(session, account);
+  session.turn_down(roster_.enter(session, account));
 }
 
+// Whoever had the old password may have a token too.
 void Login::set_hash(Account& account, std::string hash) {
   account.hash = std::move(hash);
-  account.resume_token.clear();
+  account.spelling = Account::Spelling::sound;
+  account.token_digest.clear();
+  if (Session* playing = roster_.find(account.name); playing != nullptr && !playing->ending())
+    roster_.renew_token(*playing);
   accounts_.save(account);
-}
-
-void Login::verify(Session& session, Account& account, std::string_view password, Then then) {
-  const Duration delay = failures_.book(session.address(), std::chrono::steady_clock::now());
-  // The strike counts even if the guesser has not waited for the answer.
-  const auto count_failure = [this, &account, address = session.address()](const Passwords::Result& result) {
-    if (result.verdict != HashVerdict::wrong) return;
-    failures_.strike(address, std::chrono::steady_clock::now());
-    log_.write(fmt::format("a wrong password for {}, from {}", account.name, address));
-  };
-  hash(session, delay, {.password = std::string(password), .hash = account.hash, .done = count_failure},
-       [&account, then = std::move(then)](Session& asked, const Passwords::Result& result) {
-         if (result.verdict == HashVerdict::good && result.hash == account.hash)
-           return then(asked, result.hash);
-         turn_down(asked, result.verdict == HashVerdict::no_memory ? too_busy : "Wrong password.");
-         // Or the next try would be typed in plain view, and taken for a new name.
-         if (!asked.character) asked.say("To try again, start with your name.");
-       });
-}
-
-void Login::choose_password(Session& session, std::string_view given, Duration delay, Then then) {
-  const auto hashed = [then = std::move(then)](Session& owner, const Passwords::Result& result) {
-    if (!turn_down(owner, result.verdict == HashVerdict::good ? "" : too_busy)) then(owner, result.hash);
-  };
-  with_secret(session, given,
-              "New password: ", [=, this, unseen = given.empty()](Session& asked, std::string_view first) {
-                if (turn_down(asked, objection_to_password(first))) return;
-                with_secret(asked, unseen ? "" : first, "Repeat the password: ",
-                            [=, this, password = std::string(first)](Session& sure, std::string_view second) {
-                              if (!turn_down(sure, second == password ? "" : "The two passwords differ."))
-                                hash(sure, delay, {.password = password}, hashed);
-                            });
-              });
-}
-
-// The job's own `done` is called even if the session has ended meanwhile, and `then` is not.
-void Login::hash(Session& session, Duration delay, Passwords::Job job,
-                 std::function<void(Session&, const Passwords::Result&)> then) {
-  const std::weak_ptr<Session> weak = session.weak_from_this();
-  job.owner = weak;
-  job.done = [this, weak, first = std::move(job.done),
-              then = std::move(then)](const Passwords::Result& result) {
-    if (result.verdict == HashVerdict::no_memory) log_.write("error: there was no memory to hash a password");
-    if (first) first(result);
-    const auto waiting = weak.lock();
-    if (!waiting || waiting->ending()) return;
-    then(*waiting, result);
-    waiting->resume();
-  };
-  session.suspend();
-  loop_.after(delay, [this, weak, job = std::move(job)] {
-    const auto waiting = weak.lock();
-    if (waiting && !passwords_.submit(job)) {
-      turn_down(*waiting, too_busy);
-      waiting->resume();
-    }
-  });
 }
 
 }  // namespace ilk

@@ -5,54 +5,111 @@
 #include "server/accounts/names.hpp"
 #include "server/accounts/passwords.hpp"
 #include "server/log.hpp"
-#include "server/session/gmcp.hpp"
+#include "server/words.hpp"
 
 namespace ilk {
 namespace {
 
 constexpr const char* no_character = "The world could not make you a character. The server's log says why.";
+constexpr const char* taken_over = "You have logged in from somewhere else, so this connection is closed.";
 constexpr std::size_t resume_token_length = 32;
+constexpr std::size_t visit_id_length = 12;
+
+template <class Sessions, class Key>
+Session* session_under(const Sessions& sessions, const Key& key) {
+  const auto found = sessions.find(key);
+  return found == sessions.end() ? nullptr : found->second;
+}
+
+void tell_account(Session& session, std::string_view new_token = {}) {
+  session.send_message(gmcp_account(session.name, *session.character, session.account == nullptr, new_token));
+}
 
 }  // namespace
 
-std::string Roster::enter(Session& session, Account& account) {
-  if (account.banned) return "That account is banned.";
+std::string Roster::enter(Session& session, Account& account, const ClientMessage* by_token) {
+  if (account.banned) return with_reason("That account is banned", account.ban_reason);
   if (Session* earlier = find(account.name)) {
-    earlier->end("You have logged in from somewhere else, so this connection is closed.");
+    earlier->end(taken_over);
     leave(*earlier);
     session.say("You take over from your other connection.");
   }
-  const bool needs_character = !account.character || !game_.exists(*account.character);
-  if (needs_character) account.character = game_.create_character(account.name);
+  const Account before = account;
+  if (!account.character || !game_.exists(*account.character))
+    account.character = game_.create_character(account.name);
   if (!account.character) return no_character;
   session.account = &account;
-  session.preferences = session.preferences.over(account.preferences);
-  if (std::exchange(account.preferences, session.preferences) != session.preferences || needs_character) {
-    accounts_.save(account);
-  }
-  account.resume_token = session.supports_resume ? random_secret(resume_token_length) : "";
-  if (session.supports_resume) session.send_message(gmcp_resume_token(account.name, account.resume_token));
-  arrive(session, *account.character, account.name);
+  session.character = account.character;
+  session.name = account.name;
+  account.preferences = session.preferences = session.preferences.over(account.preferences);
+  account.token_digest.clear();
+  begin_visit(session, by_token);
+  if (account != before) accounts_.save(account);
+  arrive(session);
   return {};
 }
 
 std::string Roster::enter_as_guest(Session& session) {
+  const std::string_view instead = session.has_forms() ? "" : " Type: create NAME PASSWORD";
+  if (!admits_guests()) return fmt::format("This game takes no guests.{}", instead);
+  if (accounts_.guests().size() >= max_guests_) make_room_for_guest();
   const std::size_t guests = accounts_.guests().size();
-  if (!admits_guests()) return "This game takes no guests. Type: create NAME PASSWORD";
-  if (guests >= max_guests_) {
-    return fmt::format("There is no room for another guest: the limit is {}. Type: create NAME PASSWORD",
-                       max_guests_);
-  }
+  if (guests >= max_guests_)
+    return fmt::format("There is no room for another guest: the limit is {}.{}", max_guests_, instead);
   const std::size_t number = spare_guest_numbers_.empty() ? guests + 1 : *spare_guest_numbers_.begin();
-  std::string name = fmt::format("Guest{}", number);
-  const auto character = game_.create_character(name);
+  session.name = fmt::format("Guest{}", number);
+  const auto character = game_.create_character(session.name);
   if (!character) return no_character;
   spare_guest_numbers_.erase(number);
   session.guest_number = number;
+  session.character = character;
   accounts_.add_guest(*character);
-  session.say(fmt::format("You are {}. Nothing of a guest is kept after the visit.", name));
-  arrive(session, *character, std::move(name));
+  begin_visit(session, nullptr);
+  session.say(fmt::format("You are {}. To keep this character after the visit, {}", session.name,
+                          session.has_forms() ? "choose Keep." : "type: create NAME"));
+  arrive(session);
   return {};
+}
+
+void Roster::hand_over(Session& newcomer, Session& earlier, const ClientMessage& credentials) {
+  earlier.dismiss_client(taken_over);
+  earlier.take_client_of(newcomer);
+  const Visit& visit = *earlier.visit;
+  const bool is_same_page = credentials.visit == visit.id;
+  tell_account(earlier);
+  earlier.replay(is_same_page ? credentials.shown : 0,
+                 is_same_page ? std::optional(visit.ran) : std::nullopt);
+  earlier.send_message(gmcp_login_result({}));
+}
+
+void Roster::renew_token(Session& session) {
+  if (session.visit) set_token(session, random_secret(resume_token_length));
+}
+
+std::string Roster::rename_guest(Session& session, const std::string& name) {
+  return game_.rename(*session.character, name)
+             ? ""
+             : "The world could not rename your character. The server's log says why.";
+}
+
+void Roster::keep_guest(Session& session, Account& account) {
+  log_.write(fmt::format("{} is now {}", session.name, account.name));
+  accounts_.remove_guest(*session.character);
+  spare_guest_numbers_.insert(session.guest_number);
+  by_name_.erase(name_key(session.name));
+  by_name_[name_key(account.name)] = &session;
+  session.account = &account;
+  session.name = account.name;
+  account.character = session.character;
+  account.preferences = session.preferences;
+  if (session.visit) {
+    account.token_digest = session.visit->token_digest;
+    tell_account(session);
+  }
+  accounts_.save(account);
+  session.state_read.reset();
+  session.approve();
+  session.say(fmt::format("You are now {}, and will be kept with all that you have.", account.name));
 }
 
 void Roster::leave(Session& session) {
@@ -62,35 +119,81 @@ void Roster::leave(Session& session) {
   session.character.reset();
   by_character_.erase(character);
   by_name_.erase(name_key(session.name));
+  if (session.visit) by_token_digest_.erase(session.visit->token_digest);
   if (session.account == nullptr) {
     remove_guest(character);
     spare_guest_numbers_.insert(session.guest_number);
+  } else if (session.visit && session.may_return) {
+    session.account->last_visit = {session.visit->id, session.visit->ran};
+  } else if (session.visit) {
+    session.account->token_digest.clear();
+    accounts_.save(*session.account);
   }
   log_.write(fmt::format("{} has left", session.name));
+}
+
+void Roster::remove_account(Account& account) {
+  if (Session* playing = find(account.name)) {
+    playing->end("Your account has been deleted.");
+    leave(*playing);
+  }
+  if (account.character) game_.destroy(*account.character);
+  accounts_.remove(account);
 }
 
 void Roster::remove_stale_guests() {
   while (!accounts_.guests().empty()) remove_guest(*accounts_.guests().begin());
 }
 
-Session* Roster::find(Character character) const {
-  const auto found = by_character_.find(character);
-  return found == by_character_.end() ? nullptr : found->second;
+Session* Roster::find(Character character) const { return session_under(by_character_, character); }
+
+Session* Roster::find(std::string_view name) const { return session_under(by_name_, name_key(name)); }
+
+Session* Roster::find_visit(const std::string& token_digest) const {
+  return session_under(by_token_digest_, token_digest);
 }
 
-Session* Roster::find(std::string_view name) const {
-  const auto found = by_name_.find(name_key(name));
-  return found == by_name_.end() ? nullptr : found->second;
+void Roster::begin_visit(Session& session, const ClientMessage* by_token) {
+  if (!session.has_forms()) return;
+  session.visit = std::make_unique<Visit>(Visit{random_secret(visit_id_length)});
+  by_token != nullptr ? set_token(session, by_token->token) : renew_token(session);
+  const bool follows_on =
+      by_token != nullptr && !by_token->visit.empty() && by_token->visit == session.account->last_visit.id;
+  session.replay(0, follows_on ? std::optional(session.account->last_visit.ran) : std::nullopt);
 }
 
-void Roster::arrive(Session& session, Character character, std::string name) {
-  session.character = character;
-  session.name = std::move(name);
+void Roster::set_token(Session& session, std::string_view token) {
+  std::string& digest = session.visit->token_digest;
+  by_token_digest_.erase(digest);
+  digest = digest_of_token(token);
+  by_token_digest_[digest] = &session;
+  if (session.account != nullptr) session.account->token_digest = digest;
+  tell_account(session, token);
+}
+
+void Roster::arrive(Session& session) {
+  const Character character = *session.character;
   by_character_[character] = by_name_[name_key(session.name)] = &session;
   session.client()->link().set_deadline(std::nullopt);
-  if (session.supports_login) session.send_message(gmcp_login_result({}));
+  session.last_active = std::chrono::steady_clock::now();
+  session.awaits_verdict = session.supports_login;
+  session.approve();
   log_.write(fmt::format("{} has connected from {}", session.name, session.address()));
   game_.connect(character);
+}
+
+// One who is here comes before the one who has been gone the longest.
+void Roster::make_room_for_guest() {
+  Session* oldest = nullptr;
+  for (const Character character : accounts_.guests()) {
+    Session* guest = find(character);
+    if (guest != nullptr &&
+        guest->cut_off_at() < (oldest != nullptr ? oldest->cut_off_at() : TimePoint::max()))
+      oldest = guest;
+  }
+  if (oldest == nullptr) return;
+  oldest->end();
+  leave(*oldest);
 }
 
 void Roster::remove_guest(Character character) {

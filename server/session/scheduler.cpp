@@ -106,7 +106,6 @@ TimePoint Scheduler::serve(std::deque<Held>& queue, TimePoint now) {
     if (session->inbox_.bytes() == 0) session->end();
     if (!session->ending_) {
       if (!within_rate(session, now)) return now;
-      session->last_active = now;
       run_input(*session);
     }
     if (session->ending_) finish(*session);

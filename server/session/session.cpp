@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "server/session/gmcp.hpp"
 #include "server/session/scheduler.hpp"
 
@@ -12,11 +14,40 @@ Session::Session(Client& client, Scheduler& scheduler)
 
 void Session::say(std::string_view line) {
   lost_prompt_ = true;
+  if (visit) visit->note_shown(line);
   put_out({Mail::Kind::line, line});
 }
 
 void Session::send_message(std::string_view message) {
-  if (speaks_gmcp()) put_out({Mail::Kind::message, message});
+  if (!speaks_gmcp()) return;
+  note_sent(message, false);
+  put_out({Mail::Kind::message, message});
+}
+
+void Session::send_if_changed(std::string_view message) {
+  if (speaks_gmcp() && note_sent(message, true)) put_out({Mail::Kind::message, message});
+}
+
+bool Session::note_sent(std::string_view message, bool must_remember) {
+  constexpr std::size_t names_worth_keeping = 32;
+  const std::hash<std::string_view> hash;
+  const std::pair sent{hash(message.substr(0, message.find(' '))), hash(message)};
+  const auto last = std::ranges::find(sent_, sent.first, &decltype(sent)::first);
+  if (last != sent_.end()) return std::exchange(*last, sent) != sent;
+  if (must_remember || sent_.size() < names_worth_keeping) sent_.push_back(sent);
+  return true;
+}
+
+// Mudlet stops reconnecting after a failed Char.Login.Result, so a slip in typing gets none.
+bool Session::turn_down(std::string_view objection) {
+  if (objection.empty()) return false;
+  if (!awaits_verdict || !has_forms()) say(objection);
+  if (std::exchange(awaits_verdict, false)) send_message(gmcp_login_result(objection));
+  return true;
+}
+
+void Session::approve() {
+  if (std::exchange(awaits_verdict, false)) send_message(gmcp_login_result({}));
 }
 
 void Session::prompt(std::string_view text, bool secret) {
@@ -37,6 +68,41 @@ void Session::resume() {
   scheduler_.wake(*this);
 }
 
+void Session::dismiss_client(std::string_view reason) {
+  if (client_ == nullptr) return;
+  client_->send_message(gmcp_message("Core.Goodbye", reason));
+  let_go_of_client();
+}
+
+void Session::let_go_of_client() {
+  client_->hand_to(nullptr);
+  client_->close();
+  hung_up();
+}
+
+// The old output stays in its place, so that what follows still waits behind it for the disk.
+void Session::take_client_of(Session& other) {
+  client_ = other.client_;
+  client_->hand_to(shared_from_this());
+  client_->link().set_deadline(std::nullopt);
+  client_->link().pause_input(input_paused_ = false);
+  address_ = other.address_;
+  other.hung_up();
+  cut_off_at_ = TimePoint::max();
+  inbox_ = {};
+  stale_output_ = outbox_.count();
+  sent_.clear();
+  state_read.reset();
+  owes_prompt_ = awaits_reply_ = true;
+}
+
+void Session::replay(std::uint64_t seen, std::optional<std::uint64_t> ran_earlier) {
+  Mailbox lines = visit->recent;
+  while (lines.count() > visit->shown - std::min(seen, visit->shown)) lines.pop();
+  send_message(gmcp_visit(visit->id, visit->ran, visit->shown - lines.count(), ran_earlier));
+  for (; const auto line = lines.front(); lines.pop()) put_out(*line);
+}
+
 Display Session::display() const {
   return preferences.applied_to(client_ != nullptr ? client_->terminal().display : Display());
 }
@@ -48,6 +114,7 @@ void Session::typed(const std::optional<std::string>& line) {
 void Session::received(std::string_view message) { take_in({Mail::Kind::message, message}); }
 
 void Session::input_ended() {
+  if (visit && !ending_) return let_go_of_client();
   input_ended_ = true;
   scheduler_.wake(*this);
 }
@@ -58,7 +125,9 @@ void Session::timed_out() { end("You took too long to log in. Goodbye."); }
 
 void Session::hung_up() {
   client_ = nullptr;
-  end();
+  cut_off_at_ = std::chrono::steady_clock::now();
+  input_paused_ = false;
+  visit ? scheduler_.wake(*this) : end();
 }
 
 void Session::take_in(Mail mail) {
@@ -75,7 +144,7 @@ void Session::put_out(Mail mail) {
   // A prompt has room of its own, so that a reply that was cut still ends with one.
   if (outbox_.bytes() + mail.text.size() <= max_queued_output + (is_prompt ? max_line_bytes : 0)) {
     outbox_.push(mail);
-  } else if (!std::exchange(output_cut_, true)) {
+  } else if (sent_.clear(); !std::exchange(output_cut_, true)) {
     outbox_.push({Mail::Kind::line, fmt::format("(Some output is left out: the limit is {} KB at once.)",
                                                 max_queued_output / 1024)});
   }
@@ -84,7 +153,8 @@ void Session::put_out(Mail mail) {
 
 bool Session::has_work() const {
   if (ending_) return !ended_;
-  if (suspended_ || client_->link().backed_up() || outbox_.bytes() > backed_up_output) return false;
+  if (suspended_ || outbox_.bytes() > backed_up_output) return false;
+  if (client_ != nullptr && client_->link().backed_up()) return false;
   return inbox_.bytes() > 0 || input_ended_;
 }
 
@@ -101,6 +171,10 @@ bool Session::deliver(Ticket durable) {
   outbox_.release(durable);
   const Display screen = display();
   for (; const auto mail = outbox_.front(); outbox_.pop()) {
+    if (stale_output_ > 0) {
+      --stale_output_;
+      continue;
+    }
     switch (mail->kind) {
       case Mail::Kind::line: client_->show(mail->text, screen); break;
       case Mail::Kind::message: client_->send_message(mail->text); break;

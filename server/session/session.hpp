@@ -1,15 +1,18 @@
 // One visit, from the greeting to the goodbye, on any transport. A Session only queues: what its client
 // sends waits for its turn (scheduler.hpp), and what it is told waits for the end of the turn.
+//
+// A session that has a Visit outlasts its client for a while, and may be given another.
 #pragma once
 
 #include <functional>
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "server/accounts/accounts.hpp"
 #include "server/session/client.hpp"
-#include "server/session/mailbox.hpp"
+#include "server/session/visit.hpp"
 
 namespace ilk {
 
@@ -17,18 +20,31 @@ class Scheduler;
 
 class Session final : public ClientListener, public std::enable_shared_from_this<Session> {
  public:
-  // While there is one, it is the prompt, and the next line is its answer.
+  // While there is one, it is the prompt, and the next line is its answer. An empty line gives up.
   struct Question {
     std::string text;
     bool secret = false;
+    bool is_retry = false;  // then a login typed afresh is taken as that
     std::function<void(Session&, std::string_view)> answer;
+  };
+  struct StateReading {
+    TimePoint at;
+    std::uint64_t changes = 0;
   };
 
   Session(Client& client, Scheduler& scheduler);
 
   void say(std::string_view line);
   void send_message(std::string_view message);
+  // Unless the last message of that name was the same.
+  void send_if_changed(std::string_view message);
   void prompt(std::string_view text, bool secret);
+  void ask(Question asked) { question = std::make_unique<Question>(std::move(asked)); }
+
+  // The verdict on a login, or on a change to an account. The first gives whether there was an objection.
+  bool turn_down(std::string_view objection);
+  void approve();
+
   // Drops its input, takes it out of the world in its next turn, and closes after its output.
   void end(std::string_view reason = {});
 
@@ -36,10 +52,20 @@ class Session final : public ClientListener, public std::enable_shared_from_this
   void suspend() { suspended_ = true; }
   void resume();
 
+  // Closes the connection at once, and leaves the session as it is.
+  void dismiss_client(std::string_view reason);
+  // The other session ends. What waited to be run or sent here is dropped.
+  void take_client_of(Session& other);
+  // Tells the page where the Visit stands, and sends again the lines after those that it has `seen`.
+  void replay(std::uint64_t seen, std::optional<std::uint64_t> ran_earlier);
+
   [[nodiscard]] bool ending() const { return ending_; }
   [[nodiscard]] const std::string& address() const { return address_; }
   [[nodiscard]] Display display() const;
   [[nodiscard]] bool speaks_gmcp() const { return client_ != nullptr && client_->terminal().gmcp; }
+  [[nodiscard]] bool has_forms() const { return client_ != nullptr && client_->terminal().has_forms; }
+  // The far future while it has a client.
+  [[nodiscard]] TimePoint cut_off_at() const { return cut_off_at_; }
   // Null once the connection is gone.
   [[nodiscard]] Client* client() const { return client_; }
 
@@ -58,12 +84,19 @@ class Session final : public ClientListener, public std::enable_shared_from_this
   std::unique_ptr<Question> question;
   std::string last_prompt;
   TimePoint last_active;
-  bool supports_login = false;   // GMCP's Char.Login
-  bool supports_resume = false;  // and our own Ilk.Session
+  std::unique_ptr<Visit> visit;
+  std::optional<StateReading> state_read;  // nothing if it is due now
+  bool supports_login = false;             // GMCP's Char.Login
+  bool awaits_verdict = false;             // on a request that came as a message
+  bool wants_things = false;               // GMCP's Ilk.Things
+  bool may_return = false;                 // it was cut short, so its token still holds
 
  private:
   friend class Scheduler;
 
+  // Gives whether it differs from the last of its name.
+  bool note_sent(std::string_view message, bool must_remember);
+  void let_go_of_client();
   void take_in(Mail mail);
   void put_out(Mail mail);
   [[nodiscard]] bool has_work() const;
@@ -76,6 +109,9 @@ class Session final : public ClientListener, public std::enable_shared_from_this
   std::string address_;
   Mailbox inbox_;
   Mailbox outbox_;
+  std::uint64_t stale_output_ = 0;                         // items that were meant for an earlier client
+  std::vector<std::pair<std::size_t, std::size_t>> sent_;  // hashes: a name, and its last message
+  TimePoint cut_off_at_ = TimePoint::max();
   bool suspended_ = false;
   bool input_paused_ = false;
   bool input_ended_ = false;

@@ -7,6 +7,7 @@
 
 #include "server/accounts/names.hpp"
 #include "server/log.hpp"
+#include "server/net/event_loop.hpp"
 #include "server/session/settings.hpp"
 #include "server/words.hpp"
 
@@ -15,29 +16,61 @@ namespace ilk {
 Sessions::Sessions(EventLoop& loop, Game& game, Ledger& ledger, Log& log, const ServerLimits& limits)
     : game_(game),
       log_(log),
-      login_seconds_(limits.login_seconds),
+      limits_(limits),
       accounts_(ledger),
       roster_(game, accounts_, log, limits.guests),
-      login_(loop, accounts_, roster_, log, limits.per_address != 0),
+      login_(loop, game, accounts_, roster_, log, limits.per_address != 0),
       scheduler_(loop, ledger, *this, limits.command_rate),
+      state_feed_(loop, game, all_),
       facts_{{"UPTIME", std::to_string(std::time(nullptr))},
              {"CODEBASE", "ilk"},
              {"FAMILY", "Custom"},
-             {"CHARSET", "UTF-8"}} {}
+             {"CHARSET", "UTF-8"}} {
+  loop.every(std::chrono::seconds(1), [this] { end_those_cut_off(); });
+}
 
 std::shared_ptr<ClientListener> Sessions::admit(Client& client) {
   const auto session = *all_.insert(std::make_shared<Session>(client, scheduler_)).first;
   if (!farewell_.empty()) {
-    session->end(farewell_);
-  } else if (accounts_.is_banned(session->address())) {
-    session->end("Your address is banned from this game.");
+    see_off(*session);
+  } else if (const std::string* reason = accounts_.ban_on(session->address())) {
+    session->end(with_reason("Your address is banned from this game", *reason));
   } else {
-    if (login_seconds_ != 0) client.link().set_deadline(std::chrono::seconds(login_seconds_));
-    session->say(game_.greeting());
-    session->say("");
-    login_.explain(*session);
+    greet(*session);
   }
   return session;
+}
+
+void Sessions::greet(Session& session) {
+  if (limits_.login_seconds != 0)
+    session.client()->link().set_deadline(std::chrono::seconds(limits_.login_seconds));
+  session.say(game_.greeting());
+  if (session.has_forms()) return session.send_message(gmcp_forms(game_.title(), roster_.admits_guests()));
+  session.say("");
+  login_.explain(session);
+}
+
+void Sessions::end_those_cut_off() {
+  const TimePoint now = std::chrono::steady_clock::now();
+  for (const auto& session : all_) {
+    if (session->ending() || session->client() != nullptr) continue;
+    if (now - session->cut_off_at() <
+        (session->account != nullptr ? limits_.player_wait : limits_.guest_wait))
+      continue;
+    session->may_return = true;
+    session->end();
+  }
+}
+
+void Sessions::see_off(Session& session) const {
+  if (session.ending()) return;
+  if (session.has_forms()) session.send_message("Ilk.Session.Retry");
+  session.may_return = true;
+  session.end(farewell_);
+}
+
+void Sessions::log_deed(std::string_view deed) {
+  log_.write(fmt::format("{} {}", author_ != nullptr ? author_->name : "the console", deed));
 }
 
 Lobby::Facts Sessions::facts() const {
@@ -48,19 +81,24 @@ Lobby::Facts Sessions::facts() const {
 
 void Sessions::stop(std::string reason) {
   farewell_ = std::move(reason);
-  for (const auto& session : all_) {
-    if (session->supports_resume) session->send_message("Ilk.Session.Stopping");
-    session->end(farewell_);
-  }
+  for (const auto& session : all_) see_off(*session);
 }
 
 void Sessions::handle(Session& session, Mail mail) {
-  if (mail.kind == Mail::Kind::line) return handle_line(session, mail.text);
   if (mail.kind == Mail::Kind::message) return handle_message(session, read_gmcp(mail.text));
-  session.say(fmt::format("That line was too long, and was ignored: the limit is {} bytes.", max_line_bytes));
+  session.last_active = std::chrono::steady_clock::now();
+  session.state_read.reset();
+  if (mail.kind == Mail::Kind::line) {
+    handle_line(session, mail.text);
+  } else {
+    session.say(
+        fmt::format("That line was too long, and was ignored: the limit is {} bytes.", max_line_bytes));
+  }
+  if (session.visit) session.send_message(fmt::format("Ilk.Session.Ran {}", ++session.visit->ran));
 }
 
 void Sessions::prompt(Session& session, bool fresh) {
+  if (fresh) state_feed_.accompany(session);
   if (session.question) return session.prompt(session.question->text, session.question->secret);
   if (!session.character) return session.prompt("> ", false);
   if (fresh) {
@@ -76,7 +114,10 @@ void Sessions::depart(Session& session) {
 }
 
 void Sessions::handle_line(Session& session, std::string_view line) {
-  if (const auto question = std::move(session.question)) return question->answer(session, line);
+  const auto question = std::move(session.question);
+  if (question && !(question->is_retry && Login::is_command(line)))
+    return trim(line).empty() ? session.say("Never mind.") : question->answer(session, trim(line));
+  if (session.has_forms() && !session.character) return;
   if (handle_own_command(session, line)) return;
   session.character ? game_.input(*session.character, line) : login_.handle(session, line);
 }
@@ -88,28 +129,45 @@ bool Sessions::handle_own_command(Session& session, std::string_view line) {
   const std::string command = to_lower(first);
   Account* account = session.account;
   if (command == "@password") {
-    login_.change_password(session);
+    session.has_forms() && account != nullptr ? session.send_message(gmcp_open_form("password"))
+                                              : login_.change_password(session);
   } else if (change_setting(session, command, line)) {
     if (account != nullptr && std::exchange(account->preferences, session.preferences) != session.preferences)
       accounts_.save(*account);
   } else if (command == "@" && account != nullptr && account->role == "admin") {
     administer(session, line);
   } else if (session.character && !is_indented && is_stray_login(session, command, line)) {
-    session.say(account != nullptr ? "You are already connected."
-                                   : "You are a guest. To log in, first quit.");
-    session.say("If that was not a login, start it with a space.");
+    handle_stray_login(session, command, line);
   } else {
     return false;
   }
   return true;
 }
 
+void Sessions::handle_stray_login(Session& session, std::string_view command, std::string_view rest) {
+  const std::string_view name = take_first_word(rest);
+  const bool keeps_guest = session.account == nullptr && command == "create";
+  // On the page a password goes only into a form, which also shows what was taken for the name.
+  if (session.has_forms())
+    session.send_message(gmcp_open_form(keeps_guest ? "keep" : "", keeps_guest ? name : ""));
+  if (!keeps_guest) {
+    session.say(session.account != nullptr ? "You are already connected."
+                                           : "You are a guest. To log in, first quit.");
+    session.say("If that was not a login, start it with a space.");
+  } else if (!session.has_forms()) {
+    name.empty() ? session.say("To keep this character, type: create NAME")
+                 : login_.create(session, name, rest);
+  }
+}
+
 // A login's password must not reach the world. Yet the world may have a verb of that name, and then only a
 // line that names the player's own account, or a guest's likely one, is taken for a login.
 bool Sessions::is_stray_login(const Session& session, std::string_view command, std::string_view rest) {
   if (command != "connect" && command != "create") return false;
+  if (session.account == nullptr && command == "create" && !game_.has_verb(*session.character, command))
+    return true;
   const std::string_view name = take_first_word(rest);
-  if (!objection_to_password(rest).empty()) return false;
+  if (!has_length_of_password(rest)) return false;
   const Account* named = accounts_.find(name);
   if (named != nullptr && (session.account == nullptr || session.account == named)) return true;
   return objection_to_name(proper_name(name)).empty() && !game_.has_verb(*session.character, command);
@@ -117,7 +175,9 @@ bool Sessions::is_stray_login(const Session& session, std::string_view command, 
 
 // An entry that was not understood did nothing, and may be a botched `password NAME NEW`.
 void Sessions::administer(Session& session, std::string_view entry) {
+  author_ = &session;
   const Game::Administered done = game_.administer(entry);
+  author_ = nullptr;
   log_.write(fmt::format("{} typed: @ {}", session.name,
                          !done.was_understood                      ? "(an entry that was refused)"
                          : to_lower(entry).starts_with("password") ? "password"
@@ -139,22 +199,27 @@ void Sessions::handle_message(Session& session, const ClientMessage& message) {
   switch (message.kind) {
     case ClientMessage::Kind::ignored: return;
     case ClientMessage::Kind::ping: return session.send_message("Core.Ping");
+    case ClientMessage::Kind::keep_alive: session.last_active = std::chrono::steady_clock::now(); return;
     case ClientMessage::Kind::hello:
-      if (!message.client.empty()) session.client()->terminal().name = client_name(message.client);
+      if (!message.client.empty() && session.client() != nullptr)
+        session.client()->terminal().name = client_name(message.client);
       return;
     case ClientMessage::Kind::supports:
-      session.supports_resume |= lists("ilk.session");
+      session.wants_things |= lists("ilk.things");
       if (lists("char.login") && !std::exchange(session.supports_login, true) && !session.character) {
         session.send_message(R"(Char.Login.Default {"type":["password-credentials"]})");
       }
       return;
-    case ClientMessage::Kind::credentials:
-      if (session.character) return;
-      session.supports_login = true;
-      return login_.handle_credentials(session, message);
+    case ClientMessage::Kind::verbs:
+      if (session.character) session.send_message(game_.verbs(*session.character, message.json));
+      return;
+    case ClientMessage::Kind::complete:
+      if (session.character) session.send_message(game_.completions(*session.character, message.json));
+      return;
     case ClientMessage::Kind::for_world:
       if (session.character) game_.receive(*session.character, message.name, message.json);
       return;
+    default: return login_.handle_request(session, message);
   }
 }
 

@@ -7,6 +7,7 @@
 
 #include "server/session/login.hpp"
 #include "server/session/scheduler.hpp"
+#include "server/session/state_feed.hpp"
 
 namespace ilk {
 
@@ -35,25 +36,36 @@ class Sessions final : public Lobby, private Scheduler::Handler {
   [[nodiscard]] Roster& roster() { return roster_; }
   [[nodiscard]] Login& login() { return login_; }
 
+  // The admin whose `@ ENTRY` is running; null for the console.
+  [[nodiscard]] const Session* author() const { return author_; }
+  // Logs a use of power, after the name of its author.
+  void log_deed(std::string_view deed);
+
  private:
   void handle(Session& session, Mail mail) override;
   void prompt(Session& session, bool fresh) override;
   void depart(Session& session) override;
 
+  void greet(Session& session);
+  void end_those_cut_off();
+  void see_off(Session& session) const;
   void handle_line(Session& session, std::string_view line);
   bool handle_own_command(Session& session, std::string_view line);
+  void handle_stray_login(Session& session, std::string_view command, std::string_view rest);
   [[nodiscard]] bool is_stray_login(const Session& session, std::string_view command, std::string_view rest);
   void administer(Session& session, std::string_view entry);
   void handle_message(Session& session, const ClientMessage& message);
 
   Game& game_;
   Log& log_;
-  unsigned login_seconds_;
+  ServerLimits limits_;
   Accounts accounts_;
   Roster roster_;
   Login login_;
   Scheduler scheduler_;
   std::unordered_set<std::shared_ptr<Session>> all_;  // until they depart
+  StateFeed state_feed_;
+  const Session* author_ = nullptr;
   Facts facts_;
   std::string farewell_;
 };

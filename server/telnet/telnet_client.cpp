@@ -86,6 +86,8 @@ void TelnetClient::close() {
 
 void TelnetClient::on_line(const std::optional<std::string>& line) {
   if (!hidden_) at_prompt_ = false;  // the client has echoed the line's end
+  if (line == "MSSP-REQUEST" && !has_typed_) return send_plain_facts();
+  has_typed_ |= line != "";
   listener_->typed(line);
 }
 
@@ -188,6 +190,13 @@ void TelnetClient::send_facts() {
   for (const auto& [name, value] : lobby_.facts())
     bytes.append("\1").append(name).append("\2").append(sanitize(value));
   subnegotiate(telnet::mssp, bytes);
+}
+
+// For crawlers that speak no telnet.
+void TelnetClient::send_plain_facts() {
+  out_ += "\r\nMSSP-REPLY-START\r\n";
+  for (const auto& [name, value] : lobby_.facts()) out_.append(name + '\t' + sanitize(value)) += "\r\n";
+  out_ += "MSSP-REPLY-END\r\n";
 }
 
 void TelnetClient::end_compression() {

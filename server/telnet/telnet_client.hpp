@@ -38,6 +38,7 @@ class TelnetClient final : public Client, private TelnetReader::Events {
   void read_window_size(std::string_view bytes);
   void read_charset(std::string_view bytes);
   void send_facts();
+  void send_plain_facts();
   void end_compression();
   void hide_typing(bool hidden);
   void leave_prompt();
@@ -56,6 +57,7 @@ class TelnetClient final : public Client, private TelnetReader::Events {
   bool charset_agreed_ = false;
   unsigned unanswered_echoes_ = 0;
   bool hidden_ = false;
+  bool has_typed_ = false;
   bool at_prompt_ = false;  // whether the cursor stands after a prompt
 };
 

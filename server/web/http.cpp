@@ -70,6 +70,7 @@ HttpReader::State HttpReader::parse() {
   http_parser_execute(&parser, &head_callbacks, head_.data(), head_.size());
   if (!head.complete || parser.http_errno != HPE_OK) return State::malformed;
   request_.method = http_method_str(static_cast<http_method>(parser.method));
+  request_.is_version_1_0 = parser.http_major == 1 && parser.http_minor == 0;
   return State::complete;
 }
 

@@ -11,6 +11,7 @@ struct HttpRequest {
   std::string method;
   std::string target;
   std::map<std::string, std::string, std::less<>> headers;  // names in lower case; repeats joined by commas
+  bool is_version_1_0 = false;
 
   // Empty when absent.
   [[nodiscard]] std::string_view header(std::string_view name) const;

@@ -7,8 +7,9 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "server/web/http.hpp"
+#include "server/web/peer.hpp"
 
 namespace ilk {
 
@@ -18,6 +19,12 @@ class Site {
     // Whether a name, in lower case, is this server's. `localhost` and IP addresses always are.
     std::function<bool(std::string_view host)> is_ours;
     bool requires_tls = false;
+    bool behind_proxy = false;
+    std::vector<std::string> metrics_readers;  // addresses, besides this machine's own
+    std::function<std::string()> status;
+    std::function<std::string()> metrics;
+    // Hears of a refusal that a browser will not show to anyone.
+    std::function<void(const std::string&)> complain = [](const std::string&) {};
   };
 
   struct Response {
@@ -28,7 +35,8 @@ class Site {
   // Throws std::runtime_error if the folder holds no page.
   Site(const std::filesystem::path& folder, Policy policy);
 
-  [[nodiscard]] Response respond(const HttpRequest& request, bool secure) const;
+  [[nodiscard]] Response respond(const HttpRequest& request, const Peer& peer) const;
+  [[nodiscard]] bool is_behind_proxy() const { return policy_.behind_proxy; }
 
  private:
   struct Asset {
@@ -36,8 +44,10 @@ class Site {
     std::string body;
   };
 
-  [[nodiscard]] Response respond_in_full(const HttpRequest& request, bool secure) const;
-  [[nodiscard]] bool knows_host(std::string_view authority) const;
+  [[nodiscard]] Response respond_in_full(const HttpRequest& request, const Peer& peer) const;
+  [[nodiscard]] Response open_websocket(const HttpRequest& request, const Peer& peer) const;
+  [[nodiscard]] Response show_metrics(const HttpRequest& request, const Peer& peer) const;
+  [[nodiscard]] bool knows_host(const HttpRequest& request) const;
 
   std::map<std::string, Asset, std::less<>> assets_;
   Policy policy_;

@@ -6,6 +6,7 @@
 #include "server/buffer.hpp"
 #include "server/display/pen.hpp"
 #include "server/display/typing.hpp"
+#include "server/session/gmcp.hpp"
 
 namespace ilk {
 namespace {
@@ -47,10 +48,18 @@ WebClient::WebClient(Link& link, Lobby& lobby, const Site& site)
 
 void WebClient::receive(std::string_view bytes) {
   if (http_) read_request(bytes);
-  if (!socket_) return;
+  if (!listener_) return;
   const bool open = socket_->read(bytes);
   link_.write(socket_->take_output());
   if (!open) input_ended();
+}
+
+// TCP's own probes reach no further than a proxy.
+void WebClient::fell_silent(Duration silence) {
+  if (!socket_) return;
+  if (silence >= dead_after) return input_ended();
+  socket_->ping();
+  link_.write(socket_->take_output());
 }
 
 void WebClient::show(std::string_view line, const Display& display) {
@@ -88,17 +97,18 @@ void WebClient::close() {
 void WebClient::read_request(std::string_view& bytes) {
   switch (http_->read(bytes)) {
     case HttpReader::State::reading: return;
-    case HttpReader::State::complete: return answer(site_.respond(http_->request(), link_.secure()));
+    case HttpReader::State::complete: return answer(std::exchange(http_, nullptr)->request());
     case HttpReader::State::malformed:
-      return answer({http_notice("400 Bad Request", "This port speaks HTTP, and that was not.")});
+      return refuse(http_notice("400 Bad Request", "This port speaks HTTP, and that was not."));
     case HttpReader::State::too_large:
-      return answer({http_notice("431 Request Header Fields Too Large",
-                                 fmt::format("The limit is {} bytes.", max_http_header_bytes))});
+      return refuse(http_notice("431 Request Header Fields Too Large",
+                                fmt::format("The limit is {} bytes.", max_http_header_bytes)));
   }
 }
 
-void WebClient::answer(const Site::Response& response) {
-  http_.reset();
+void WebClient::answer(const HttpRequest& request) {
+  const Peer peer = peer_of(request, link_.address(), link_.secure(), site_.is_behind_proxy());
+  const Site::Response response = site_.respond(request, peer);
   link_.write(response.bytes);
   if (!response.opens_websocket) return link_.close();
   link_.set_deadline(std::nullopt);
@@ -106,7 +116,21 @@ void WebClient::answer(const Site::Response& response) {
     if (!binary) return type(message);
     if (message.size() <= max_message_bytes) listener_->received(message);
   });
+  // A page cannot read why an HTTP request for a WebSocket was refused.
+  if (const std::string reason = link_.enrol_player(peer.address, peer.secure); !reason.empty()) {
+    show(reason, {});
+    send_message("Ilk.Session.Retry");
+    send_message(gmcp_message("Core.Goodbye", reason));
+    return close();
+  }
+  terminal_.has_forms = request.target.ends_with("?forms");
   listener_ = lobby_.admit(*this);
+}
+
+void WebClient::refuse(std::string_view response) {
+  http_.reset();
+  link_.write(response);
+  link_.close();
 }
 
 void WebClient::type(std::string_view text) {

@@ -6,6 +6,8 @@
 //   [{"line": [["You see ", ""], ["fire", "b", 9, "#202020"]]},      text, attributes, colour, background
 //    {"gmcp": "Room.Info {…}"},
 //    {"prompt": [["> ", ""]], "secret": false}]
+//
+// Our own page asks for /play?forms, and then logs in by messages alone (see session/visit.hpp).
 #pragma once
 
 #include "server/session/client.hpp"
@@ -20,6 +22,7 @@ class WebClient final : public Client {
   WebClient(Link& link, Lobby& lobby, const Site& site);
 
   void receive(std::string_view bytes) override;
+  void fell_silent(Duration silence) override;
 
   void show(std::string_view line, const Display& display) override;
   void prompt(std::string_view text, bool secret, const Display& display) override;
@@ -29,7 +32,8 @@ class WebClient final : public Client {
 
  private:
   void read_request(std::string_view& bytes);
-  void answer(const Site::Response& response);
+  void answer(const HttpRequest& request);
+  void refuse(std::string_view response);
   void type(std::string_view text);
   void begin_event(std::string_view key);
 

@@ -63,6 +63,11 @@ void WebSocket::send(std::string_view text) {
   send_queued();  // or a close, being a control frame, would overtake it
 }
 
+void WebSocket::ping() {
+  const wslay_event_msg message{WSLAY_PING, nullptr, 0};
+  wslay_event_queue_msg(context_, &message);
+}
+
 void WebSocket::close() { wslay_event_queue_close(context_, WSLAY_CODE_NORMAL_CLOSURE, nullptr, 0); }
 
 std::string WebSocket::take_output() {

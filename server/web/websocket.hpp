@@ -22,6 +22,7 @@ class WebSocket {
   bool read(std::string_view bytes);
 
   void send(std::string_view text);
+  void ping();
   void close();
 
   // The frames for all of the above, answers to pings included.

@@ -44,6 +44,10 @@ def as_bytes(text: str | bytes) -> bytes:
     return text if isinstance(text, bytes) else text.encode(errors="surrogateescape")
 
 
+def as_text(data: bytes) -> str:
+    return data.decode(errors="surrogateescape")
+
+
 def eventually(condition: Callable[[], object]) -> None:
     give_up = time.monotonic() + PATIENCE
     while not condition():

@@ -3,7 +3,9 @@
 import json
 import time
 
-from harness import DO, DONT, ECHO, GMCP, IAC, PASSWORD, PROMPT, WILL, WONT, ServerTest, gmcp_in, subnegotiation
+from harness import (
+    DO, DONT, ECHO, GMCP, IAC, PASSWORD, PROMPT, WILL, WONT, ServerTest, as_text, gmcp_in, subnegotiation,
+)
 
 
 class Accounts(ServerTest):
@@ -15,12 +17,77 @@ class Accounts(ServerTest):
         player = self.connect()
         player.type("ann", IAC + WILL + ECHO + b"New password: ")
         player.type(PASSWORD, "Repeat the password: ")
-        player.type("something else", "differ")
-        player.expect(IAC + WONT + ECHO)
-        player.type(f"ann\r\n{PASSWORD}\r\n{PASSWORD}", "Great Hall")
+        player.type(PASSWORD, IAC + WONT + ECHO)
         again = self.connect()
         again.type("ANN", IAC + WILL + ECHO + b"Password: ")
         again.type(PASSWORD, "Great Hall")
+
+    def test_after_any_slip_the_password_is_asked_for_again_unseen(self) -> None:
+        player = self.connect()
+        self.assertIn("from 6 to 256", player.type("Bob", "New password: "))
+        for slip, objection in (("secret11\r\nsecret12", "differ"), ("short", "from 6"), ("secret11\r\nBob", "differ")):
+            said = player.type(slip, "New password: ")
+            self.assertIn(objection, said)
+            self.assertNotIn(as_text(IAC + WONT + ECHO), said)
+        player.type("secret11\r\nsecret11", "Great Hall")
+        player.type("@password", "Current password: ")
+        self.assertNotIn(as_text(IAC + WONT + ECHO), player.type("secret12", "Current password: "))
+        player.type("secret11", "New password: ")
+        for start in ("Bob\r\nsecret12", "connect bob secret12"):
+            again = self.connect()
+            again.type(start, "Wrong password.")
+            self.assertNotIn(as_text(IAC + WONT + ECHO), again.expect("Password: "))
+            again.type("secret11", "Great Hall")
+
+    def test_a_password_that_strays_onto_the_line_for_a_name_makes_no_account(self) -> None:
+        self.join("create Bob secret11")
+        for start in ("connect Bbo", "connect Bbo secret11", "B0b", "b"):
+            player = self.connect()
+            player.send(f"{start}\r\n" + "secret11\r\n" * 5 + "quit\r\n")
+            self.assertNotIn("Great Hall", player.rest())
+        player = self.connect()
+        player.type("connect Bbo", IAC + WILL + ECHO)
+        player.type("secret11", "No one has that name")
+        player.type("Bob\r\nsecret11", "Great Hall")
+        self.assertRegex(self.console("accounts"), r"\ABob +#\d+ +player +playing\n1 account\Z")
+
+    def test_a_password_in_another_encoding_is_refused(self) -> None:
+        player = self.connect()
+        player.send("create Ivan пароль\r\n".encode("cp1251"))
+        player.expect("not sent as UTF-8")
+        player.type("create Ivan пароль", "Great Hall")
+        other = self.connect()
+        other.send("connect Ivan пароль\r\n".encode("cp1251"))
+        other.expect("not sent as UTF-8")
+
+    def test_help_leads_to_changing_a_password(self) -> None:
+        self.connect().type("help password", "@password")
+        self.join().type("help password", "@password")
+
+    def test_a_guest_keeps_the_character(self) -> None:
+        guest = self.join()
+        guest.type("take lantern then north", "Yard")
+        guest.type("create Guest5", "reserved")
+        guest.type(f"create Gina\r\n{PASSWORD}\r\n{PASSWORD}", "You are now Gina")
+        guest.type("abilities", "abilities: player")
+        self.connect().type("guest", "You are Guest1.")
+        self.server.process.kill()
+        self.server.process.wait()
+        self.serve()
+        gina = self.connect()
+        gina.type(f"connect gina {PASSWORD}", "Yard")
+        gina.type("inventory", "lantern")
+        gina.type("who", "Playing now: Gina.")
+
+    def test_a_typed_slip_sends_no_verdict_to_the_client(self) -> None:
+        player = self.connect()
+        player.send(IAC + DO + GMCP + subnegotiation(GMCP, b'Core.Supports.Set ["Char.Login 1"]'))
+        said = player.type(f"x\r\nconnect nobody {PASSWORD}\r\ncreate ann abc\r\ncreate ann {PASSWORD}", "Great Hall")
+        self.assertEqual(gmcp_in(said, "Char.Login.Result"), [{"success": True}])
+
+    def test_a_plain_request_for_mssp_is_answered(self) -> None:
+        reply = self.connect().type("MSSP-REQUEST", "MSSP-REPLY-END\r\n")
+        self.assertIn("\r\nMSSP-REPLY-START\r\nNAME\tworld\r\nPLAYERS\t0\r\n", reply)
 
     def test_late_answers_about_echo_are_not_answered(self) -> None:
         player = self.connect()
@@ -35,12 +102,13 @@ class Accounts(ServerTest):
         player.expect(PROMPT)
         for word in ("connect", "Create"):
             self.assertIn("already connected", player.type(f"{word} ann {PASSWORD}", PROMPT))
-            self.assertIn("To log in, first quit", guest.type(f"{word} ann {PASSWORD}", PROMPT))
+        self.assertIn("To log in, first quit", guest.type(f"connect ann {PASSWORD}", PROMPT))
+        self.assertIn("already taken", guest.type(f"create ann {PASSWORD}", PROMPT))
 
     def test_nor_does_one_for_another_name_unless_the_world_has_that_verb(self) -> None:
         player, guest = self.join(f"create ann {PASSWORD}"), self.join()
         self.console('<input p:player line:text>: do print("the world heard {line}"); next() end')
-        guest.type("create bob hush-hush", "To log in, first quit")
+        guest.type("create b hush-hush", "A name has")
         player.type("connect bob hush-hush", "already connected")
         player.type(" connect red to blue", "I don't know")
         player.type("create a better world", "I don't know")

@@ -1,6 +1,8 @@
 """What an operator does about players, from the console of a running server."""
 
-from harness import ILK, PASSWORD, ServerTest
+import re
+
+from harness import DO, GMCP, IAC, ILK, PASSWORD, WORLD, ServerTest, eventually, subnegotiation
 
 
 class Moderation(ServerTest):
@@ -71,11 +73,64 @@ class Moderation(ServerTest):
         self.restart()
         self.join("connect ann from the game")
 
-    def test_a_change_begun_with_the_old_password_does_not_undo_a_reset(self) -> None:
+    def test_a_reset_closes_the_connection_even_in_the_middle_of_a_change(self) -> None:
         self.ann.type(f"@password\r\n{PASSWORD}", "New password: ")
         self.console("password ann given back")
-        self.assertIn("reset your password", self.ann.type("taken again\r\ntaken again", "."))
+        self.assertIn("reset your password", self.ann.rest())
         self.join("connect ann given back")
+
+    def test_a_ban_keeps_its_reason(self) -> None:
+        self.console("kick ann", "ban ann for singing", "ban 127.0.0.2 for humming")
+        self.restart()
+        self.connect().type(f"connect ann {PASSWORD}", "That account is banned: for singing")
+        self.assertIn("banned from this game: for humming", self.connect("127.0.0.2").rest())
+        self.assertEqual(self.console("ban"), "banned: 127.0.0.2 (for humming)\nbanned: Ann (for singing)")
+
+    def test_each_use_of_power_is_logged_with_its_author(self) -> None:
+        self.join(f"create bob {PASSWORD}")
+        self.console("grant ann admin")
+        for entry, reply in (("kick bob noise", "disconnected"), ("ban bob more", "banned"), ("unban bob", "no longer")):
+            self.ann.type(f"@ {entry}", reply)
+        self.console("ban 127.0.0.9", "password bob hush-hush")
+        for line in (
+            "the console granted Ann the role admin", "Ann kicked Bob (noise)", "Ann banned Bob (more)",
+            "Ann unbanned bob", "the console banned 127.0.0.9", "the console reset Bob's password",
+        ):
+            self.assertIn(line, self.server.log())
+
+    def test_an_account_is_deleted_with_its_character(self) -> None:
+        waiting = self.connect()
+        waiting.type("ann", "Password: ")
+        self.assertIn("no account named bob", self.console_error("delete account bob"))
+        self.assertIn("delete account NAME", self.console_error("delete ann"))
+        self.console("delete account ANN")
+        self.assertIn("has been deleted", self.ann.rest())
+        waiting.type(PASSWORD, "Wrong password.")
+        self.restart()
+        self.assertEqual(self.console("accounts", "len(all(player))"), "0 accounts\n0")
+        self.join("create ann another one")
+
+    def test_pings_leave_the_idle_time_alone(self) -> None:
+        self.ann.send(IAC + DO + GMCP)
+
+        def is_idle_after_a_ping() -> bool:
+            self.ann.send(subnegotiation(GMCP, b"Core.Ping"))
+            self.ann.expect("Core.Ping")
+            return re.search(r"idle ([2-9]|\d\d+)s", self.console("who")) is not None
+
+        eventually(is_idle_after_a_ping)
+
+    def test_a_paste_into_the_console_is_so_many_entries(self) -> None:
+        self.join(f"create bob {PASSWORD}")
+        console = self.terminal(str(ILK), "console", "--state", str(self.state))
+        console.expect("ilk> ")
+        console.type("\x1b[200~password Ann\rgrant Bob admin\rdo\r6 * 7\rend\r\x1b[201~", "Ann's password is now ")
+        console.expect("Bob's role is now admin")
+        console.expect("42")
+        play = self.terminal(str(ILK), "play", str(WORLD))
+        play.expect("> ")
+        play.type("\x1b[200~take lantern\nnorth\x1b[201~", "You take the lantern.")
+        play.expect("Cobbles")
 
     def test_a_password_stays_out_of_the_consoles_history(self) -> None:
         console = self.terminal(str(ILK), "console", "--state", str(self.state))

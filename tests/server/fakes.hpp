@@ -26,6 +26,10 @@ struct FakeLink final : Link {
   void close() override { closed = true; }
   void pause_input(bool pause) override { paused = pause; }
   void set_deadline(std::optional<Duration> from_now) override { deadline = from_now; }
+  std::string enrol_player(std::string address, bool) override {
+    from = std::move(address);
+    return {};
+  }
   [[nodiscard]] bool backed_up() const override { return full; }
   [[nodiscard]] bool secure() const override { return false; }
   [[nodiscard]] const std::string& address() const override { return from; }

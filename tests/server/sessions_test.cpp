@@ -25,6 +25,10 @@ struct FakeLedger final : Ledger {
   Ticket last = 0;
   bool changed = false;
 
+  FakeLedger& holding(std::map<std::string, std::string> records) {
+    saved = std::move(records);
+    return *this;
+  }
   std::map<std::string, std::string> records() override { return saved; }
   void put(const std::string& key, std::string value) override { saved[key] = std::move(value); }
   void erase(const std::string& key) override { saved.erase(key); }
@@ -46,6 +50,12 @@ struct EchoGame final : Game {
     return *characters.insert(++last).first;
   }
   bool exists(Character character) override { return characters.contains(character); }
+  std::string objection_to_name(std::string_view) override { return {}; }
+  bool rename(Character, std::string_view) override { return true; }
+  Lines state(Character, bool) override { return {}; }
+  std::string verbs(Character, std::string_view) override { return {}; }
+  std::string completions(Character, std::string_view) override { return {}; }
+  std::uint64_t change_count() override { return 0; }
   void destroy(Character character) override { characters.erase(character); }
   void connect(Character) override {}
   void disconnect(Character) override {}
@@ -69,7 +79,7 @@ struct Hall {
   EventLoop loop;
   EchoGame game;
   Log log{-1};
-  Sessions sessions{loop, game, game.ledger, log, {.guests = 3, .command_rate = 0}};
+  Sessions sessions;
 
   struct Visitor {
     FakeLink link;
@@ -83,7 +93,11 @@ struct Hall {
     }
   };
 
-  Hall() { game.roster = &sessions.roster(); }
+  explicit Hall(const std::map<std::string, std::string>& records = {},
+                const ServerLimits& limits = {.guests = 3, .command_rate = 0})
+      : sessions(loop, game, game.ledger.holding(records), log, limits) {
+    game.roster = &sessions.roster();
+  }
 
   template <typename Condition>
   void run_until(Condition done) {
@@ -209,6 +223,23 @@ TEST_CASE_METHOD(Hall, "the world hears only well-formed GMCP that is its own") 
   CHECK(game.heard == Lines{"Good"});
 }
 
+TEST_CASE("a guest whose browser is cut off is kept for a while, unless another needs the place") {
+  const auto wait = GENERATE(0s, 1000s);
+  Hall hall({}, {.guests = 1, .guest_wait = wait});
+  const auto visit = [&] {
+    FakeLink link;
+    TelnetClient client(link, hall.sessions);
+    client.terminal().has_forms = true;
+    client.receive("\xFF\xFD\xC9\xFF\xFA\xC9Ilk.Login.Guest\xFF\xF0");
+    hall.run_until([&] { return has(link.written, "$ "); });
+  };
+  visit();
+  if (wait == 0s) hall.run_until([&] { return hall.game.characters.empty(); });
+  CHECK(hall.sessions.roster().size() == (wait == 0s ? 0 : 1));
+  visit();
+  CHECK(hall.game.characters == std::set<Character>{2});
+}
+
 TEST_CASE("accounts, bans and guests come back from their records") {
   FakeLedger ledger;
   const Preferences preferences{.width = 60, .colours = Colours::indexed};
@@ -219,9 +250,11 @@ TEST_CASE("accounts, bans and guests come back from their records") {
                   .role = "admin",
                   .character = 7,
                   .banned = true,
+                  .ban_reason = "singing",
                   .preferences = preferences,
-                  .resume_token = "t"});
-    accounts.ban_address("2001:db8::/64");
+                  .token_digest = "t"});
+    accounts.ban_address("2001:db8::/64", "");
+    accounts.remove(accounts.add({.name = "Gone"}));
     accounts.add_guest(9);
   }
   Accounts accounts(ledger);
@@ -229,8 +262,9 @@ TEST_CASE("accounts, bans and guests come back from their records") {
   REQUIRE(zoe != nullptr);
   CHECK(accounts.owner_of(7) == zoe);
   CHECK((zoe->hash == "h" && zoe->role == "admin" && zoe->preferences == preferences &&
-         zoe->resume_token.empty()));
-  CHECK(accounts.bans() == std::set<std::string>{"2001:db8::/64", "Zoë"});
+         zoe->token_digest == "t"));
+  CHECK(accounts.bans() == std::map<std::string, std::string>{{"2001:db8::/64", ""}, {"Zoë", "singing"}});
+  CHECK(accounts.size() == 1);
   CHECK(accounts.guests() == std::set<Character>{9});
 }
 
@@ -298,6 +332,28 @@ TEST_CASE("a password fits only its own hash, and none fits a damaged one") {
   CHECK(verdict_on("abcdeg", hash) == Verdict::wrong);
   for (const std::size_t kept : {0, 20, 31, 53, 54, 60})
     CHECK(verdict_on("abcdef", hash.substr(0, kept)) == Verdict::wrong);
+}
+
+TEST_CASE("accounts whose passwords were not UTF-8 are found, and let no one in") {
+  EventLoop loop;
+  EchoGame game;
+  {
+    Passwords passwords(loop);
+    const auto owner = std::make_shared<int>();
+    REQUIRE(
+        passwords.submit({"\uFFFD\uFFFD\uFFFD\uFFFD\uFFFD\uFFFD\uFFFD", {}, owner, [&](const auto& result) {
+                            Accounts(game.ledger).add({.name = "Ivan", .hash = result.hash});
+                            loop.stop();
+                          }}));
+    loop.run();
+  }
+  Hall hall(game.ledger.saved);
+  hall.run_until([&] { return has(hall.game.ledger.saved["account/ivan"], R"("garbled":true)"); });
+  FakeLink link;
+  TelnetClient client(link, hall.sessions);
+  client.receive("connect ivan \xEF\xF0\xE8\xE2\xE5\xF2\xFB\n");
+  hall.run_until([&] { return has(link.written, "ask an admin"); });
+  CHECK(hall.game.characters.empty());
 }
 
 TEST_CASE("IPv6 addresses count by their network") {

@@ -129,6 +129,14 @@ TEST_CASE_METHOD(Browser, "a frame that is too long, unmasked or not UTF-8 ends 
   CHECK(heard.lines.empty());
 }
 
+TEST_CASE_METHOD(Browser, "a silent browser is pinged, and given up if it stays so") {
+  client.fell_silent(probe_after);
+  CHECK(link.take() == "\x89\0"s);
+  CHECK_FALSE(heard.ended);
+  client.fell_silent(dead_after);
+  CHECK(heard.ended);
+}
+
 TEST_CASE_METHOD(Browser, "a turn's output is one frame of spans") {
   std::string line = "<i>\"\\\n\x1b";
   append_style(line, *style_of_tag("b"));

@@ -41,6 +41,7 @@ class Commands {
   void forget(const Entity& actor);
 
  private:
+  friend class Offers;
   friend class Turn;
 
   struct TypedLine {

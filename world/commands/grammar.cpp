@@ -11,7 +11,6 @@ class SyntaxReader {
  public:
   explicit SyntaxReader(Runtime& runtime) : runtime_(runtime) {}
 
-  // Nothing for a pattern that asks for what no one can type, such as a list.
   std::optional<Syntax> read(const Definition& definition) {
     Syntax syntax(definition.arity);
     for (const Term& term : definition.terms) {
@@ -69,6 +68,10 @@ std::string usage_of_slot(Runtime& runtime, const Slot& slot) {
 }
 
 }  // namespace
+
+std::optional<Syntax> syntax_of(Runtime& runtime, const Definition& definition) {
+  return SyntaxReader(runtime).read(definition);
+}
 
 std::vector<Syntax> syntaxes_of(Runtime& runtime, Atom& verb) {
   std::vector<const Definition*> definitions = runtime.table.reachable(verb);

@@ -21,6 +21,9 @@ struct Slot {
 
 using Syntax = std::vector<Slot>;
 
+// Nothing for a pattern that asks for what no one can type, such as a list.
+[[nodiscard]] std::optional<Syntax> syntax_of(Runtime& runtime, const Definition& definition);
+
 // In file order, with what the verb inherits.
 [[nodiscard]] std::vector<Syntax> syntaxes_of(Runtime& runtime, Atom& verb);
 [[nodiscard]] std::size_t steps_to_read_syntaxes(Runtime& runtime, Atom& verb);

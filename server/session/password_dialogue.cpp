@@ -1,0 +1,122 @@
+#include "server/session/password_dialogue.hpp"
+
+#include <fmt/format.h>
+
+#include "functions/text/unicode.hpp"
+#include "server/accounts/names.hpp"
+#include "server/log.hpp"
+#include "server/net/event_loop.hpp"
+
+namespace ilk {
+namespace {
+
+using HashVerdict = Passwords::Verdict;
+
+constexpr const char* too_busy = "The server is too busy to check a password. Try again in a moment.";
+
+// Gives whether the password was typed, and so can be asked for again.
+bool refuse_password(Session& session, std::string_view objection) {
+  const bool was_typed = !session.awaits_verdict;
+  session.turn_down(objection);
+  return was_typed;
+}
+
+}  // namespace
+
+void PasswordDialogue::verify(Session& session, Account& account, std::string_view given, Then then) {
+  if (given.empty()) return ask_for_current(session, account, std::move(then), false);
+  const bool is_garbled = given.find(unreadable_letter) != std::string_view::npos;
+  // These count even if the guesser has not waited for the answer.
+  const auto note = [=, this, &account, address = session.address()](const Passwords::Result& result) {
+    if (result.verdict == HashVerdict::good && result.hash == account.hash)
+      audit_.conclude(account, is_garbled ? Account::Spelling::garbled : Account::Spelling::sound);
+    if (result.verdict != HashVerdict::wrong) return;
+    failures_.strike(address, std::chrono::steady_clock::now());
+    log_.write(fmt::format("a wrong password for {}, from {}", account.name, address));
+  };
+  const auto answer = [=, this, &account](Session& asked, const Passwords::Result& result) {
+    if (!is_garbled && result.verdict == HashVerdict::good && result.hash == account.hash)
+      return then(asked, result.hash);
+    const char* objection =
+        result.verdict == HashVerdict::no_memory ? too_busy
+        : is_garbled ? "That password was not sent as UTF-8. If it has worked before, ask an admin "
+                       "to reset it."
+                     : "Wrong password.";
+    if (!refuse_password(asked, objection)) return;
+    asked.say("Try again, or press Enter to go back.");
+    ask_for_current(asked, account, then, true);
+  };
+  hash(session, failures_.book(session.address(), std::chrono::steady_clock::now()),
+       {.password = std::string(given), .hash = account.hash, .done = note}, answer);
+}
+
+void PasswordDialogue::choose(Session& session, std::string name, std::string_view given, Duration delay,
+                              Then then) {
+  const Choice choice{std::move(name), delay, std::move(then)};
+  if (given.empty()) {
+    session.say(password_rules());
+    return ask_for_new(session, choice, false);
+  }
+  const std::string objection = objection_to_password(given);
+  if (objection.empty()) return hash_new(session, choice, given);
+  if (refuse_password(session, objection)) ask_for_new(session, choice, true);
+}
+
+void PasswordDialogue::ask_for_current(Session& session, Account& account, Then then, bool is_retry) {
+  session.ask({session.character ? "Current password: " : "Password: ", true, is_retry,
+               [this, &account, then = std::move(then)](Session& asked, std::string_view password) {
+                 verify(asked, account, password, then);
+               }});
+}
+
+void PasswordDialogue::ask_for_new(Session& session, const Choice& choice, bool is_retry) {
+  const auto start_again = [this, choice](Session& asked, std::string_view objection) {
+    asked.say(objection);
+    asked.say("Try again, or press Enter to go back.");
+    ask_for_new(asked, choice, true);
+  };
+  const auto confirm = [=, this](Session& asked, std::string_view first) {
+    if (const std::string objection = objection_to_password(first); !objection.empty())
+      return start_again(asked, objection);
+    // So a password that has strayed onto the line for a name never makes an account.
+    if (name_key(first) == name_key(choice.name)) return start_again(asked, "A password is not the name.");
+    asked.ask({"Repeat the password: ", true, false,
+               [=, this, password = std::string(first)](Session& sure, std::string_view second) {
+                 if (second == password) return hash_new(sure, choice, password);
+                 start_again(sure, "The two passwords differ. " + password_rules());
+               }});
+  };
+  session.ask({"New password: ", true, is_retry, confirm});
+}
+
+void PasswordDialogue::hash_new(Session& session, const Choice& choice, std::string_view password) {
+  hash(session, choice.delay, {.password = std::string(password)},
+       [this, choice](Session& owner, const Passwords::Result& result) {
+         if (result.verdict == HashVerdict::good) return choice.then(owner, result.hash);
+         if (refuse_password(owner, too_busy)) ask_for_new(owner, choice, true);
+       });
+}
+
+// The job's own `done` is called even if the session has ended meanwhile, and `then` is not.
+void PasswordDialogue::hash(Session& session, Duration delay, Passwords::Job job,
+                            std::function<void(Session&, const Passwords::Result&)> then) {
+  const std::weak_ptr<Session> weak = session.weak_from_this();
+  const auto go_on = [weak, then = std::move(then)](const Passwords::Result& result) {
+    const auto waiting = weak.lock();
+    if (!waiting || waiting->ending()) return;
+    waiting->resume();
+    then(*waiting, result);
+  };
+  job.owner = weak;
+  job.done = [this, go_on, first = std::move(job.done)](const Passwords::Result& result) {
+    if (result.verdict == HashVerdict::no_memory) log_.write("error: there was no memory to hash a password");
+    if (first) first(result);
+    go_on(result);
+  };
+  session.suspend();
+  loop_.after(delay, [this, go_on, job = std::move(job)] {
+    if (!job.owner.expired() && !passwords_.submit(job)) go_on({HashVerdict::no_memory});
+  });
+}
+
+}  // namespace ilk
