@@ -59,6 +59,7 @@ class Shapes {
     return shapes_[shape]->ancestry->contains(&atom);
   }
 
+  [[nodiscard]] Atom* entity_root() const { return hierarchy_.entity(); }
   [[nodiscard]] std::span<Shape* const> descending_from(const Atom& atom) const;
 
   // Works out every ancestry again, after the hierarchy has changed.

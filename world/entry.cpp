@@ -4,6 +4,7 @@
 #include "functions/syntax/parser.hpp"
 #include "functions/text/unicode.hpp"
 #include "functions/value/show.hpp"
+#include "world/withdraw.hpp"
 
 namespace ilk {
 namespace {
@@ -19,6 +20,12 @@ void refuse_mistakes(const Diagnostics& diagnostics) {
   if (!message.empty()) throw Error(message);
 }
 
+void refuse_what_files_say(const Module& module) {
+  if (!module.uses.empty()) refuse("`use` belongs in a world's files");
+  if (!module.reserved.empty()) refuse("`reserve` belongs in a package's files");
+  if (!module.evolution.empty()) refuse("`rename`, `retire` and `migrate` belong in a world's files");
+}
+
 }  // namespace
 
 // An entry's source is kept only if a definition may still point into it.
@@ -29,7 +36,8 @@ class EntryRunner::Parsed {
     if (!check_encoding(source, diagnostics)) return;
     Parser parser(Fragment::whole(source), sources, module);
     try {
-      is_declaration = parser.starts_declaration();
+      is_withdrawal = parser.accept_withdrawal();
+      is_declaration = is_withdrawal || parser.starts_declaration();
       if (is_declaration) {
         parser.declarations();
       } else {
@@ -50,6 +58,7 @@ class EntryRunner::Parsed {
   Expr block;
   Diagnostics diagnostics;
   bool is_declaration = false;
+  bool is_withdrawal = false;
   bool is_unfinished = false;
   bool is_kept = false;
 
@@ -68,8 +77,8 @@ EntryRunner::Result EntryRunner::run(std::string_view entry) {
   Compiler::Variables changed;
   result.outcome = runtime.transact(Mode::console, {}, [&] {
     refuse_mistakes(parsed.diagnostics);
-    if (parsed.is_declaration && world_.on_declaring) world_.on_declaring(parsed.module);
-    declare(parsed.module, parsed.diagnostics);
+    refuse_what_files_say(parsed.module);
+    parsed.is_withdrawal ? withdraw(world_, parsed.module) : declare(parsed.module, parsed.diagnostics);
     if (parsed.is_declaration) return true;
     const Value value = evaluate(parsed.block, parsed.diagnostics, changed);
     if (!value.is_nil()) result.value = to_source(value);
@@ -110,10 +119,8 @@ Outcome EntryRunner::inspect_call(std::string_view entry, const std::function<vo
 
 void EntryRunner::declare(Module& module, Diagnostics& diagnostics) {
   Runtime& runtime = world_.runtime;
-  if (!module.uses.empty()) refuse("`use` belongs in a world's files");
-  if (!module.reserved.empty()) refuse("`reserve` belongs in a package's files");
   const Linker::Unit unit{runtime.names.top(), &module};
-  const std::vector<Newborn> newborns = Linker(runtime, diagnostics, true).link({&unit, 1});
+  const std::vector<Newborn> newborns = Linker(runtime, diagnostics, &world_.console).link({&unit, 1});
   refuse_mistakes(diagnostics);
   begin_lives(runtime, newborns, diagnostics);
   refuse_mistakes(diagnostics);

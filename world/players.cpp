@@ -74,7 +74,14 @@ void Players::post(const Entity& player, Message message, Value content) {
   runtime_.journal.record(posted_, std::bit_cast<void*>(player.number), std::move(content), message);
 }
 
+void Players::release_messages() {
+  if (const auto held = std::exchange(held_, std::nullopt)) {
+    for (const auto& [player, message, content] : *held) deliver(player, message, content);
+  }
+}
+
 void Players::deliver(std::uint64_t player, Message message, const Value& content) {
+  if (held_) return held_->emplace_back(player, message, content), void();
   switch (message) {
     case line: return host_.send(player, content.as_string());
     case gmcp: return host_.send_gmcp(player, content.as_list()[0].as_string(), content.as_list()[1]);

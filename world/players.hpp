@@ -34,6 +34,10 @@ class Players {
   // something went wrong, and the host gets the trace.
   Outcome act(const Value& actor, const std::function<bool()>& work);
 
+  // Between these two, the host is told nothing.
+  void hold_messages() { held_.emplace(); }
+  void release_messages();
+
  private:
   enum Message : std::uint8_t { line, gmcp, close };
 
@@ -49,6 +53,7 @@ class Players {
   std::map<std::uint64_t, Value> by_turn_;
   std::unordered_map<std::uint64_t, std::uint64_t> turns_;  // by number
   std::uint64_t last_turn_ = 0;
+  std::optional<std::vector<std::tuple<std::uint64_t, Message, Value>>> held_;
   std::vector<Value> client_keys_;
   // By number. Speech asks about every listener's client, and a client seldom changes.
   std::unordered_map<std::uint64_t, std::pair<ClientInfo, Value>> clients_;

@@ -49,6 +49,32 @@ void World::act_as(std::uint64_t number, Dispatcher& function, Rest... rest) {
   players.act(arguments[0], [&] { return runtime.vm.try_call(function, arguments).has_value(); });
 }
 
+void World::take_over_from(World& other) {
+  players.hold_messages();
+  std::unordered_map<std::uint64_t, Entity*> by_number;
+  const auto same = [&](const Value& value) -> Value {
+    if (value.is_atom()) return runtime.names.find(value.as_atom()->name, runtime.names.top());
+    if (!value.is_entity()) return value.is_reference() ? Value() : value;
+    return by_number.at(value.number());
+  };
+  // One pass finds them all, where each search by number would look at every entity.
+  const auto want = [&](const Value& value) {
+    if (value.is_entity()) by_number.emplace(value.number(), nullptr);
+    return value;
+  };
+  for (const Value& player : other.players.online()) want(player);
+  other.commands.copy_conversations(want);
+  for (std::size_t index = 0; index < runtime.entities.index_limit() && !by_number.empty(); ++index) {
+    Entity& entity = runtime.entities.at(index);
+    if (const auto wanted = by_number.find(entity.number); wanted != by_number.end())
+      wanted->second = &entity;
+  }
+  for (const Value& player : other.players.online()) {
+    if (const Value here = same(player); here.is_entity()) players.add(*here.as_entity());
+  }
+  commands.resume(other.commands.copy_conversations(same));
+}
+
 bool World::admits_players() { return !runtime.table.reachable(runtime.atom("new_player")).empty(); }
 
 std::string World::objection_to_name(std::string_view name) {

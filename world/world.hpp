@@ -3,6 +3,8 @@
 #pragma once
 
 #include "functions/builtins/language.hpp"
+#include "functions/link/console_layer.hpp"
+#include "world/built.hpp"
 #include "world/commands/commands.hpp"
 #include "world/places.hpp"
 #include "world/players.hpp"
@@ -10,12 +12,14 @@
 
 namespace ilk {
 
-struct Module;
-
 class World {
  public:
   // It is empty until files are loaded into it: see load/load.hpp.
   explicit World(Host& host);
+
+  // For a reload: the other's players are online here too, with their pronouns and open questions. What they
+  // are sent is held back until `players.release_messages`, since the reload may yet be refused.
+  void take_over_from(World& other);
 
   [[nodiscard]] bool admits_players();
 
@@ -41,9 +45,8 @@ class World {
   Players players;
   Clock clock;
   Commands commands;
-
-  // Shown each console entry that declares, defines or forgets, in its transaction and before it is linked.
-  std::function<void(const Module&)> on_declaring;
+  Built built{runtime, places, host};
+  ConsoleLayer console{runtime};
 
  private:
   // Calls a function with the character and the other arguments, as that character.

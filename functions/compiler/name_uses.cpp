@@ -1,5 +1,6 @@
 #include "functions/compiler/name_uses.hpp"
 
+#include "functions/syntax/names_in_code.hpp"
 #include "functions/value/show.hpp"
 
 namespace ilk {
@@ -10,12 +11,21 @@ constexpr std::size_t most_suggestions = 300;
 
 }  // namespace
 
+void NameUses::mention(const Atom& atom) {
+  if (atom.id >= mentioned_.size()) mentioned_.resize(atom.id + 1);
+  mentioned_[atom.id] = true;
+}
+
+void NameUses::note_mentions(const Expr& code, PackageId from) {
+  if (const Atom* atom = names.find(code.name, from)) mention(*atom);
+  for (const Expr& part : code.items) note_mentions(part, from);
+}
+
 Atom* NameUses::find(const Name& name, Atom::Role least_role, std::string_view what,
                      std::span<const std::string_view> locals) {
   Atom* atom = names.find(name.text, package);
   if (atom != nullptr && atom->role >= least_role) {
-    if (atom->id >= mentioned_.size()) mentioned_.resize(atom->id + 1);
-    mentioned_[atom->id] = true;
+    mention(*atom);
     return atom;
   }
   if (atom != nullptr && atom->role == Atom::Role::function) {
@@ -36,6 +46,8 @@ std::optional<Value> NameUses::reference(const Name& name, Atom::Role least_role
     return atom != nullptr ? std::optional<Value>(atom) : std::nullopt;
   }
   if (Value entity = names.value_of(name.text, package); !entity.is_nil() || is_reviving) return entity;
+  if (const std::uint64_t number = number_in(name.text); number != 0 && number < destroyed_below)
+    return Value::destroyed(number);
   diagnostics.error(name.at, "there is no entity {}", name.text);
   return std::nullopt;
 }

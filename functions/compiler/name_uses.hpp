@@ -44,6 +44,8 @@ class NameUses {
   void note_field_read(Atom& field, const Name& kind, Location at);
   void note_assignment(const Atom& function, std::size_t arity) { assigned_.emplace(&function, arity); }
 
+  // For code that is compiled apart from the rest.
+  void note_mentions(const Expr& code, PackageId from);
   [[nodiscard]] bool is_mentioned(const Atom& atom) const {
     return atom.id < mentioned_.size() && mentioned_[atom.id];
   }
@@ -60,12 +62,14 @@ class NameUses {
   Diagnostics& diagnostics;
   PackageId package = 0;
   bool is_reviving = false;
+  std::uint64_t destroyed_below = 0;  // `#17` may name an entity that is gone, if it is below this
 
  private:
   Atom* find(const Name& name, Atom::Role least_role, std::string_view what,
              std::span<const std::string_view> locals = {});
   std::optional<Value> reference(const Name& name, Atom::Role least_role,
                                  std::span<const std::string_view> locals = {});
+  void mention(const Atom& atom);
   void check_call(const Call& call);
 
   std::vector<Call> calls_;

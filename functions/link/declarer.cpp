@@ -51,6 +51,9 @@ Atom* Declarer::claim(const Name& name, Atom::Role role) {
     atom->role = role;
     names.set_owns(package, *atom, owned);
   });
+  // With its last definition forgotten, a function may still have values and timers.
+  if (linkage_.console != nullptr && role == Atom::Role::function && !names.owns(package, *atom))
+    linkage_.console->keep_known(*atom, role);
   atom->role = std::max(atom->role, role);
   if (!is_only_a_key) names.set_owns(package, *atom, true);
   return atom;
@@ -67,12 +70,13 @@ void Declarer::declare(const AtomDeclaration& declaration) {
   if (earlier == nullptr) earlier = runtime_.hierarchy.find(name.text);
   if (earlier != nullptr && earlier->is_declared()) return declare_again(declaration, *earlier);
 
+  const Atom::Role role_before = earlier != nullptr ? earlier->role : Atom::Role::unknown;
   Atom* atom = claim(name, role_of(declaration.form));
   if (atom == nullptr) return;
   needs_refresh_ = needs_refresh_ || earlier != nullptr || declaration.form == Form::aspect;
   runtime_.names.set_origin(*atom, {package, name.at});
   runtime_.table.touch();
-  declared_.push_back({&declaration, atom, package});
+  declared_.push_back({&declaration, atom, package, role_before});
 }
 
 void Declarer::declare_again(const AtomDeclaration& declaration, const Atom& earlier) {
@@ -94,7 +98,11 @@ void Declarer::declare_again(const AtomDeclaration& declaration, const Atom& ear
 }
 
 void Declarer::make_entities(const Linker::SavedNumber& saved_number) {
-  for (const auto& [declaration, name, package] : declared_) {
+  std::unordered_multimap<const Atom*, Declared> extensions;
+  for (const Declared& declared : declared_) {
+    if (declared.declaration->form == Form::extend) extensions.emplace(declared.atom, declared);
+  }
+  for (const auto& [declaration, name, package, role_before] : declared_) {
     if (declaration->form != Form::entity) continue;
     uses_.package = package;
     std::vector<Atom*> kinds;
@@ -102,8 +110,15 @@ void Declarer::make_entities(const Linker::SavedNumber& saved_number) {
     for (const Name& listed : declaration->parents) {
       if (Atom* parent = parent_for(*name, listed)) (parent->is_aspect() ? aspects : kinds).push_back(parent);
     }
+    for (auto [one, end] = extensions.equal_range(name); one != end; ++one) {
+      for (const Name& listed : one->second.declaration->parents) {
+        Atom* aspect = runtime_.names.find(listed.text, one->second.package);
+        if (aspect != nullptr && aspect->is_aspect() && std::ranges::count(aspects, aspect) == 0)
+          aspects.push_back(aspect);
+      }
+    }
     Shape& shape = runtime_.shapes.of_entity(std::move(kinds), std::move(aspects));
-    Entity& entity = runtime_.lifecycle.make(shape, saved_number ? saved_number(name->name) : 0);
+    Entity& entity = runtime_.lifecycle.make(shape, saved_number ? saved_number(*name) : 0);
     entity.name = name;
     name->entity = &entity;
     name->entity_number = entity.number;
@@ -126,8 +141,16 @@ void Declarer::blame_clashes(PackageId package, std::size_t first) {
   }
 }
 
+void Declarer::tell_console() {
+  for (const auto& [declaration, atom, package, role_before] : declared_) {
+    if (declaration->form == Form::extend) continue;
+    const std::uint64_t number = declaration->form == Form::entity ? atom->entity_number : 0;
+    linkage_.console->add({{ConsoleLayer::Form::atom, source_of(*declaration), number}, atom, role_before});
+  }
+}
+
 void Declarer::check_verbs() {
-  for (const auto& [declaration, atom, package] : declared_) {
+  for (const auto& [declaration, atom, package, role_before] : declared_) {
     const Function* function = atom != nullptr ? runtime_.table.find(*atom) : nullptr;
     if (function == nullptr || package == Names::built_in) continue;
     const bool is_built_in = std::ranges::count(function->shared, Names::built_in, &Definition::package) > 0;

@@ -20,6 +20,7 @@ class Declarer {
   void claim_names(std::span<const Linker::Unit> units);
   void link_atoms();
   void make_entities(const Linker::SavedNumber& saved_number);
+  void tell_console();
   void check_verbs();
 
   // If a package's mistakes since the `first` may come from a later declaration of one of its functions,
@@ -34,12 +35,7 @@ class Declarer {
     const AtomDeclaration* declaration;
     Atom* atom;  // for `extend`, null until the name is looked up
     PackageId package;
-  };
-
-  // Entities that a new link may give an ancestor, with the ancestry that they had before it.
-  struct Extended {
-    Ancestry before;
-    std::vector<Value> members;
+    Atom::Role role_before = Atom::Role::unknown;
   };
 
   Atom* claim(const Name& name, Atom::Role role);
@@ -48,8 +44,10 @@ class Declarer {
 
   void find_extended(Declared& extension);
   Atom* parent_for(const Atom& child, const Name& name);
-  void link_parent(Atom& child, const Name& name);
-  void link_precedence(Atom& atom, const Name& name, bool is_before);
+  // Each gives whether it made a new link.
+  bool link_parent(Atom& child, const Name& name);
+  bool link_precedence(Atom& atom, const Name& name, bool is_before);
+  void link(const Declared& declared);
 
   Linkage& linkage_;
   Runtime& runtime_;
@@ -57,10 +55,11 @@ class Declarer {
   NameUses& uses_;
   Reservations reservations_;
   std::vector<Declared> declared_;
-  std::vector<Extended> extended_;
+  // Shapes that a new link may give an ancestor, with the ancestry that they had before it.
+  std::map<ShapeId, Ancestry> extended_;
 
   // A new kind or entity changes no ancestry that has been worked out, unless its name was in use.
-  bool needs_refresh_ = !linkage_.is_live;
+  bool needs_refresh_ = linkage_.console == nullptr;
 };
 
 }  // namespace ilk

@@ -47,7 +47,8 @@ void Definer::define_all(Module& module) {
   };
   for (const auto& read_again : module.set_aside) read_again(define_each);
   define_each(std::move(module.definitions));
-  if (linkage_.is_live) return;
+  if (linkage_.console != nullptr) return;
+  add_replacements();
   for (const Function* function : table_.functions()) report_twins(*function);
 }
 
@@ -80,14 +81,16 @@ void Definer::define(DefinitionDeclaration& declaration) {
   if (field != nullptr && !keep_within_owner(*field, *terms, pattern)) return;
   if (body.kind == Body::Kind::constant) {
     diagnostics_.attempt(declaration.body.at, [&] {
-      if (field != nullptr) field->admit(runtime_.shapes, body.constant);
+      if (field != nullptr)
+        field->admit(runtime_.shapes, body.constant, linkage_.is_replay ? Judged::as_saved : Judged::now);
       if (function.rules.check_value) function.rules.check_value(body.constant);
     });
   } else if (field != nullptr) {
     check_results(*field, declaration.body);
   }
   auto definition = make(std::move(*terms), std::move(body), pattern.at);
-  if (linkage_.is_live) return add_or_replace(std::move(definition));
+  if (linkage_.console != nullptr) return add_from_console(std::move(definition), declaration);
+  if (declaration.replaces) return replacements_.push_back(std::move(definition));
   add(std::move(definition));
 }
 
@@ -97,6 +100,7 @@ void Definer::spread_data(const DefinitionDeclaration& declaration, Expr& data) 
     const std::string key = to_lower(data.items[i].value.as_string());
     DefinitionDeclaration part{
         declaration.pattern, std::move(data.items[i + 1]), {}, declaration.is_with_line, true};
+    part.replaces = declaration.replaces;
     part.pattern.at = data.items[i].at;
     part.pattern.terms.push_back(
         {{key, data.items[i].at}, static_cast<std::uint8_t>(declaration.pattern.arity() + 1)});
@@ -121,6 +125,8 @@ void Definer::give_initial_value(DefinitionDeclaration& declaration, Function& f
                                  fmt::format("`{}` is given twice", function.name.name));
   }
   initial.push_back({&function, body.constant, declaration.body.at});
+  if (linkage_.console != nullptr)
+    linkage_.console->note_first_value(*terms[1].value().as_entity(), declaration);
 }
 
 Definition& Definer::add(std::unique_ptr<Definition> definition) {

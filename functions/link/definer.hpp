@@ -42,9 +42,10 @@ class Definer {
   bool keep_within_owner(const Field& field, Terms& terms, const Pattern& pattern);
 
   // twins.cpp
-  void remove(const Definition& definition);
   void report_twins(const Function& function);
-  void add_or_replace(std::unique_ptr<Definition> definition);
+  void add_from_console(std::unique_ptr<Definition> definition, const DefinitionDeclaration& declaration);
+  void keep_keys_known(std::string_view code);
+  void add_replacements();
   bool unset_stored(const Terms& terms);
   void forget(const Pattern& pattern);
 
@@ -53,6 +54,7 @@ class Definer {
   Diagnostics& diagnostics_;
   NameUses& uses_;
   Table& table_;
+  std::vector<std::unique_ptr<Definition>> replacements_;  // kept back until all the files are linked
 };
 
 }  // namespace ilk

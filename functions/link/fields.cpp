@@ -32,6 +32,9 @@ void Definer::declare(FieldDeclaration& field) {
   diagnostics_.attempt(field.definition.body.at,
                        [&] { function.field->admit(runtime_.shapes, declaration.body.constant); });
   check_stored_values(function, pattern.at);
+  if (linkage_.console == nullptr) return;
+  keep_keys_known(field.definition.source);
+  linkage_.console->add({{ConsoleLayer::Form::field, std::string(field.source)}, &function.name});
 }
 
 // Reports why not.
@@ -68,12 +71,7 @@ void Definer::check_stored_values(const Function& function, Location at) {
     runtime_.state.check_assignable(*function.dispatchers[arguments.size()], arguments);
     function.field->admit(runtime_.shapes, value);
   };
-  diagnostics_.attempt(at, [&] {
-    for (const StoredTuple* tuple : runtime_.state.tuples.all())
-      check(*tuple->function, tuple->arguments, tuple->value);
-    for (const Entity* entity : entities_of(runtime_.shapes, *runtime_.hierarchy.entity()))
-      runtime_.state.each_value(*entity, check);
-  });
+  diagnostics_.attempt(at, [&] { runtime_.state.each_value(check); });
   runtime_.state.columns.drop_empty();
 }
 
@@ -104,7 +102,7 @@ bool Definer::keep_within_owner(const Field& field, Terms& terms, const Pattern&
               term.atom() == hierarchy.entity() || hierarchy.ancestry(*owner.atom()).contains(term.atom()));
     };
     if (std::ranges::any_of(here, is_within)) continue;
-    if (!std::ranges::any_of(here, may_meet)) {
+    if (!linkage_.is_replay && !std::ranges::any_of(here, may_meet)) {
       diagnostics_.error(pattern.at, "the field `{}` belongs to {}, which {} is not", pattern.function().text,
                          owner.atom()->name, brief(here.front().value()));
       return false;

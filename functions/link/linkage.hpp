@@ -2,6 +2,7 @@
 #pragma once
 
 #include "functions/compiler/name_uses.hpp"
+#include "functions/link/console_layer.hpp"
 #include "functions/link/newborn.hpp"
 #include "functions/runtime.hpp"
 
@@ -10,13 +11,14 @@ namespace ilk {
 struct Linkage {
   Runtime& runtime;
   Diagnostics& diagnostics;
-  bool is_live;
+  ConsoleLayer* console;  // null for files
+  bool is_replay;
   NameUses uses{runtime.names, runtime.table, diagnostics};
   std::vector<Newborn> newborns;  // in file order
   std::unordered_map<const Entity*, std::size_t> newborn_places;
 
   void on_undo(std::function<void()> undo) const {
-    if (is_live) runtime.journal.on_undo(std::move(undo));
+    if (console != nullptr) runtime.journal.on_undo(std::move(undo));
   }
 };
 

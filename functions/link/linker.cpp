@@ -27,11 +27,14 @@ void warn_of_unused_functions(Linkage& linkage) {
 }  // namespace
 
 std::vector<Newborn> Linker::link(std::span<const Unit> units) {
-  Linkage linkage{runtime_, diagnostics_, is_live_};
+  Linkage linkage{runtime_, diagnostics_, console_, is_replay};
+  if (is_replay) linkage.uses.destroyed_below = runtime_.entities.next_number();
   Declarer declarer(linkage);
   declarer.claim_names(units);
+  if (on_names_claimed) on_names_claimed();
   declarer.link_atoms();
   declarer.make_entities(saved_number);
+  if (console_ != nullptr) declarer.tell_console();
   declarer.check_verbs();
 
   for (const auto& [package, module] : units) Definer(linkage, package).declare_fields(*module);
@@ -41,9 +44,13 @@ std::vector<Newborn> Linker::link(std::span<const Unit> units) {
     declarer.blame_clashes(package, earlier_mistakes);
   }
 
-  if (is_live_) {
-    declarer.start_extended();
+  if (console_ != nullptr) {
+    if (!is_replay) declarer.start_extended();
   } else {
+    for (const auto& [package, module] : units) {
+      for (const Migration& migration : module->evolution.migrations)
+        linkage.uses.note_mentions(migration.code, package);
+    }
     linkage.uses.check_calls();
     check_text_refusals(linkage);
     warn_of_unused_functions(linkage);

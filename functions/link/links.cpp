@@ -7,36 +7,56 @@ void Declarer::link_atoms() {
   for (Declared& declared : declared_) {
     if (declared.atom == nullptr) find_extended(declared);
   }
-  for (const auto& [declaration, atom, package] : declared_) {
-    if (atom == nullptr) continue;
-    uses_.package = package;
-    for (const Name& name : declaration->before) link_precedence(*atom, name, true);
-    for (const Name& name : declaration->after) link_precedence(*atom, name, false);
-    if (atom->role != Atom::Role::entity) {
-      for (const Name& name : declaration->parents) link_parent(*atom, name);
-    } else if (declaration->form == AtomDeclaration::Form::extend && !declaration->parents.empty()) {
-      diagnostics_.error(declaration->name.at, "`{}` is an entity; `attach` and `become` change what one is",
-                         atom->name);
-    }
+  for (const Declared& declared : declared_) {
+    if (declared.atom != nullptr) link(declared);
   }
   if (needs_refresh_) runtime_.hierarchy_changed();
+}
+
+void Declarer::link(const Declared& declared) {
+  const AtomDeclaration& declaration = *declared.declaration;
+  Atom& atom = *declared.atom;
+  uses_.package = declared.package;
+  const bool extends = declaration.form == AtomDeclaration::Form::extend;
+  const auto note = [&](std::string_view word, const Name& other) {
+    if (extends && linkage_.console != nullptr)
+      linkage_.console->add({{ConsoleLayer::Form::extend, source_of_link(declaration.name, word, other)}});
+  };
+  for (const Name& name : declaration.before) {
+    if (link_precedence(atom, name, true)) note("before", name);
+  }
+  for (const Name& name : declaration.after) {
+    if (link_precedence(atom, name, false)) note("after", name);
+  }
+  for (const Name& name : declaration.parents) {
+    if (atom.role != Atom::Role::entity) {
+      if (link_parent(atom, name)) note("is", name);
+    } else if (const Atom* parent = extends ? uses_.declared(name) : nullptr;
+               parent != nullptr && (!parent->is_aspect() || linkage_.console != nullptr)) {
+      diagnostics_.error(declaration.name.at, "`{}` is an entity; `attach` and `become` change what one is",
+                         atom.name);
+    }
+  }
 }
 
 void Declarer::find_extended(Declared& extension) {
   uses_.package = extension.package;
   extension.atom = uses_.declared(extension.declaration->name);
-  if (extension.atom == nullptr || !linkage_.is_live) return;
-  for (const Shape* shape : runtime_.shapes.descending_from(*extension.atom)) {
-    extended_.push_back({*shape->ancestry, {shape->members.begin(), shape->members.end()}});
-  }
+  if (extension.atom == nullptr || linkage_.console == nullptr) return;
+  for (const Shape* shape : runtime_.shapes.descending_from(*extension.atom))
+    extended_.try_emplace(shape->id, *shape->ancestry);
 }
 
 void Declarer::start_extended() {
   if (diagnostics_.has_errors()) return;
-  for (const auto& [before, members] : extended_) {
-    for (const Value& member : members) {
-      if (member.is_entity()) runtime_.lifecycle.run_started(member, &before);
+  std::vector<Widened> widened;
+  for (const auto& [shape, before] : extended_) {
+    for (const Entity* member : runtime_.shapes[shape].members) {
+      if (!linkage_.newborn_places.contains(member)) widened.push_back({member, &before});
     }
+  }
+  for (const auto& [entity, before] : oldest_first(std::move(widened))) {
+    if (entity.is_entity()) runtime_.lifecycle.run_started(entity, before);
   }
 }
 
@@ -56,31 +76,34 @@ Atom* Declarer::parent_for(const Atom& child, const Name& name) {
   return nullptr;
 }
 
-void Declarer::link_parent(Atom& child, const Name& name) {
+bool Declarer::link_parent(Atom& child, const Name& name) {
   Atom* parent = parent_for(child, name);
-  if (parent == nullptr) return;
+  if (parent == nullptr) return false;
   Hierarchy& hierarchy = runtime_.hierarchy;
+  bool is_new = false;
   diagnostics_.attempt(name.at, [&] {
     if (is_plain_kind(child) && hierarchy.ancestry(*parent).contains(hierarchy.entity()))
       refuse("`{}` is a kind of plain value, and cannot be a kind of entity", child.name);
-    if (hierarchy.add_parent(child, *parent))
-      linkage_.on_undo([&child, parent] { Hierarchy::remove_parent(child, *parent); });
+    is_new = hierarchy.add_parent(child, *parent);
   });
+  if (is_new) linkage_.on_undo([&child, parent] { Hierarchy::remove_parent(child, *parent); });
+  return is_new;
 }
 
-void Declarer::link_precedence(Atom& atom, const Name& name, bool is_before) {
+bool Declarer::link_precedence(Atom& atom, const Name& name, bool is_before) {
   Atom* other = uses_.declared(name);
-  if (other == nullptr) return;
+  if (other == nullptr) return false;
   if (!atom.is_aspect() || !other->is_aspect()) {
-    return diagnostics_.error(name.at, "`before` and `after` order aspects, and `{}` is not one",
-                              other->is_aspect() ? atom.name : other->name);
+    diagnostics_.error(name.at, "`before` and `after` order aspects, and `{}` is not one",
+                       other->is_aspect() ? atom.name : other->name);
+    return false;
   }
   Atom* earlier = is_before ? &atom : other;
   Atom* later = is_before ? other : &atom;
-  diagnostics_.attempt(name.at, [&] {
-    if (runtime_.hierarchy.add_precedence(*earlier, *later))
-      linkage_.on_undo([=] { Hierarchy::remove_precedence(*earlier, *later); });
-  });
+  bool is_new = false;
+  diagnostics_.attempt(name.at, [&] { is_new = runtime_.hierarchy.add_precedence(*earlier, *later); });
+  if (is_new) linkage_.on_undo([=] { Hierarchy::remove_precedence(*earlier, *later); });
+  return is_new;
 }
 
 }  // namespace ilk

@@ -4,6 +4,11 @@
 
 namespace ilk {
 
+std::vector<Widened> oldest_first(std::vector<Widened> entities) {
+  std::ranges::sort(entities, {}, [](const Widened& one) { return one.entity.number(); });
+  return entities;
+}
+
 void begin_lives(Runtime& runtime, std::span<const Newborn> newborns, Diagnostics& diagnostics) {
   const auto step = [&](Location at, const std::function<void()>& work) {
     const Outcome outcome = runtime.transact({}, [&] {

@@ -1,6 +1,7 @@
-// Where a pattern meets a definition that has it already: in a file an error, in the console a replacement,
-// and with `forget` a removal.
+// Where a pattern meets a definition that has it already: in a file an error, with `replace` or in the
+// console a replacement, and with `forget` a removal.
 #include "functions/link/definer.hpp"
+#include "functions/syntax/names_in_code.hpp"
 
 namespace ilk {
 namespace {
@@ -13,11 +14,6 @@ std::size_t hash_of_pattern(const std::vector<Term>& terms) {
 }
 
 }  // namespace
-
-void Definer::remove(const Definition& definition) {
-  const auto removed = std::make_shared<std::unique_ptr<Definition>>(table_.remove(definition));
-  linkage_.on_undo([&table = table_, removed] { table.add(std::move(*removed)); });
-}
 
 void Definer::report_twins(const Function& function) {
   if (function.shared.size() + function.personal.size() < 2 || table_.is_hook(function.name)) return;
@@ -40,32 +36,26 @@ void Definer::report_twins(const Function& function) {
   }
 }
 
-// A new body for an old pattern changes no ranking, so the tables can stay as they are.
-void Definer::add_or_replace(std::unique_ptr<Definition> definition) {
+void Definer::add_replacements() {
+  for (std::unique_ptr<Definition>& replacement : replacements_) {
+    for (const Definition* twin : table_.twins_of(*replacement)) table_.remove(*twin);
+    add(std::move(replacement));
+  }
+}
+
+void Definer::add_from_console(std::unique_ptr<Definition> definition,
+                               const DefinitionDeclaration& declaration) {
   unset_stored(definition->terms);
-  std::vector<Definition*> twins;
-  if (const Term* anchor = definition->anchor()) {
-    for (const Table::Personal& own : table_.personal(*anchor->value().as_entity()))
-      twins.push_back(own.definition);
-  } else {
-    for (const auto& shared : table_.function(definition->function()).shared) twins.push_back(shared.get());
+  keep_keys_known(declaration.source);
+  linkage_.console->define(std::move(definition), source_of(declaration));
+}
+
+// A bare key may be known only from a statement, and statements are not kept.
+void Definer::keep_keys_known(std::string_view code) {
+  for (const std::string& name : names_in(code)) {
+    Atom* atom = runtime_.hierarchy.find(name);
+    if (atom != nullptr && atom->role == Atom::Role::key) linkage_.console->keep_known(*atom, atom->role);
   }
-  std::erase_if(twins, [&](const Definition* other) {
-    return other->package != uses_.package || other->is_default || !other->has_pattern(definition->terms);
-  });
-  if (twins.empty()) {
-    add(std::move(definition));
-    return;
-  }
-  for (const Definition* repeated : std::span(twins).subspan(1)) remove(*repeated);
-  const auto trade = [&table = table_, kept = twins.front(), other = std::shared_ptr(std::move(definition))] {
-    std::swap(kept->body, other->body);
-    std::swap(kept->at, other->at);
-    std::swap(kept->is_dropped, other->is_dropped);
-    table.note_new_body(*kept);
-  };
-  trade();
-  linkage_.on_undo(trade);
 }
 
 bool Definer::unset_stored(const Terms& terms) {
@@ -84,26 +74,21 @@ bool Definer::unset_stored(const Terms& terms) {
 
 // In a file, every package's definition with the pattern goes. In the console, only the one in force.
 void Definer::forget(const Pattern& pattern) {
+  ConsoleLayer* console = linkage_.console;
   const auto terms = resolve(pattern, false);
-  if (!terms || (linkage_.is_live && unset_stored(*terms))) return;
+  if (!terms || (console != nullptr && unset_stored(*terms))) return;
   const Function& function = table_.function(*terms->front().atom());
-  std::vector<const Definition*> found = function.definitions();
-  std::erase_if(found, [&](const Definition* definition) {
-    Terms written = definition->terms;
-    std::erase_if(written, [](const Term& term) { return term.is_guard; });
-    return definition->is_default || definition->is_dropped || function.rules.is_sealed ||
-           !std::ranges::is_permutation(written, *terms);
-  });
-  if (found.empty()) {
+  std::vector<const Definition*> found = table_.written_as(*terms);
+  std::erase_if(found, [&](const Definition* one) { return one->is_dropped || function.rules.is_sealed; });
+  // What the console forgot stays forgotten through a load that lacks it.
+  if (found.empty() && !linkage_.is_replay) {
     return diagnostics_.error(pattern.at, "there is no definition {} to forget{}",
                               make(*terms, {}, 0)->pattern_text(),
-                              linkage_.is_live ? "" : " in the packages used here");
+                              console != nullptr ? "" : " in the packages used here");
   }
   uses_.excuse_calls_so_far(function.name);
-  const PackageId top = std::ranges::max(found, {}, &Definition::package)->package;
-  for (const Definition* definition : found) {
-    if (!linkage_.is_live || definition->package == top) remove(*definition);
-  }
+  if (console != nullptr) return console->forget(*terms, found, fmt::format("forget {}", pattern.source));
+  for (const Definition* definition : found) table_.remove(*definition);
 }
 
 }  // namespace ilk

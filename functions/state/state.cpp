@@ -208,6 +208,25 @@ void State::shed(Entity& entity, const Ancestry* ancestry, ShapeId shape) {
   }
 }
 
+void State::put_back(Dispatcher& dispatcher, Args arguments, Value value) {
+  if (const auto& field = dispatcher.function.field) field->admit(table_.shapes(), value, Judged::as_saved);
+  // A column is there only if its shape may hold the field. Otherwise assigning nil, which fits every type,
+  // checks the tuple and makes its place.
+  if (!is_column(arguments) || Columns::find(dispatcher, *arguments[0].as_entity()) == nullptr)
+    assign(dispatcher, arguments, {});
+  *make_slot(dispatcher, arguments).value = std::move(value);
+}
+
+void State::each_value(const Visitor& visit) const {
+  for (const StoredTuple* tuple : tuples.all()) {
+    if (tuple->anchor() == nullptr) visit(*tuple->function, tuple->arguments, tuple->value);
+  }
+  const Shapes& shapes = table_.shapes();
+  for (const Shape* shape : shapes.descending_from(*shapes.entity_root())) {
+    for (const Entity* member : shape->members) each_value(*member, visit);
+  }
+}
+
 void State::each_value(const Entity& entity, const Visitor& visit) const {
   const Value self = &entity;
   for (const Columns::Column& column : columns.of(entity.shape)) {

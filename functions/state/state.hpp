@@ -55,6 +55,11 @@ class State {
   // For each value stored on an entity, or in a tuple that it anchors: (function, arguments, value).
   using Visitor = std::function<void(const Function&, Args, const Value&)>;
   void each_value(const Entity& entity, const Visitor& visit) const;
+  void each_value(const Visitor& visit) const;  // in the whole world, in no order
+
+  // For a value that play once assigned, on its way back. Refuses one that does not fit as saved. Only in a
+  // transaction whose failure throws the world away, since it may journal nothing.
+  void put_back(Dispatcher& dispatcher, Args arguments, Value value);
 
   Columns columns;
   Tuples tuples;

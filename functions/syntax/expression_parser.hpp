@@ -20,6 +20,9 @@ class ExpressionParser {
   Expr statement();
   Expr expression();
 
+  // With no operator but a sign.
+  Expr operand() { return tokens_.accept("-") ? node(Kind::negate, tokens_.here(), primary()) : primary(); }
+
   // Up to `end`, `elif`, `else` or the end of the input.
   Expr block();
 

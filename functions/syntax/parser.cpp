@@ -24,9 +24,13 @@ bool Parser::starts_declaration() {
 
 bool Parser::accept_withdrawal() {
   tokens_.skip_separators();
-  const Token& next = tokens_.peek_after(1);
-  return next.kind == Token::Kind::name && std::ranges::count(declaring_words, next.text) > 0 &&
-         tokens_.accept("forget");
+  const Token* next = &tokens_.peek_after(1);
+  bool is_whole = next->kind == Token::Kind::name && std::ranges::count(declaring_words, next->text) > 0;
+  if (TokenStream::spells(*next, "<")) {
+    while (next->kind != Token::Kind::end && !TokenStream::spells(*next, ">")) ++next;
+    is_whole = next->kind != Token::Kind::end && TokenStream::spells(next[1], ":");
+  }
+  return is_whole && tokens_.accept("forget");
 }
 
 void Parser::declarations() {
@@ -47,6 +51,18 @@ Pattern Parser::lone_pattern() {
   Pattern made = pattern();
   expect_end();
   return made;
+}
+
+std::vector<Expr> Parser::lone_tuple() {
+  tokens_.expect("<", "to start the tuple");
+  const Name function = tokens_.expect_name("a function");
+  std::vector<Expr> parts{{.kind = Expr::Kind::name, .at = function.at, .name = function.text}};
+  while (!tokens_.accept(">")) {
+    if (parts.size() > max_arity) tokens_.expected("`>`");
+    parts.push_back(expressions_.operand());
+  }
+  expect_end();
+  return parts;
 }
 
 Pattern Parser::lone_with_pattern(const Name& self) {

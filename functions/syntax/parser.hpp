@@ -20,6 +20,7 @@ class Parser {
   bool accept_withdrawal();
   Expr statements();
   Pattern lone_pattern();
+  std::vector<Expr> lone_tuple();  // <f x 3 "key">
   Pattern lone_with_pattern(const Name& self);
   TypeDeclaration lone_type();
 

@@ -5,13 +5,18 @@
 
 namespace ilk {
 
+// A value that was saved had fitted when it was assigned. An entity or atom may have changed since, so it
+// passes for any kind of one; and a field may have, so a number passes for the other kind of number if
+// nothing is lost.
+enum class Judged : std::uint8_t { now, as_saved };
+
 // `int`, `room`, `[item]`; with no atom, anything. Nil fits every type.
 struct Type {
   Atom* atom = nullptr;
   std::uint32_t list_depth = 0;
 
   // Whether the value fits, once an int given for a real has become one.
-  [[nodiscard]] bool admit(Shapes& shapes, Value& value) const;
+  [[nodiscard]] bool admit(Shapes& shapes, Value& value, Judged judged = Judged::now) const;
 
   // A bit for each tag whose every value fits as it is.
   [[nodiscard]] std::uint32_t sure_tags(Shapes& shapes) const;
@@ -31,7 +36,7 @@ struct Field {
   [[nodiscard]] bool is_owner(const Ancestry& ancestry, std::size_t position = 1) const;
 
   // Refuses a value of another type, naming the field.
-  void admit(Shapes& shapes, Value& value) const;
+  void admit(Shapes& shapes, Value& value, Judged judged = Judged::now) const;
 };
 
 }  // namespace ilk

@@ -1,9 +1,9 @@
 #include "functions/table/names.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include "atoms/suggest.hpp"
+#include "functions/syntax/names_in_code.hpp"
 
 namespace ilk {
 
@@ -67,9 +67,7 @@ Atom& Names::built_in_atom(std::string_view name) {
 
 Value Names::value_of(std::string_view name, PackageId from) const {
   if (!name.starts_with('#')) return find(name, from);
-  std::uint64_t number = 0;
-  const bool is_number = std::from_chars(name.begin() + 1, name.end(), number).ptr == name.end();
-  return is_number ? entities_.find(number) : nullptr;
+  return entities_.find(number_in(name));
 }
 
 std::string Names::hint(std::string_view name, Atom::Role least_role,

@@ -70,6 +70,38 @@ std::vector<const Definition*> Table::reachable(Atom& name) const {
   return found;
 }
 
+std::vector<Definition*> Table::find_written_as(std::span<const Term> pattern) const {
+  const auto is_written = [](const Term& term) { return !term.is_guard; };
+  std::vector<Definition*> found;
+  const auto consider = [&](Definition& definition) {
+    const auto is_among = [&](const Term& term) {
+      return term.is_guard || std::ranges::count(definition.terms, term) > 0;
+    };
+    if (std::all_of(pattern.rbegin(), pattern.rend(), is_among) && !definition.is_default &&
+        std::ranges::count_if(definition.terms, is_written) == std::ranges::count_if(pattern, is_written)) {
+      found.push_back(&definition);
+    }
+  };
+  if (const auto anchor = std::ranges::find_if(pattern, &Term::is_entity); anchor != pattern.end()) {
+    for (const Personal& own : personal(*anchor->value().as_entity())) consider(*own.definition);
+  } else if (const Function* function = find(*pattern.front().atom())) {
+    for (const auto& definition : function->shared) consider(*definition);
+  }
+  std::ranges::sort(found, {}, [](const Definition* one) { return std::pair(one->package, one->sequence); });
+  return found;
+}
+
+std::vector<const Definition*> Table::written_as(std::span<const Term> pattern) const {
+  const std::vector<Definition*> found = find_written_as(pattern);
+  return {found.begin(), found.end()};
+}
+
+std::vector<Definition*> Table::twins_of(const Definition& definition) const {
+  std::vector<Definition*> found = find_written_as(definition.terms);
+  std::erase_if(found, [&](const Definition* other) { return other->package != definition.package; });
+  return found;
+}
+
 Definition& Table::add(std::unique_ptr<Definition> definition) {
   Definition& added = *definition;
   Function& owner = function(added.function());

@@ -76,6 +76,13 @@ class Table {
     return personal_[entity.index];
   }
 
+  // The definitions that were written with just this pattern, in rising rank of package and then in file
+  // order.
+  [[nodiscard]] std::vector<const Definition*> written_as(std::span<const Term> pattern) const;
+
+  // Those of them that are of one package with this one, which need not be in the table.
+  [[nodiscard]] std::vector<Definition*> twins_of(const Definition& definition) const;
+
   // None of these may happen while code is running.
   Definition& add(std::unique_ptr<Definition> definition);
   std::unique_ptr<Definition> remove(const Definition& definition);
@@ -110,6 +117,7 @@ class Table {
   void touch() { ++version_; }
 
  private:
+  [[nodiscard]] std::vector<Definition*> find_written_as(std::span<const Term> pattern) const;
   void each_dispatcher_below(const Function& function, std::size_t arity,
                              const std::function<void(Dispatcher&)>& visit) const;
 

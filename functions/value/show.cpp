@@ -16,7 +16,7 @@ constexpr std::size_t brief_length = 60;
 
 class SourceWriter {
  public:
-  SourceWriter(const std::function<std::string(const Entity&)>& name_of, std::size_t enough)
+  SourceWriter(const std::function<std::string(const Value&)>& name_of, std::size_t enough)
       : name_of_(name_of), enough_(enough) {}
 
   std::string finish(const Value& value) && {
@@ -26,6 +26,7 @@ class SourceWriter {
 
  private:
   void write(const Value& value) {
+    if (name_of_ && value.is_reference()) return void(out_ += name_of_(value));
     switch (value.kind()) {
       case Tag::no: out_ += "false"; break;
       case Tag::yes: out_ += "true"; break;
@@ -68,11 +69,7 @@ class SourceWriter {
   }
 
   void write_entity(const Entity& entity) {
-    if (name_of_) {
-      out_ += name_of_(entity);
-    } else {
-      out_ += entity.name != nullptr ? entity.name->name : fmt::format("#{}", entity.number);
-    }
+    out_ += entity.name != nullptr ? entity.name->name : fmt::format("#{}", entity.number);
   }
 
   void write_text(std::string_view text) {
@@ -110,14 +107,14 @@ class SourceWriter {
     out_.append(separator.empty() ? when_empty : "") += ']';
   }
 
-  const std::function<std::string(const Entity&)>& name_of_;
+  const std::function<std::string(const Value&)>& name_of_;
   std::size_t enough_;
   std::string out_;
 };
 
 }  // namespace
 
-std::string to_source(const Value& value, const std::function<std::string(const Entity&)>& name_of) {
+std::string to_source(const Value& value, const std::function<std::string(const Value&)>& name_of) {
   return SourceWriter(name_of, std::string::npos).finish(value);
 }
 

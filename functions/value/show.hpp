@@ -8,9 +8,10 @@
 
 namespace ilk {
 
-// Source that gives an equal value. An entity is its name or `#17`, unless `name_of` says otherwise.
+// Source that gives an equal value. An entity is its name or `#17`. If there is a `name_of`, it spells each
+// atom and entity, destroyed or not.
 [[nodiscard]] std::string to_source(const Value& value,
-                                    const std::function<std::string(const Entity&)>& name_of = {});
+                                    const std::function<std::string(const Value&)>& name_of = {});
 
 // The same, cut short for a message.
 [[nodiscard]] std::string brief(const Value& value);

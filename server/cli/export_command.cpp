@@ -1,27 +1,25 @@
 #include "server/cli/commands.hpp"
-#include "server/cli/private_world.hpp"
+#include "server/cli/stored_world.hpp"
+#include "world/export/built_export.hpp"
 #include "world/export/export.hpp"
-#include "world/store/database.hpp"
-#include "world/store/restore.hpp"
-#include "world/store/state_folder.hpp"
 
 namespace ilk {
 
-int run_export(const std::filesystem::path& world, std::filesystem::path state) {
-  if (state.empty()) state = default_state_folder(world);
-  if (!exists(state / store_file_name)) {
-    refuse("nothing is saved in {}; give the folder that the server was given as --state", state.string());
-  }
-  Database database(state / store_file_name, Database::Access::read);
-  PrivateHost host(stderr);
-  const LoadOptions files{world, data_folder()};
-  try {
-    const Restored restored = restore_world(host, files, database.read());
-    fmt::print(stderr, "{}", restored.remarks);
-    fmt::print("{}", export_world(*restored.world, files, restored.paths));
-  } catch (const Damage& damage) {
-    database.refuse_damaged(damage.what());
-  }
+int run_export(const std::filesystem::path& world, const std::filesystem::path& state, bool only_built) {
+  with_stored_world(world, state, only_built, [&](Restored& restored, const Accounts& accounts) {
+    fmt::print(stderr, "{}", restored.plan);
+    if (only_built) return fmt::print("{}", export_built(restored));
+    // An export has no accounts, so nothing could remove its guests later. The others are seen off when it is
+    // served.
+    World& its = *restored.world;
+    for (const std::uint64_t number : restored.connected) {
+      Entity* character = its.runtime.entities.find(number);
+      if (character == nullptr) continue;
+      accounts.guests().contains(number) ? its.disconnect(number) : its.players.add(*character);
+    }
+    for (const std::uint64_t guest : accounts.guests()) its.destroy_character(guest);
+    fmt::print("{}", export_world(restored, {world, data_folder()}));
+  });
   return 0;
 }
 

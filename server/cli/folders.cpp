@@ -2,7 +2,22 @@
 
 #include <cstdlib>
 
+#include "world/load/home.hpp"
+#include "world/store/database.hpp"
+#include "world/store/state_folder.hpp"
+
 namespace ilk {
+namespace {
+
+std::string for_shell(const std::filesystem::path& path) {
+  const std::string& text = path.native();
+  if (text.find_first_of(" \t\"'\\$`&|;<>()*?[]{}!#~") == std::string::npos) return text;
+  std::string quoted = "'";
+  for (const char byte : text) quoted += byte == '\'' ? R"('\'')" : std::string(1, byte);
+  return quoted + '\'';
+}
+
+}  // namespace
 
 // The build makes the same layout as an install, with a link to data/.
 std::filesystem::path data_folder() {
@@ -14,11 +29,27 @@ std::filesystem::path data_folder() {
 }
 
 std::string title_of(const std::filesystem::path& world) {
-  return std::filesystem::weakly_canonical(world).stem().string();
+  const std::filesystem::path home = Home(world, ".").path;
+  return (is_directory(home) ? home.filename() : home.stem()).string();
 }
 
 std::filesystem::path default_state_folder(const std::filesystem::path& world) {
-  return std::filesystem::path("state") / title_of(world);
+  const std::filesystem::path states = "state";
+  std::filesystem::path folder = states / title_of(world);
+  const std::filesystem::path former = states / weakly_canonical(world).stem();
+  if (exists(folder) || !exists(former / store_file_name)) return folder;
+  read_store(former / store_file_name, [&](const Image& saved) {
+    if (const std::optional<Home> home = Home::of(saved);
+        home && home->is_still_elsewhere_than({world, former}))
+      return;
+    refuse(
+        "the state of {} now belongs in {}, but an earlier ilk would have saved it in {}. If that is this "
+        "world's, say:\n"
+        "  mv {} {}\nOtherwise, to begin afresh, say: mkdir {}",
+        world.string(), folder.string(), former.string(), for_shell(former), for_shell(folder),
+        for_shell(folder));
+  });
+  return folder;
 }
 
 }  // namespace ilk

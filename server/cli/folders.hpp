@@ -9,10 +9,12 @@ namespace ilk {
 // Where the packages, the web page and the bundled world are: $ILK_DATA, or beside the program.
 [[nodiscard]] std::filesystem::path data_folder();
 
-// The name of its file or folder, without an ending.
+// The whole name of its folder, or its file's without the ending. A `world.ilk` or `world.json` goes by its
+// folder.
 [[nodiscard]] std::string title_of(const std::filesystem::path& world);
 
-// "state/TITLE", under the current folder.
+// "state/TITLE", under the current folder. Refuses if that is missing, and ilk 0.1 left the state under
+// another name.
 [[nodiscard]] std::filesystem::path default_state_folder(const std::filesystem::path& world);
 
 }  // namespace ilk

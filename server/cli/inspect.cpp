@@ -1,6 +1,7 @@
 // The commands that load a world and tell of it.
 #include "server/cli/commands.hpp"
 #include "server/cli/private_world.hpp"
+#include "server/cli/stored_world.hpp"
 #include "server/console/help.hpp"
 #include "world/graph.hpp"
 
@@ -11,6 +12,16 @@ int run_check(const std::filesystem::path& world) {
   fmt::print(stderr, "{}", loaded.warnings);
   const std::size_t entities = loaded.world.runtime.entities.count();
   fmt::print("{} loads, with {} {}\n", world.string(), entities, entities == 1 ? "entity" : "entities");
+  return 0;
+}
+
+int run_check_state(const std::filesystem::path& world, const std::filesystem::path& state) {
+  with_stored_world(world, state, false, [&](const Restored& restored, const Accounts&) {
+    fmt::print(stderr, "{}", restored.warnings);
+    fmt::print("{}{} loads on the state in {}{}\n", restored.plan, world.string(), state.string(),
+               restored.plan.empty() ? ", and changes nothing that is saved"
+                                     : ", as above; nothing has been changed yet");
+  });
   return 0;
 }
 

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "server/cli/commands.hpp"
-#include "world/load/files.hpp"
+#include "world/files/files.hpp"
 
 namespace ilk {
 

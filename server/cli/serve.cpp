@@ -30,6 +30,7 @@ void join(StoreLedger& ledger, LiveWorld& live, Server& server, Log& log) {
 }  // namespace
 
 int run_serve(ServeOptions options) {
+  const bool needs_own_state = options.world.empty() || options.state.empty();
   if (options.world.empty()) options.world = data_folder() / "worlds" / "saltmarsh";
   options.server.web_folder = data_folder() / "web";
   EventLoop loop;
@@ -37,9 +38,10 @@ int run_serve(ServeOptions options) {
   // A mistyped name is to leave no state folder behind.
   if (!exists(options.world))
     refuse("cannot read {}: there is no such file or folder", options.world.string());
-  StoreLedger ledger(loop, options.state.empty() ? default_state_folder(options.world) : options.state);
+  if (options.state.empty()) options.state = default_state_folder(options.world);
+  StoreLedger ledger(loop, options.state);
   LiveWorld live(loop, log, title_of(options.world));
-  Reloader reloader(live, ledger, log, {options.world, data_folder()},
+  Reloader reloader(live, ledger, log, {{options.world, data_folder()}, options.state, needs_own_state},
                     options.steps == 0 ? Limits::endless : options.steps);
 
   Server server(loop, live, ledger, log, options.server);

@@ -1,6 +1,6 @@
 #include "server/cli/commands.hpp"
 #include "server/play/transcript.hpp"
-#include "world/load/files.hpp"
+#include "world/files/files.hpp"
 
 namespace ilk {
 

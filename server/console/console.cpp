@@ -29,6 +29,16 @@ Console::Console(World& world) {
                  if (!outcome) throw Error(outcome.summary());
                  return explanation;
                }});
+  add_command({"changes",
+               "Lists the console's declarations and definitions. `forget` before one takes it back.",
+               [this](std::string_view rest) {
+                 if (!rest.empty()) refuse("`changes` takes nothing after it");
+                 std::string lines;
+                 for (const auto& [id, item] : world_->console.items()) {
+                   if (item.is_listed()) lines.append(item.declaration.source) += '\n';
+                 }
+                 return lines.empty() ? "The console has declared and defined nothing." : lines;
+               }});
 }
 
 void Console::rebind(World& world) {

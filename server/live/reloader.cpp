@@ -2,13 +2,20 @@
 
 #include "server/live/live_world.hpp"
 #include "server/log.hpp"
-#include "world/load/files.hpp"
+#include "world/files/files.hpp"
 
 namespace ilk {
 
-Reloader::Reloader(LiveWorld& live, StoreLedger& ledger, Log& log, LoadOptions files, std::int64_t steps)
-    : live_(live), ledger_(ledger), log_(log), files_(std::move(files)), steps_(steps) {
-  ledger.read([this](const Image& saved) { take_over(saved); });
+Reloader::Reloader(LiveWorld& live, StoreLedger& ledger, Log& log, RestoreOptions options, std::int64_t steps)
+    : live_(live), ledger_(ledger), log_(log), options_(std::move(options)) {
+  options_.prepare = [steps](World& world) {
+    world.runtime.budget.limits.steps = steps;
+    world.runtime.random.seed(std::random_device()());
+  };
+  ledger.read([this](const Image& saved) {
+    if (saved.facts.size() == 0) log_.write("nothing is saved yet, so the world begins afresh");
+    take_over(make_world(saved, options_));
+  });
 }
 
 void Reloader::see_off_those_cut_off() {
@@ -20,39 +27,45 @@ void Reloader::see_off_those_cut_off() {
   }
 }
 
-std::string Reloader::reload() {
+std::string Reloader::reload(bool is_asked_for) {
   read_ = stamps();
   // A system that is halfway through its entities visits the rest first.
   Clock& clock = live_.world().clock;
   clock.run_until(clock.now(), TimePoint::max());
-  std::string remarks = take_over(ledger_.snapshot());
+  RestoreOptions options = options_;
+  options.running = &live_.world();
+  options.is_asked_for = is_asked_for;
+  Restored made = make_world(ledger_.snapshot(), options);
+  if (!made.world) {
+    log_.write(fmt::format(
+        "the files have a new `migrate` or `retire`, and wait for `reload` in the console. The plan:\n{}",
+        made.plan));
+    return made.plan;
+  }
+  std::string remarks = take_over(std::move(made));
   log_.write("reloaded");
   return remarks;
 }
 
 // A running world is untouched until the new one is whole, so it can go on if there is no room for both.
-Restored Reloader::make_world(const Image& saved) try {
-  return restore_world(live_.host(), files_, saved, [this](World& world) {
-    world.runtime.budget.limits.steps = steps_;
-    world.runtime.random.seed(std::random_device()());
-  });
+Restored Reloader::make_world(const Image& saved, const RestoreOptions& options) try {
+  return restore_world(live_.host(), saved, options);
 } catch (const std::bad_alloc&) {
   throw LoadError("error: there is not enough memory to load the world\n");
 }
 
-std::string Reloader::take_over(const Image& saved) {
-  Restored made = make_world(saved);
+std::string Reloader::take_over(Restored made) {
   if (!made.world->admits_players()) {
-    made.remarks +=
-        "warning: no one can play, for the world does not define `new_player`; `use stock` does\n";
+    made.plan += "warning: no one can play, for the world does not define `new_player`; `use stock` does\n";
   }
-  if (!made.remarks.empty()) log_.write(made.remarks);
+  if (!made.plan.empty()) log_.write(made.plan);
   if (on_swap) on_swap(*made.world);
   ledger_.adopt(std::move(made.saver));
   live_.adopt(std::move(made.world));
+  live_.world().players.release_messages();
   cut_off_ = std::move(made.connected);
   if (std::exchange(paths_, made.paths) != made.paths) read_ = stamps();
-  return std::move(made.remarks);
+  return std::move(made.plan);
 }
 
 Reloader::Stamps Reloader::stamps() const {

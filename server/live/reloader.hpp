@@ -3,7 +3,7 @@
 #pragma once
 
 #include "server/live/store_ledger.hpp"
-#include "world/store/restore.hpp"
+#include "world/load/restore.hpp"
 
 namespace ilk {
 
@@ -13,13 +13,14 @@ class Log;
 class Reloader {
  public:
   // Starts the world, or throws a LoadError.
-  Reloader(LiveWorld& live, StoreLedger& ledger, Log& log, LoadOptions files, std::int64_t steps);
+  Reloader(LiveWorld& live, StoreLedger& ledger, Log& log, RestoreOptions options, std::int64_t steps);
 
   // Runs `disconnected` for those who were playing when the server last ended.
   void see_off_those_cut_off();
 
-  // Gives lines that say what became of saved things, or throws a LoadError.
-  std::string reload();
+  // Gives lines that say what became of saved things, or throws a LoadError. If no one has asked for it, a
+  // new `migrate` or `retire` is not applied, and the log has the plan.
+  std::string reload(bool is_asked_for = true);
 
   // Whether the files have changed since they were read, and have then stayed the same between two calls.
   [[nodiscard]] bool have_files_settled();
@@ -31,15 +32,14 @@ class Reloader {
   using Stamps =
       std::vector<std::tuple<std::filesystem::path, std::filesystem::file_time_type, std::uintmax_t>>;
 
-  [[nodiscard]] Restored make_world(const Image& saved);
-  std::string take_over(const Image& saved);
+  [[nodiscard]] Restored make_world(const Image& saved, const RestoreOptions& options);
+  std::string take_over(Restored made);
   [[nodiscard]] Stamps stamps() const;
 
   LiveWorld& live_;
   StoreLedger& ledger_;
   Log& log_;
-  LoadOptions files_;
-  std::int64_t steps_;
+  RestoreOptions options_;
   std::vector<std::uint64_t> cut_off_;
   std::vector<std::filesystem::path> paths_;
   Stamps read_;

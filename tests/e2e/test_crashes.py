@@ -83,7 +83,7 @@ class Purse:
 
 def audit(folder: Path, purses: list[Purse]) -> None:
     typed = "audit()\n[p.paid for p in purses()]\n"
-    command = [str(ILK), "console", "--state", str(folder / "state" / "world")]
+    command = [str(ILK), "console", "--state", str(folder / "state" / "mint")]
     done = subprocess.run(command, input=typed, capture_output=True, text=True, timeout=PATIENCE)
     assert done.stdout.startswith("[true, true, true, true, true]\n"), f"torn: {done.stdout}{done.stderr}"
     for purse, paid in zip(purses, map(int, re.findall(r"\d+", done.stdout)), strict=True):
@@ -124,7 +124,7 @@ def run_rounds(rounds: int, seed: int) -> int:
     purses = [Purse() for _ in range(PLAYERS)]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        world = folder / "world.ilk"
+        world = folder / "mint.ilk"
         world.write_text(WORLD)
         for played in range(rounds + 100):
             server = Server(folder, "--command-rate", "0", world=world)

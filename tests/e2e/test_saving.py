@@ -148,8 +148,8 @@ class Refusals(BankTest):
 
     def test_a_newer_format(self) -> None:
         self.server.stop()
-        self.alter_store("PRAGMA user_version = 3")
-        self.assertIn("format 3, from a newer ilk", self.refusal_to_start())
+        self.alter_store("PRAGMA user_version = 4")
+        self.assertIn("format 4, from a newer ilk", self.refusal_to_start())
 
     def test_damage(self) -> None:
         self.server.stop()
@@ -196,7 +196,7 @@ class LiveChange(BankTest):
         self.console('character("ann").mood = "glad"', 'vault.motto = "Spend"', "after(1000, beats)")
         self.edit("Your balance is", "In the bank:")
         self.edit("Thrift", "Prudence")
-        self.assertIn("wins over the saved value of: motto(vault)", self.console("reload"))
+        self.assertIn("wins over the saved value of motto(vault)", self.console("reload"))
         player.type("balance", "In the bank: 1.")
         facts = self.console("reload", "let p = online()[0]", "[p.mood, p.departures, vault.motto]", "stats")
         self.assertIn('["glad", 0, "Prudence"]', facts)

@@ -1,6 +1,6 @@
 // Any bytes as a .json world file and console entries.
 #include "scripts.hpp"
-#include "world/load/json_reader.hpp"
+#include "world/files/json_reader.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   const auto read = [](ilk::Source& source, const ilk::Sources& sources, ilk::Module& module,

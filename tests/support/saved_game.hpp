@@ -4,8 +4,8 @@
 #include "functions/value/show.hpp"
 #include "support/test_world.hpp"
 #include "world/export/export.hpp"
+#include "world/load/restore.hpp"
 #include "world/store/database.hpp"
-#include "world/store/restore.hpp"
 
 namespace ilk::testing {
 
@@ -37,16 +37,24 @@ class SavedGame {
   void start() {
     database_.reset();
     database_.emplace(file(), Database::Access::write);
-    live = restore_world(host, options(), database_->read());
+    live = restore_world(host, database_->read(), options());
     batch_ = {};
   }
   void restart() {
     save();
     start();
   }
-  void reload() { live = restore_world(host, options(), live.saver->snapshot(batch_)); }
+  void reload(bool is_asked_for = true) {
+    RestoreOptions reloading = options();
+    reloading.running = live.world.get();
+    reloading.is_asked_for = is_asked_for;
+    Restored made = restore_world(host, live.saver->snapshot(batch_), reloading);
+    if (!made.world) throw LoadError("waits:\n" + made.plan);
+    live = std::move(made);
+    world().players.release_messages();
+  }
 
-  // Edits the world's file and reloads. Gives the remarks, or the refusal.
+  // Edits the world's file and reloads. Gives the plan, or the refusal.
   std::string edit(const std::string& ilk) {
     folder.write("world/w.ilk", ilk);
     try {
@@ -54,17 +62,19 @@ class SavedGame {
     } catch (const LoadError& refusal) {
       return refusal.what();
     }
-    return live.remarks;
+    return live.plan;
   }
 
-  [[nodiscard]] std::string exported() const { return export_world(world(), options(), live.paths); }
+  [[nodiscard]] std::string exported() const { return export_world(live, options().files); }
 
   ScratchFolder folder;
   TestWorld host;
   Restored live;
 
  private:
-  [[nodiscard]] LoadOptions options() const { return {folder.path / "world", ILK_SOURCE_DIR "/data"}; }
+  [[nodiscard]] RestoreOptions options() const {
+    return {{folder.path / "world", ILK_SOURCE_DIR "/data"}, folder.path};
+  }
 
   bool save_until(Saver::Deadline deadline) {
     if (!live.saver->gather(batch_, deadline)) return false;
@@ -81,7 +91,9 @@ class SavedGame {
 inline std::string state_of(World& world, std::initializer_list<const char*> functions) {
   Runtime& runtime = world.runtime;
   const auto show = [](const Value& value) {
-    return to_source(value, [](const Entity& entity) { return fmt::format("#{}", entity.number); });
+    return to_source(value, [](const Value& one) {
+      return one.is_atom() ? one.as_atom()->name : one.is_nil() ? "nil" : fmt::format("#{}", one.number());
+    });
   };
   std::multiset<std::string> lines{
       fmt::format("now {} next {}", world.clock.now(), runtime.entities.next_number())};

@@ -61,9 +61,10 @@ class TestWorld : public QuietHost {
   void report(const ErrorReport& error) override {
     reports.push_back(without_folder(error.summary + "\n" + error.trace));
   }
-  std::string_view role(std::uint64_t /*player*/) override { return "player"; }
+  std::string_view role(std::uint64_t /*player*/) override { return everyones_role; }
 
   ScratchFolder folder;
+  std::string everyones_role = "player";
   std::string errors;
   std::string warnings;
   std::string printed;

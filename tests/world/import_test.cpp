@@ -7,10 +7,10 @@
 #include "functions/text/style.hpp"
 #include "support/catch.hpp"
 #include "support/importing.hpp"
+#include "world/files/files.hpp"
 #include "world/import/block.hpp"
 #include "world/import/colour.hpp"
 #include "world/import/prose.hpp"
-#include "world/load/files.hpp"
 
 using namespace ilk;
 using namespace ilk::circle;

@@ -203,7 +203,7 @@ TEST_CASE("a random history is the same after saving, crashing and reloading") {
       event == 9 ? game.restart() : game.reload();
       if (event == 9) on_disk = state;
       REQUIRE(history_state(game.world()) == state);
-      REQUIRE(game.live.remarks.empty());
+      REQUIRE(game.live.plan.empty());
     }
   }
 }

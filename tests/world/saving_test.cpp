@@ -1,7 +1,8 @@
 // What is saved, and how edited files take effect under it.
 #include "support/catch.hpp"
 #include "support/saved_game.hpp"
-#include "world/load/files.hpp"
+#include "world/files/files.hpp"
+#include "world/load/plan.hpp"
 
 using namespace ilk;
 using namespace ilk::testing;
@@ -34,7 +35,12 @@ TEST_CASE("a store of each format is read as it was written") {
   const std::filesystem::path sample = ILK_SOURCE_DIR "/tests/world/stores";
   const std::string store = GENERATE("format_1.db", "format_2.db");
   SavedGame game({{"world/w.ilk", read_file(sample / "world.ilk")}}, sample / store);
-  CHECK(game.live.remarks.empty());
+  CHECK(game.live.plan.empty());
+  if (GENERATE(false, true)) {
+    game.restart();
+    CHECK(game.live.plan.empty());
+    CHECK(exists(game.folder.path / "backups") == (store != "format_3.db"));
+  }
   CHECK(game("[all(room), cave.contents, pit.contents, chief.health, chief.heat, motto()]") ==
         R"([[cave, pit], [#5, chief], [idol], 29, nil, "Delve."])");
   CHECK(game("#5.bag") == R"([nil, true, false, -7, 2.5, "<red>é</red>", hot, len, [gold: chief, "k": []]])");
@@ -102,7 +108,7 @@ TEST_CASE("a saved value stays until the file that it covers changes") {
   game("chief.health = 5");
   CHECK(game.edit("\r\n// moved\r\n" + cave_with("int = 10", "int = 11")).empty());
   CHECK(game("chief.health") == "5");
-  CHECK_HAS(game.edit(cave_with("30", "40")), "file has changed", "health(chief)");
+  CHECK_HAS(game.edit(cave_with("30", "40")), "file has changed", "health(chief), which was 5");
   CHECK(game("chief.health") == "40");
   game.edit(cave);
   game.restart();
@@ -114,14 +120,14 @@ TEST_CASE("the console's definitions stay until the file changes, and do not pil
   for (int i = 0; i < 10; ++i) game(fmt::format("<roar g:goblin>: {}", i));
   game("forget <heal goblin>");
   game.restart();
-  CHECK(game.saved().amendments.size() == 2);
+  CHECK(game.saved().console.size() == 2);
   CHECK(game("[roar(chief), applies(heal, chief)]") == "[9, false]");
   CHECK_HAS(game.edit(cave_with("Grr", "Argh")), "file has changed", "<roar g:goblin>");
   CHECK(game("[roar(chief), applies(heal, chief)]") == R"(["Argh", false])");
   game.edit(cave_with("+= 1", "+= 2"));
   game.restart();
   CHECK(game("heal(chief); chief.health") == "32");
-  CHECK(game.saved().amendments.size() == 0);
+  CHECK(game.saved().console.size() == 0);
 }
 
 TEST_CASE("what was tried in the console may be copied into the files") {
@@ -132,7 +138,7 @@ TEST_CASE("what was tried in the console may be copied into the files") {
   CHECK_HAS(game.edit(cave + tried), "now declare", "atom imp is goblin");
   game.restart();
   CHECK(game("[pip.luck, pip.location, all(imp), number_of(pip)]") == "[7, pit, [pip], 4]");
-  CHECK(game.saved().amendments.size() == 0);
+  CHECK(game.saved().console.size() == 0);
 }
 
 TEST_CASE("entities keep their places and aspects, and the destroyed stay destroyed") {
@@ -144,23 +150,24 @@ TEST_CASE("entities keep their places and aspects, and the destroyed stay destro
   CHECK(game("[chief.location, chief is hot, all(room)]") == "[den, true, [den]]");
 }
 
-TEST_CASE("a file may change an entity's kind, and take away what only it declared") {
+TEST_CASE("a file may change an untouched entity's kind, and take away what only it declared") {
   SavedGame game(cave);
-  game("chief.health = 5; after(9, heal, chief)");
-  CHECK_HAS(game.edit("atom room, troll\nfield <health room>\nentity pit is room\nentity chief is troll "
-                      "with\n location: pit\nend"),
-            "new kinds to: chief", "are gone: den", "cancelled: heal(chief)",
-            "lose the saved value of: health(chief)");
+  CHECK_HAS(
+      game.edit("atom room, troll\nentity pit is room\nentity chief is troll with\n location: pit\nend"),
+      "no longer declared: den", "new kinds to: chief");
   game.restart();
-  CHECK(game.live.remarks.empty());
+  CHECK(game.live.plan.empty());
   CHECK(game("ancestry(chief) + [chief.location]") == "[chief, troll, entity, any, pit]");
+  game.edit(cave);
+  CHECK(game("ancestry(chief) + [chief.location]") == "[chief, hot, goblin, entity, any, den]");
+  CHECK(game.saved().entities.size() == 0);
 }
 
 TEST_CASE("files that drop what saved things need are refused, with their names") {
   SavedGame game(cave + "field <lore room>");
   const auto [entry, files, refusal] = GENERATE(table<std::string, std::string, std::string>({
       {"create(troll)", cave_with(", troll", ""), "`troll`, which saved things need: #4"},
-      {"for i in 1..25 do create(troll) end", cave_with(", troll", ""), "#23 and 5 more"},
+      {"for i in 1..25 do create(troll) end", cave_with(", troll", ""), "#23 (troll) and 5 more"},
       {"pit.lore = 1", cave, "`lore`, which saved things need: lore(pit)"},
       {"chief.health = 1", cave_with("int = 10", "real") + "field <lore room>", ""},
       {"pit.lore = 1", cave + "field <lore room>: text",
@@ -168,8 +175,10 @@ TEST_CASE("files that drop what saved things need are refused, with their names"
       {"pit.lore = 1", cave + "field <lore troll>", "(it is now <lore troll>: any): lore(pit)"},
       {"pit.lore = [troll]", cave_with(", troll", "") + "field <lore room>",
        "`troll`, which saved things need: lore(pit)"},
-      {"create(goblin, [location: pit])", cave_with(", pit", ""), "`pit`, which holds: #4 (goblin)"},
-      {"<roar troll>: 1", cave_with(", troll", ""), "): <roar troll>"},
+      {"create(goblin, [location: pit])", cave_with(", pit", ""),
+       "`pit`, which saved things need: #4 (goblin) is in it"},
+      {"<roar troll>: 1", cave_with(", troll", ""),
+       "`troll`, which saved things need: the console's `<roar troll>: 1`"},
   }));
   game(entry);
   const std::string before = state_of(game.world(), {"roar"});
@@ -187,6 +196,15 @@ TEST_CASE("a map keeps an entry for each key that has been destroyed") {
   game("chief.mood = [(den): 1, (pit): 2, (chief): 3]; destroy(den); destroy(pit)");
   game.reload();
   CHECK(game("[values(chief.mood), chief.mood[chief]]") == "[[1, 2, 3], 3]");
+
+  game("field <scores>");
+  game(
+      "let ts = [create(troll) for i in 1..3]; scores() = [:]\n"
+      "for i in 0..2 do scores()[ts[i]] = 10 + i * 10; destroy(ts[i]) end");
+  game.restart();
+  SavedGame copy(TestWorld::Files{{"world/w.json", game.exported()}});
+  for (const SavedGame* one : {&game, &copy})
+    CHECK((*one)("[sum([scores()[k] for k in scores()]), len([:] + scores())]") == "[60, 3]");
 }
 
 TEST_CASE("an export is readable, and exports as itself") {
@@ -195,9 +213,35 @@ TEST_CASE("an export is readable, and exports as itself") {
       "\"Hi\"\n  \"{1}{now()}\"\nend");
   game(R"(new_player("\{x} \<red>"))");
   const std::string json = game.exported();
-  CHECK_HAS(json, R"("use": ["stock"])", R"("exit north": "hall")", R"("player_2": {"is": "player")",
+  CHECK_HAS(json, R"("stock")", R"("exit north": "hall")", R"("player_2": {)", R"("is": "player")",
             R"("<start>": "hall")", R"("<name player_2>": "{x} <red>")");
   CHECK(SavedGame(TestWorld::Files{{"world/w.json", json}}).exported() == json);
+}
+
+TEST_CASE("an export of an export has its keys, and no entity that a text only seems to name") {
+  SavedGame game(cave);
+  game("destroy(create(troll)); destroy(create(troll)); [stray: 1]");
+  game("<ticket>: do let n = stray; \"Ticket #5 {n}\" end");
+  std::string json = game.exported();
+  for (int i = 0; i < 2; ++i) {
+    SavedGame copy(TestWorld::Files{{"world/w.json", json}});
+    copy.restart();
+    CHECK(copy("ticket()") == R"("Ticket #5 stray")");
+    if (i > 0) CHECK(copy.exported() == json);
+    json = copy.exported();
+  }
+  CHECK_FALSE(has(json, {"destroyed_5"}));
+}
+
+TEST_CASE("an export tells a package's hidden names from the world's") {
+  SavedGame game(TestWorld::Files{
+      {"base/b.ilk",
+       "reserve make\natom scenery\nfield <_age scenery>: int\n<make>: create(scenery, [_age: 7])\n"
+       "<age_of x:any>: [x._age, x is scenery]"},
+      {"world/w.ilk", "use base\naspect scenery\nfield <_age any>: text"}});
+  game("make()._age = \"old\"");
+  const SavedGame copy(TestWorld::Files{{"world/w.json", game.exported()}});
+  CHECK(copy("[age_of(#1), #1._age, #1 is scenery]") == R"([[7, true], "old", false])");
 }
 
 TEST_CASE("a mistake in an export's saved state is a load error with its place") {
@@ -206,7 +250,7 @@ TEST_CASE("a mistake in an export's saved state is a load error with its place")
       {R"("entities": {"a": {"number": 1}, "b": {"number": 1}})", "two entities"},
       {R"("entities": {"c": {"number": 1}})", "unknown name `c`"},
       {R"("entities": {"a": {"location": "b"}, "b": {"location": "a"}})", "cycle"},
-      {R"("values": {"<name a>": 5})", "type text"},
+      {R"("values": {"<name a>": 5})", "no longer fits"},
       {R"x("values": {"<name a>": {"code": "destroy(b)"}})x", "must be a constant"},
       {R"("timers": [{"due": 1}])", "a timer needs"},
       {R"("valeus": {})", "did you mean `values`"},
@@ -220,7 +264,7 @@ TEST_CASE("a value of any length is saved in pieces, and a shorter one leaves no
   constexpr std::size_t piece = 10;
   const ScratchFolder folder;
   const auto file = folder.path / "world.db";
-  const auto ask = [&](const char* sql) { return Sqlite(file, false).ask(sql); };
+  const auto ask = [&](const char* sql) { return Sqlite(file, Sqlite::Access::read).ask(sql); };
   const auto values_of = [](const Rows& rows) {
     std::vector<std::string> values;
     rows.each([&](const Row& row) { values.emplace_back(*row.value); });
@@ -236,7 +280,7 @@ TEST_CASE("a value of any length is saved in pieces, and a shorter one leaves no
     batch.timers.put(2, value);
     batch.tuples.put("1", value);
     database.write(batch);
-    CHECK(ask("PRAGMA user_version") == (size == piece ? plain_format : format_with_pieces));
+    CHECK((ask("SELECT count(*) FROM pieces") > 0) == (size > piece));
     const Image saved = Database(file, Database::Access::read).read();
     for (const ImageTable& table : image_tables)
       CHECK(values_of(saved.*table.rows) == values_of(batch.*table.rows));
@@ -247,12 +291,12 @@ TEST_CASE("a value of any length is saved in pieces, and a shorter one leaves no
   database.write(batch);
   CHECK(ask("SELECT count(*) FROM pieces") == 2);
 
-  Sqlite(file, true).run("DELETE FROM pieces WHERE place = 10");
+  Sqlite(file, Sqlite::Access::write).run("DELETE FROM pieces WHERE place = 10");
   CHECK_THROWS_WITH(database.read(), Catch::Matchers::Matches(".*its timers does not match its checksum.*"));
 }
 
 TEST_CASE("a subject that is named twice running is counted once") {
-  Findings findings;
-  for (int i = 0; i < 2 * 23; ++i) findings.remark("gone", std::to_string(i / 2));
-  CHECK_HAS(findings.remarks(), "gone: 0, 1, ", "19 and 3 more");
+  Plan plan;
+  for (int i = 0; i < 2 * 23; ++i) plan.note("gone", std::to_string(i / 2));
+  CHECK_HAS(plan.steps(), "gone: 0, 1, ", "19 and 3 more");
 }

@@ -79,6 +79,36 @@ void Commands::forget(const Entity& actor) {
   if (!conversations_.empty()) conversations_.erase(actor.index);
 }
 
+Commands::Conversations Commands::copy_conversations(
+    const std::function<Value(const Value&)>& translate) const {
+  const auto translate_all = [&](std::vector<Value>& things) {
+    std::ranges::transform(things, things.begin(), translate);
+  };
+  const auto translate_answers = [&](Utterance& utterance) {
+    for (Answer& answer : utterance.answers) translate_all(answer.things);
+  };
+  Conversations copies;
+  for (const auto& [index, original] : conversations_) {
+    const Entity& actor = runtime_.entities.at(index);
+    if (actor.number != original->actor) continue;
+    Conversation& copy =
+        *copies.emplace_back(translate(&actor), std::make_shared<Conversation>(*original)).second;
+    translate_all(copy.it);
+    copy.him_or_her = translate(copy.him_or_her);
+    translate_answers(copy.last);
+    if (!copy.question) continue;
+    translate_answers(copy.question->about);
+    translate_all(copy.question->choices);
+  }
+  return copies;
+}
+
+void Commands::resume(const Conversations& conversations) {
+  for (const auto& [actor, conversation] : conversations) {
+    if (actor.is_entity()) conversations_[actor.as_entity()->index] = conversation;
+  }
+}
+
 std::shared_ptr<const Vocabulary> Commands::vocabulary() {
   std::shared_ptr<const Vocabulary> known = vocabulary_;
   if (known && known->is_current() && !runtime_.table.is_plain()) return known;

@@ -40,6 +40,11 @@ class Commands {
   // Drops the pronouns, the last command and any question.
   void forget(const Entity& actor);
 
+  // For a reload: what it remembers of each actor, with every thing in it replaced by what `translate` gives.
+  using Conversations = std::vector<std::pair<Value, std::shared_ptr<Conversation>>>;
+  Conversations copy_conversations(const std::function<Value(const Value&)>& translate) const;
+  void resume(const Conversations& conversations);
+
  private:
   friend class Offers;
   friend class Turn;

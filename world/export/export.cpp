@@ -2,8 +2,9 @@
 
 #include <unordered_set>
 
-#include "world/export/state.hpp"
-#include "world/store/outdated.hpp"
+#include "functions/syntax/names_in_code.hpp"
+#include "world/store/json_encoding.hpp"
+#include "world/store/spelling.hpp"
 
 namespace ilk {
 namespace {
@@ -11,42 +12,62 @@ namespace {
 class Exporter {
  public:
   // `packages` is the same world without its own declarations.
-  Exporter(World& world, Runtime& packages)
-      : world_(world),
-        runtime_(world.runtime),
-        packages_(packages),
-        top_(runtime_.names.top()),
-        spelling_(runtime_) {
+  Exporter(Runtime& runtime, Runtime& packages)
+      : runtime_(runtime), packages_(packages), top_(runtime_.names.top()), spelling_(runtime_) {
     for (const Function* function : runtime_.table.functions()) {
       std::ranges::copy(function->definitions(), std::back_inserter(definitions_));
     }
     std::ranges::sort(definitions_, {}, &Definition::sequence);
     for (const Definition* definition : definitions_) {
-      if (definition->package != top_ || !definition->body.code) continue;
-      for (const std::uint64_t number :
-           destroyed_numbers_in(definition->body.code->source, runtime_.entities)) {
-        spelling_.add_destroyed(number);
+      if (definition->package != top_) continue;
+      const Body& body = definition->body;
+      if (body.code && body.code->source.find('#') == std::string::npos) continue;
+      if (!body.code && (!body.constant.is_counted() || body.constant.is_text()) &&
+          !body.constant.is_reference())
+        continue;
+      for (const std::string& name :
+           names_in(body.code ? body.code->source : spelling_.source(body.constant))) {
+        if (number_in(name) != 0) spelling_.add_destroyed(number_in(name));
       }
     }
   }
 
-  void write(JsonEntries& root) {
+  void write(JsonOut& root, Saver& saver) {
     for (const Definition* definition : definitions_) {
       if (definition->package == top_) define(*definition);
     }
-    const JsonEntries forgotten = forgets();
+    JsonOut forgotten = forgets();
     write_atoms(root);
-    root.add_object("fields", fields_);
-    const ExportedState state = export_state(world_, spelling_, lines_, keys_);
-    root.add_object("entities", state.declarations);
-    root.add_object("functions", functions_);
-    root.add_list("forget", forgotten);
-    root.add_object("saved", state.saved);
+    add_unless_empty(root, "fields", std::move(fields_));
+
+    Image batch;
+    std::map<std::uint64_t, JsonOut> declarations;
+    JsonOut saved = saved_section(saver.snapshot(batch, Saver::Entities::all), runtime_, saver.symbols,
+                                  spelling_, declarations);
+    saver.unsaved = std::move(batch);
+    add_unless_empty(saved, "keys", std::move(keys_));
+    JsonOut entities;
+    for (auto& [number, declaration] : declarations) {
+      if (const auto lines = lines_.find(number); lines != lines_.end()) declaration.update(lines->second);
+      add_entry(entities, spelling_.names().at(number), std::move(declaration));
+    }
+    add_unless_empty(root, "entities", std::move(entities));
+    add_unless_empty(root, "functions", std::move(functions_));
+    add_unless_empty(root, "forget", std::move(forgotten));
+    add_entry(root, "saved", std::move(saved));
   }
 
  private:
+  // Play may have made an entity something that no longer owns the field.
   [[nodiscard]] bool is_in_force(const Definition& definition) const {
-    return !definition.is_dropped && fits_field(runtime_, definition.terms);
+    const Field* field = runtime_.table.field(definition.function());
+    const auto is_owner = [&](const Term& term) {
+      const Value value = term.value();
+      return !term.is_entity() ||
+             (value.is_entity() && field->is_owner(ancestry_of(runtime_.shapes, value), term.position));
+    };
+    return !definition.is_dropped && (field == nullptr || field->arity() != definition.arity ||
+                                      std::ranges::all_of(definition.terms, is_owner));
   }
 
   void define(const Definition& definition) {
@@ -58,16 +79,16 @@ class Exporter {
         field != nullptr ? with_owners(definition, *field) : definition.terms, body.code.get());
     if (pattern.empty()) return;
     defined_.insert(&definition.function());
-    const std::string json = body.code ? json_code(body.code->source) : constant(body.constant, field);
+    const JsonOut json = body.code ? json_code(body.code->source) : constant(body.constant, field);
     if (definition.is_default) return declare(*field, pattern, json);
     if (field != nullptr && !body.code && is_line_of_entity(definition)) {
       std::string key = definition.function().name;
       for (const Term& term : std::span(definition.terms).subspan(2)) key += " " + term.atom()->name;
-      return lines_[definition.terms[1].number].add(key, json);
+      return add_entry(lines_[definition.terms[1].number], key, json);
     }
     // A hook's pattern may repeat, but a key may not.
     while (!patterns_.insert(pattern).second) pattern += ' ';
-    functions_.add(pattern, json);
+    add_entry(functions_, pattern, json);
   }
 
   // A package's entity is linked as the package declares it. If it has come by a field since, the pattern
@@ -90,7 +111,7 @@ class Exporter {
   }
 
   // An entity in it may have stopped being of the field's type, and only a constant is checked for that.
-  [[nodiscard]] std::string constant(Value value, const Field* field) const {
+  [[nodiscard]] JsonOut constant(Value value, const Field* field) {
     if (field == nullptr) return spelling_.value(value);
     if (field->type.admit(runtime_.shapes, value)) return spelling_.value(value, field->type);
     return json_code(fmt::format("do let _value = {}; _value end", spelling_.source(value)));
@@ -105,16 +126,16 @@ class Exporter {
            std::ranges::count_if(terms, &Term::is_entity) == 1 && function != "before" && function != "after";
   }
 
-  void declare(const Field& field, const std::string& pattern, const std::string& fallback) {
-    JsonEntries facts;
-    if (field.type.atom != nullptr) facts.add("type", json_string(field.type.text()));
-    if (fallback != "null") facts.add("default", fallback);
-    if (field.is_transient) facts.add("transient", "true");
-    fields_.add(pattern, facts.on_one_line());
+  void declare(const Field& field, const std::string& pattern, const JsonOut& fallback) {
+    JsonOut facts = JsonOut::object();
+    if (field.type.atom != nullptr) facts["type"] = field.type.text();
+    if (!fallback.is_null()) facts["default"] = fallback;
+    if (field.is_transient) facts["transient"] = true;
+    add_entry(fields_, pattern, std::move(facts));
   }
 
   // A file's `forget` takes a pattern from every package, so the best that was left is defined again.
-  JsonEntries forgets() {
+  JsonOut forgets() {
     std::map<std::string, std::size_t> had;
     const Spelling theirs(packages_);
     for (const Function* function : packages_.table.functions()) {
@@ -130,32 +151,32 @@ class Exporter {
         continue;
       has[spelling_.pattern(definition->terms)].push_back(definition);
     }
-    JsonEntries patterns;
+    JsonOut patterns;
     for (const auto& [pattern, count] : had) {
       const std::vector<const Definition*>& left = has[pattern];
       const std::size_t own = std::ranges::count(left, top_, &Definition::package);
       if (left.size() - own >= count) continue;
-      patterns.add(json_string(pattern));
+      patterns.push_back(pattern);
       if (own == 0 && !left.empty() && !left.back()->body.native) define(*left.back());
     }
     return patterns;
   }
 
   // The links of a package's atom that the package does not make itself.
-  static std::string links(const Atom& atom, const Atom* in_package) {
+  JsonOut links(const Atom& atom, const Atom* in_package) {
     const auto added = [&](std::vector<Atom*> Atom::* list) {
       std::vector<Atom*> atoms = atom.*list;
       std::erase_if(atoms, [&](const Atom* one) {
         return in_package != nullptr && std::ranges::count(in_package->*list, one->name, &Atom::name) > 0;
       });
-      return json_names(atoms);
+      return spelling_.parents(atoms);
     };
-    const std::string before = added(&Atom::precedes);
-    return before == "[]" ? added(&Atom::parents)
-                          : fmt::format(R"({{"is": {}, "before": {}}})", added(&Atom::parents), before);
+    const JsonOut before = added(&Atom::precedes);
+    return before.empty() ? added(&Atom::parents)
+                          : JsonOut{{"is", added(&Atom::parents)}, {"before", before}};
   }
 
-  void write_atoms(JsonEntries& root) {
+  void write_atoms(JsonOut& root) {
     std::vector<Atom*> atoms;
     for (Atom& atom : runtime_.hierarchy.atoms()) {
       if (runtime_.hierarchy.find(atom.name) == &atom && atom.role != Atom::Role::entity)
@@ -163,61 +184,67 @@ class Exporter {
     }
     std::ranges::sort(
         atoms, {}, [this](const Atom* atom) { return std::pair(runtime_.names.origin(*atom).at, atom->id); });
-    JsonEntries aspects;
-    JsonEntries kinds;
-    JsonEntries extended;
+    JsonOut aspects;
+    JsonOut kinds;
+    JsonOut extended;
     for (const Atom* atom : atoms) {
       const Atom* in_package = packages_.hierarchy.find(atom->name);
       const bool is_new = in_package == nullptr || in_package->role < atom->role;
       if (atom->role == Atom::Role::key) {
-        if (is_new) keys_.add(json_string(atom->name));
+        if (is_new) keys_.push_back(atom->name);
       } else if (atom->role == Atom::Role::function) {
         // With its last definition gone, only a declaration keeps the name.
-        if (is_new && !defined_.contains(atom)) kinds.add(atom->name, "[]");
+        if (is_new && !defined_.contains(atom)) add_entry(kinds, atom->name, JsonOut::array());
       } else if (spelling_.is_own(atom)) {
-        (atom->is_aspect() ? aspects : kinds).add(atom->name, links(*atom, nullptr));
-      } else if (const std::string added = links(*atom, in_package); added != "[]") {
-        extended.add(atom->name, added);
+        add_entry(atom->is_aspect() ? aspects : kinds, atom->name, links(*atom, nullptr));
+      } else if (JsonOut added = links(*atom, in_package); !added.empty()) {
+        add_entry(extended, atom->name, std::move(added));
       }
     }
-    root.add_object("aspects", aspects);
-    root.add_object("atoms", kinds);
-    root.add_object("extend", extended);
+    add_unless_empty(root, "aspects", std::move(aspects));
+    add_unless_empty(root, "atoms", std::move(kinds));
+    add_unless_empty(root, "extend", std::move(extended));
   }
 
-  World& world_;
   Runtime& runtime_;
   Runtime& packages_;
   PackageId top_;
   Spelling spelling_;
   std::vector<const Definition*> definitions_;  // in the order of defining
 
-  JsonEntries fields_;
-  JsonEntries functions_;
-  JsonEntries keys_;
-  std::unordered_map<std::uint64_t, JsonEntries> lines_;  // by entity
+  JsonOut fields_;
+  JsonOut functions_;
+  JsonOut keys_;
+  std::unordered_map<std::uint64_t, JsonOut> lines_;  // by entity
   std::unordered_set<std::string> patterns_;
   std::unordered_set<const Atom*> defined_;
 };
 
+// A package may lean on the world, so mistakes are to be expected here, and do no harm.
+void link_packages_alone(Runtime& runtime, const LoadOptions& files) {
+  Diagnostics ignored;
+  Program program = read_program(runtime, files, ignored);
+  if (!program.is_complete) refuse("the files have changed since they were read; try again");
+  program.units.pop_back();
+  runtime.load([&] { Linker(runtime, ignored).link(program.units); });
+}
+
 }  // namespace
 
-std::string export_world(World& world, LoadOptions files, std::span<const std::filesystem::path> paths) {
-  JsonEntries uses;
-  for (const std::filesystem::path& path : paths.first(paths.size() - 1)) {
+std::string export_world(const Restored& restored, const LoadOptions& files) {
+  JsonOut uses;
+  for (const std::filesystem::path& path : std::span(restored.paths).first(restored.paths.size() - 1)) {
     const std::filesystem::path whole = canonical(path);
     const bool is_bundled = whole.parent_path() == weakly_canonical(files.packages);
-    uses.add(json_string(is_bundled ? whole.filename().string() : whole.string()));
+    uses.push_back(is_bundled ? whole.filename().string() : whole.string());
   }
-  JsonEntries root;
-  if (!uses.empty()) root.add("use", uses.on_one_line("[]"));
+  JsonOut root;
+  add_unless_empty(root, "use", std::move(uses));
 
-  // A package may lean on the world, so mistakes are to be expected here, and do no harm.
-  World packages(world.host);
-  files.packages_only = true;
-  static_cast<void>(link_world(packages, files));
-  Exporter(world, packages.runtime).write(root);
-  return root.on_lines() + "\n";
+  World packages(restored.world->host);
+  link_packages_alone(packages.runtime, files);
+  Exporter(restored.world->runtime, packages.runtime).write(root, *restored.saver);
+  return root.dump(2) + "\n";
 }
 
 }  // namespace ilk

@@ -6,8 +6,8 @@
 #include <fstream>
 
 #include "atoms/error.hpp"
+#include "world/files/files.hpp"
 #include "world/import/reader.hpp"
-#include "world/load/files.hpp"
 
 namespace ilk::circle {
 namespace {

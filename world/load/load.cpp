@@ -1,178 +1,285 @@
-#include "world/load/load.hpp"
-
+// A load, from the top: link the files, compare them with what is saved, and carry out the plan.
 #include "atoms/pages.hpp"
-#include "atoms/suggest.hpp"
-#include "functions/syntax/parser.hpp"
-#include "functions/text/unicode.hpp"
-#include "world/load/files.hpp"
-#include "world/load/json_reader.hpp"
+#include "world/load/home.hpp"
+#include "world/load/restore.hpp"
+#include "world/load/retirement.hpp"
+#include "world/load/saved_console.hpp"
+#include "world/load/saved_values.hpp"
+#include "world/store/json_encoding.hpp"
 
 namespace ilk {
 namespace {
 
-namespace fs = std::filesystem;
-
-// Chains of `use` are followed by recursion, and each package keeps a list of all below it.
-constexpr std::size_t max_packages = 1'000;
-
-class PackageReader {
+// The files' half of a load. Mistakes go to the diagnostics.
+class Files {
  public:
-  PackageReader(Runtime& runtime, const LoadOptions& options, Loaded& loaded)
-      : runtime_(runtime),
+  Files(World& world, const LoadOptions& options, Diagnostics& diagnostics)
+      : program(read_program(world.runtime, options, diagnostics)),
+        evolver(world.runtime, program.units),
+        runtime_(world.runtime),
         options_(options),
-        loaded_(loaded),
-        beside_((options.path / "..").lexically_normal()) {}
-
-  std::vector<Linker::Unit> read_all() {
-    const PackageId world = read_package(options_.path, {});
-    const fs::path tests = tests_folder(options_.path);
-    if (options_.with_fixtures && fs::is_directory(tests) && !files_below(tests, {".ilk", ".json"}).empty()) {
-      read_package(tests, {world});
-    }
-    if (options_.packages_only) units_.pop_back();
-    return std::move(units_);
+        diagnostics_(diagnostics) {
+    if (!program.is_complete || !program.saved) return;
+    exported = read_saved_section(*program.saved, runtime_.sources, diagnostics);
+    exported_at = std::exchange(program.saved, std::nullopt)->json.at;
+    std::ranges::copy(exported->keys, std::back_inserter(program.units.back().module->keys));
   }
 
-  // Whether a whole file or package is missing, when the names that it declares would all be reported too.
-  bool is_incomplete = false;
+  void link(const std::function<void()>& on_names_claimed, const Linker::SavedNumber& saved_number) {
+    if (!program.is_complete) return;
+    Linker linker(runtime_, diagnostics_);
+    linker.on_names_claimed = on_names_claimed;
+    linker.saved_number = saved_number;
+    const Outcome outcome = runtime_.load([&] { newborns = linker.link(program.units); });
+    if (!outcome) diagnostics_.add({0, outcome.message});
+    program.modules = {};
+    // A package's functions are for the worlds that use it.
+    std::error_code no_such_folder;
+    if (std::filesystem::equivalent(options_.path / "..", options_.packages, no_such_folder))
+      diagnostics_.drop_warnings();
+    release_free_pages();  // parsing a large world frees far more than a running one will ask for again
+  }
+
+  Program program;
+  Evolver evolver;
+  std::optional<ExportedImage> exported;
+  Location exported_at = 0;
+  std::vector<Newborn> newborns;
 
  private:
-  PackageId read_package(const fs::path& path, std::vector<PackageId> uses) {
-    Module& module = modules_.emplace_back();
-    const fs::path identity = fs::weakly_canonical(path);
-    read_[identity] = std::nullopt;
-    const std::vector<fs::path> files =
-        fs::is_directory(path) ? files_below(path, {".ilk", ".json"}) : std::vector{path};
-    if (files.empty()) refuse("{} has no .ilk or .json file in it", path.string());
-    for (const fs::path& file : files) guard(0, [&] { read_source(file, module, &file == &files.back()); });
-    for (const Name& name : module.uses) guard(name.at, [&] { uses.push_back(use(name.text, identity)); });
-
-    const PackageId package = runtime_.names.add_package(identity.stem().string(), uses);
-    read_[identity] = package;
-    units_.push_back({package, &module});
-    loaded_.paths.push_back(path);
-    return package;
-  }
-
-  void guard(Location at, const std::function<void()>& step) {
-    if (!loaded_.diagnostics.attempt(at, step)) is_incomplete = true;
-  }
-
-  void read_source(const fs::path& file, Module& module, bool is_last) {
-    std::string text = read_file(file);
-    const bool is_json = has_ending(file, ".json");
-    if (!is_json && !has_ending(file, ".ilk"))
-      refuse("{} is not a .ilk or .json file, or a folder", file.string());
-    Source& source = runtime_.sources.add(file.lexically_normal().string(), std::move(text));
-    const auto read = [&source, &sources = runtime_.sources, is_json](Module& into, Diagnostics& diagnostics,
-                                                                      std::optional<SavedState>& saved) {
-      return is_json ? read_json_file(source, sources, into, diagnostics, saved)
-                     : parse_file(source, sources, into, diagnostics);
-    };
-    if (!read(module, loaded_.diagnostics, loaded_.saved)) is_incomplete = true;
-    if (is_last) return;
-
-    for (const DefinitionDeclaration& definition : std::exchange(module.definitions, {})) {
-      if (!definition.is_with_line) module.functions_set_aside.push_back(definition.pattern.function());
-    }
-    module.set_aside.emplace_back([read, &source, file](const Module::Consumer& define) {
-      Module again;
-      Diagnostics reported_already;
-      std::optional<SavedState> kept_already;
-      read(again, reported_already, kept_already);
-      define(std::move(again.definitions));
-      if (!kept_already) source.drop_text([file] { return read_file(file); });
-    });
-  }
-
-  PackageId use(std::string_view name, const fs::path& user) {
-    const fs::path path = find_package(name, user);
-    if (fs::path(name).is_absolute()) by_path_.push_back(path);
-    const auto known = read_.find(fs::weakly_canonical(path));
-    if (known == read_.end()) {
-      if (read_.size() == max_packages)
-        refuse("a world may use up to the limit of {} packages", max_packages);
-      return read_package(path, {});
-    }
-    if (!known->second) refuse("`use {}` makes a cycle: that package uses {}", name, user.stem().string());
-    return *known->second;
-  }
-
-  [[nodiscard]] fs::path find_package(std::string_view name, const fs::path& user) const {
-    if (name.find('/') != std::string_view::npos && fs::exists(beside_ / name)) return beside_ / name;
-    const std::string wanted = to_lower(name);
-    // An export names each package by its path, so those that lie beside one another have been read by now.
-    const auto read = std::ranges::find(
-        by_path_, wanted, [](const fs::path& path) { return to_lower(path.filename().string()); });
-    if (read != by_path_.end() && *read != user) return *read;
-    NearName near(wanted);
-    // A world that is reached through a link has neighbours at both ends of it.
-    for (const fs::path& folder :
-         {beside_, fs::weakly_canonical(options_.path).parent_path(), options_.packages}) {
-      std::error_code unreadable;
-      for (const auto& entry : fs::directory_iterator(folder, unreadable)) {
-        const std::string candidate = to_lower(entry.path().filename().string());
-        if (!entry.is_directory(unreadable)) continue;
-        near.consider(candidate);
-        const bool is_it = candidate == wanted && fs::weakly_canonical(entry.path()) != user;
-        if (is_it && !files_below(entry.path(), {".ilk", ".json"}).empty()) return entry.path();
-      }
-    }
-    refuse("unknown package `{}`: there is no such folder beside the world or in {}{}", name,
-           options_.packages.string(), near.hint());
-  }
-
   Runtime& runtime_;
   const LoadOptions& options_;
-  Loaded& loaded_;
-  fs::path beside_;
-  std::vector<fs::path> by_path_;
-  std::deque<Module> modules_;
-  std::vector<Linker::Unit> units_;
-  std::map<fs::path, std::optional<PackageId>> read_;  // with no id while it is being read
+  Diagnostics& diagnostics_;
 };
 
-void read_and_link(Runtime& runtime, const LoadOptions& options, Loaded& loaded) try {
-  PackageReader reader(runtime, options, loaded);
-  const std::vector<Linker::Unit> units = reader.read_all();
-  if (reader.is_incomplete) return;
-  Linker linker(runtime, loaded.diagnostics);
-  if (loaded.saved) loaded.saved->prepare(runtime, loaded.diagnostics);
-  linker.saved_number = options.saved_number;
-  if (loaded.saved && !options.saved_number) {
-    linker.saved_number = [&](std::string_view name) { return loaded.saved->number_of(name); };
+// The saved half. Each step throws a LoadError, or Damage.
+class Restorer {
+ public:
+  Restorer(World& world, Saver& saver, const Image& saved, Files& files, Diagnostics& diagnostics,
+           const RestoreOptions& options)
+      : load_{world, saver, with_clock_taken_up(world, saved), files.evolver},
+        files_(files),
+        diagnostics_(diagnostics),
+        options_(options) {}
+
+  // Restores all that is saved, and runs no code.
+  void make_plan() {
+    link_files();
+    load_.needs.find_taken_names();
+    lineage_.emplace(load_);
+    in_one_transaction([this] {
+      const std::vector<Newborn> of_console = console_.link_atoms(*lineage_);
+      load_.symbols.bind_all();
+      refuse_another_world();
+      lineage_->compare();
+      history_.compare(files_.newborns, [this](std::uint64_t number) { return entities_.has_lived(number); });
+      entities_.restore(files_.newborns, of_console, *lineage_, options_.keeps_built);
+      console_.link_definitions(history_);
+      entities_.drop_definitions();
+      values_.emplace(load_, entities_, history_).restore_all();
+    });
+    evolver_.with_retired_names([this] { evolver_.compile_migrations(diagnostics_); });
+    refuse_mistakes();
+    load_.needs.report();
+    load_.plan.refuse_if_at_stake();
+    std::erase_if(files_.newborns,
+                  [this](const Newborn& one) { return entities_.has_lived(one.entity.number()); });
+    for (const Newborn& one : files_.newborns) {
+      if (load_.saved.symbols.size() > 0)
+        load_.plan.note("makes the new entities", one.entity.as_entity()->name->name);
+    }
   }
-  loaded.newborns = linker.link(units);
-} catch (const fs::filesystem_error& error) {
-  refuse("cannot read {}: {}", error.path1().string(), error.code().message());
-}
+
+  void carry_out() {
+    if (options_.running != nullptr) load_.world.take_over_from(*options_.running);
+    in_one_transaction([this] { values_->let_files_win(); });
+    lineage_->run_started(entities_.former, [this](const Entity& one) {
+      return entities_.has_lived(one.number) && !entities_.is_retired(one);
+    });
+    begin(files_.newborns);
+    bool has_migrated = false;
+    evolver_.with_retired_names([&] { has_migrated = evolver_.migrate(); });
+    const auto is_in_use = [&](const auto& one) { return has_migrated || one.second.is_in_use; };
+    if (std::ranges::any_of(evolver_.all_retired(), is_in_use))
+      in_one_transaction([this] { let_go_retired(load_, entities_); });
+    lineage_->orphan_again();
+    std::vector<Newborn> reborn;
+    for (const SavedEntities::Restart& restart : entities_.restarts) reborn.push_back({restart.entity});
+    begin(reborn);
+  }
+
+  // Gives the Saver what only a load changes.
+  void remember() {
+    Saver& saver = load_.saver;
+    entities_.finish();
+    history_.put_all(saver.program.definitions);
+    saver.program.facts.put(lineage_fact, lineage_->row());
+    saver.program.facts.put(done_fact, row_of(evolver_.done()));
+    saver.program.facts.put(home_fact, Home(options_.files.path, options_.state).row());
+    load_.symbols.refresh();
+    saver.save_differences(load_.saved);
+  }
+
+  [[nodiscard]] const Plan& plan() const { return load_.plan; }
+  [[nodiscard]] const std::vector<std::uint64_t>& connected() const { return entities_.connected; }
+
+ private:
+  static const Image& with_clock_taken_up(World& world, const Image& saved) {
+    if (ByteReader clock(saved.facts.find(clock_fact)); clock.has_more()) {
+      world.clock.restore(static_cast<WorldTime>(clock.number()));
+      world.runtime.entities.skip_numbers_below(clock.number());
+    }
+    return saved;
+  }
+
+  void refuse_mistakes() const {
+    if (diagnostics_.has_errors()) throw LoadError(diagnostics_.errors(load_.runtime.sources));
+  }
+
+  // Damage is no Error, and must not pass through a transaction.
+  void in_one_transaction(const std::function<void()>& work) {
+    std::exception_ptr thrown;
+    const Outcome outcome = load_.runtime.load([&] {
+      try {
+        work();
+      } catch (const Damage&) {
+        thrown = std::current_exception();
+      } catch (const LoadError&) {
+        thrown = std::current_exception();
+      }
+    });
+    if (thrown) std::rethrow_exception(thrown);
+    if (!outcome)
+      throw LoadError(fmt::format("error: the saved state does not fit: {}\n", outcome.summary()));
+  }
+
+  void link_files() {
+    const auto on_names_claimed = [this] {
+      evolver_.act_on_names(load_.symbols, load_.saved, console_.names(), load_.plan);
+      console_.follow_renames();
+      entities_.find_numbers(console_.entities());
+    };
+    files_.link(on_names_claimed, [this](const Atom& name) { return entities_.number_of(name); });
+    if (files_.exported && !diagnostics_.has_errors()) check_export(*files_.exported);
+    refuse_mistakes();
+  }
+
+  // An export's state is taken up once, at the first start; after that the store's is the later.
+  void check_export(const ExportedImage& exported) {
+    if (&exported.image == &load_.saved) {
+      for (const auto& [symbol, at] : exported.mentions) {
+        const Symbol& saved = load_.symbols[symbol];
+        const auto is_it = [&](const auto& one) { return one.first->name == saved.name; };
+        if (load_.symbols.find(saved) != nullptr || std::ranges::any_of(evolver_.all_retired(), is_it))
+          continue;
+        diagnostics_.error(at, "unknown name `{}`{}", saved.name,
+                           load_.runtime.names.hint(saved.name, Atom::Role::key));
+      }
+      return;
+    }
+    std::set<std::string> mentioned;
+    exported.image.symbols.each([&](const Row& row) { mentioned.insert(Symbol::read(*row.value).name); });
+    const auto is_foreign = [&](const Newborn& one) {
+      const Atom& name = *one.entity.as_entity()->name;
+      return !entities_.has_lived(one.entity.number()) && mentioned.contains(name.name) &&
+             evolver_.retired(name) == nullptr;
+    };
+    if (std::ranges::any_of(files_.newborns, is_foreign))
+      throw LoadError("error: this export has a saved state of its own, and needs a new state folder\n");
+  }
+
+  // Even if nothing has been touched, the hooks of another world would soon leave things that this one cannot
+  // hold.
+  void refuse_another_world() const {
+    const Home here(options_.files.path, options_.state);
+    const std::optional<Home> home = Home::of(load_.saved);
+    const auto [declared, missing] = entities_.count_missing();
+    if (home && options_.needs_own_state && home->is_still_elsewhere_than(here)) {
+      throw LoadError(
+          fmt::format("error: the state in {0} belongs to the world {1}, and this is {2}\n"
+                      "Nothing has been changed. For that world, say: ilk serve {1} --state {0}\n"
+                      "For this one, give --state a folder of its own; or name both it and that folder, to "
+                      "take the state over.\n",
+                      options_.state.string(), home->path.string(), here.path.string()));
+    }
+    if ((home ? !home->is_same(here) : load_.saved.origin == Image::Origin::earlier_format) &&
+        missing * 2 > declared) {
+      throw LoadError(fmt::format(
+          "error: the state in {} was saved from another world{}: {} does not declare {} of its {} entities\n"
+          "Nothing has been changed. If it is the same world, `rename` or `retire` them.\n",
+          options_.state.string(), home ? ", " + home->path.string() : "", here.path.string(), missing,
+          declared));
+    }
+  }
+
+  void begin(std::span<const Newborn> newborns) {
+    begin_lives(load_.runtime, newborns, diagnostics_);
+    refuse_mistakes();
+  }
+
+  Restoration load_;
+  Files& files_;
+  Evolver& evolver_ = files_.evolver;
+  Diagnostics& diagnostics_;
+  const RestoreOptions& options_;
+  SavedConsole console_{load_};
+  SavedEntities entities_{load_};
+  DefinitionHistory history_{load_};
+  std::optional<Lineage> lineage_;
+  std::optional<SavedValues> values_;
+};
 
 }  // namespace
 
-Loaded link_world(World& world, const LoadOptions& options) {
-  Runtime& runtime = world.runtime;
-  Loaded loaded;
-  const Outcome outcome = runtime.load([&] { read_and_link(runtime, options, loaded); });
-  if (!outcome) loaded.diagnostics.add({0, outcome.message});
-  runtime.sources.drop_kept();
-  // A package's functions are for the worlds that use it.
-  std::error_code no_such_folder;
-  if (fs::equivalent(options.path / "..", options.packages, no_such_folder))
-    loaded.diagnostics.drop_warnings();
-  release_free_pages();  // parsing a large world frees far more than a running one will ask for again
-  return loaded;
-}
-
-void begin_world(World& world, Loaded& loaded) {
-  if (loaded.saved)
-    std::exchange(loaded.saved, std::nullopt)->resume(world, loaded.newborns, loaded.diagnostics);
-  if (!loaded.diagnostics.has_errors()) begin_lives(world.runtime, loaded.newborns, loaded.diagnostics);
-}
-
 Loaded load_world(World& world, const LoadOptions& options) {
-  Loaded loaded = link_world(world, options);
-  if (!loaded.diagnostics.has_errors()) begin_world(world, loaded);
+  Loaded loaded;
+  Diagnostics& diagnostics = loaded.diagnostics;
+  Files files(world, options, diagnostics);
+  if (files.exported) {
+    Saver unused(world, files.exported->image.symbols);
+    const RestoreOptions restoring{options, "."};
+    try {
+      Restorer restorer(world, unused, files.exported->image, files, diagnostics, restoring);
+      restorer.make_plan();
+      restorer.carry_out();
+    } catch (const LoadError& refusal) {
+      if (!diagnostics.has_errors()) diagnostics.add({files.exported_at, refusal.gist()});
+    }
+  } else {
+    files.link({}, {});
+    if (files.program.is_complete) {
+      files.evolver.stand_in_for_retired();
+      files.evolver.with_retired_names([&] { files.evolver.compile_migrations(diagnostics); });
+    }
+    if (!diagnostics.has_errors()) begin_lives(world.runtime, files.newborns, diagnostics);
+  }
+  world.runtime.sources.drop_kept();
   return loaded;
+}
+
+Restored restore_world(Host& host, const Image& stored, const RestoreOptions& options) {
+  Restored result{std::make_unique<World>(host)};
+  World& world = *result.world;
+  if (options.prepare) options.prepare(world);
+  Diagnostics diagnostics;
+  Files files(world, options.files, diagnostics);
+  const bool is_first_start = stored.facts.find(clock_fact).empty();
+  const Image& saved = is_first_start && files.exported ? files.exported->image : stored;
+  result.saver = std::make_unique<Saver>(world, saved.symbols);
+  result.paths = files.program.paths;
+
+  Restorer restorer(world, *result.saver, saved, files, diagnostics, options);
+  restorer.make_plan();
+  if (!options.is_asked_for && restorer.plan().is_grave())
+    return {.paths = result.paths, .plan = restorer.plan().steps()};
+  result.saver->watch();
+  restorer.carry_out();
+  restorer.remember();
+  result.connected = restorer.connected();
+  result.plan = restorer.plan().steps();
+  result.warnings = diagnostics.warnings(world.runtime.sources);
+  world.runtime.sources.drop_kept();
+  return result;
 }
 
 }  // namespace ilk

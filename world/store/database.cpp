@@ -4,10 +4,12 @@
 #include <fmt/format.h>
 #include <zlib.h>
 
+#include <algorithm>
+#include <cassert>
 #include <fstream>
 #include <utility>
 
-#include "world/store/descriptor.hpp"
+#include "world/store/earlier_formats.hpp"
 
 namespace ilk {
 namespace {
@@ -34,6 +36,25 @@ Descriptor create_private(const std::filesystem::path& file) {
   return {file, O_WRONLY | O_CREAT | O_EXCL, "create"};
 }
 
+// A file that a crash cut short could be empty, or pass for a store. So it is named last.
+void make_whole(const std::filesystem::path& file,
+                const std::function<void(const std::filesystem::path&)>& fill) {
+  const std::filesystem::path partial = absolute(file) += ".partial";
+  for (const char* ending : {"", "-journal"}) remove(std::filesystem::path(partial) += ending);
+  const Descriptor made = create_private(partial);
+  try {
+    fill(partial);
+    made.sync();
+    rename(partial, file);
+  } catch (const std::runtime_error&) {
+    remove(partial);
+    throw;
+  }
+  Descriptor(partial.parent_path(), O_RDONLY, "open").sync();
+}
+
+std::filesystem::path log_of(const std::filesystem::path& file) { return file.string() + "-wal"; }
+
 // As a backup's does. Only before this process opens the file in SQLite, whose locks any close would drop.
 bool header_says_it_has_no_log(const std::filesystem::path& file) {
   constexpr int place_of_write_version = 18;
@@ -42,52 +63,73 @@ bool header_says_it_has_no_log(const std::filesystem::path& file) {
 
 // SQLite takes whatever log lies beside a file for that file's own.
 std::filesystem::path made_ready(const std::filesystem::path& file, Database::Access access) {
-  const std::filesystem::path log = file.string() + "-wal";
+  const std::filesystem::path log = log_of(file);
   const auto has_bytes = [](const auto& path) { return exists(path) && file_size(path) > 0; };
   // It would delete this one, which may be all that is left.
   if (!has_bytes(file) && has_bytes(log)) refuse_damaged(file, "it is missing or empty, yet it has a log");
-  if (access == Database::Access::read) return file;
+  if (exists(file) && !has_bytes(file)) {
+    throw std::runtime_error(
+        fmt::format("the store {} is empty, so the saved world is not there; put a backup in its place, or "
+                    "delete it to begin afresh",
+                    file.string()));
+  }
+  if (access != Database::Access::write) return file;
   if (has_bytes(log) && header_says_it_has_no_log(file)) {
     throw std::runtime_error(
         fmt::format("{} is a backup, but {} is left from another store; move that away, or put the backup in "
                     "a new folder",
                     file.string(), log.filename().string()));
   }
-  if (!exists(file)) create_private(file);
+  if (!exists(file)) {
+    make_whole(file, [](const std::filesystem::path& partial) {
+      Sqlite(partial, Sqlite::Access::write).run(fmt::format("PRAGMA application_id = {}", application_id));
+    });
+  }
   return file;
 }
 
 }  // namespace
 
 Database::Database(const std::filesystem::path& file, Access access, std::size_t piece_bytes)
-    : sqlite_(made_ready(file, access), access == Access::write), piece_bytes_(piece_bytes) {
+    : sqlite_(made_ready(file, access), access), piece_bytes_(piece_bytes) {
   read_format();
 }
 
 void Database::read_format() {
   const std::int64_t application = sqlite_.ask("PRAGMA application_id");
-  if (application == 0 && sqlite_.ask("SELECT count(*) FROM sqlite_master") == 0) return;
+  if (sqlite_.ask("SELECT count(*) FROM sqlite_master") == 0) return;
   if (application != application_id) {
     throw std::runtime_error(
         fmt::format("{} is another program's database, not an ilk store", sqlite_.file().string()));
   }
   format_ = sqlite_.ask("PRAGMA user_version");
-  if (format_ < plain_format) refuse_damaged("it has no format");
+  if (format_ < 1) refuse_damaged("it has no format");
   if (format_ > latest_format) {
     throw std::runtime_error(
         fmt::format("the store {} has format {}, from a newer ilk; this one reads formats up to {}",
                     sqlite_.file().string(), format_, latest_format));
   }
+  has_pieces_ = format_ >= format_with_pieces && sqlite_.ask("SELECT EXISTS (SELECT 1 FROM pieces)") != 0;
 }
 
 // Not WITHOUT ROWID: a search of such a table reads the whole of each long row that it passes.
 void Database::create_tables() {
-  format_ = plain_format;
+  format_ = latest_format;
   sqlite_.run(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, format_));
   for (const ImageTable& table : image_tables) {
-    sqlite_.run(
-        fmt::format("CREATE TABLE {} (key {} PRIMARY KEY, value BLOB NOT NULL, checksum INTEGER NOT NULL)",
-                    table.name, table.is_numbered ? "INTEGER" : "BLOB"));
+    sqlite_.run(fmt::format(
+        "CREATE TABLE IF NOT EXISTS {} (key {} PRIMARY KEY, value BLOB NOT NULL, checksum INTEGER NOT NULL)",
+        table.name, table.is_numbered ? "INTEGER" : "BLOB"));
+  }
+  sqlite_.run(
+      "CREATE TABLE IF NOT EXISTS pieces (owner TEXT, key, place INTEGER, value BLOB NOT NULL, "
+      "PRIMARY KEY (owner, key, place))");
+}
+
+void Database::clear_world() {
+  sqlite_.run("DROP TABLE IF EXISTS amendments; DELETE FROM pieces WHERE owner != 'records'");
+  for (const ImageTable& table : image_tables) {
+    if (table.rows != &Image::records) sqlite_.run(fmt::format("DELETE FROM {}", table.name));
   }
 }
 
@@ -100,14 +142,23 @@ Image Database::read() {
   if (Statement verdict(sqlite_, "PRAGMA quick_check(1)"); verdict.step() && verdict.bytes(0) != "ok") {
     refuse_damaged(verdict.bytes(0).substr(verdict.bytes(0).rfind('\n') + 1));
   }
-  for (const ImageTable& table : image_tables) read_table(table, image.*table.rows);
+  for (const ImageTable& table : image_tables) {
+    const bool is_new =
+        table.rows == &Image::declared || table.rows == &Image::definitions || table.rows == &Image::console;
+    if (format_ == latest_format || !is_new) read_table(table, image.*table.rows);
+  }
+  if (format_ < latest_format) {
+    Rows amendments;
+    read_table({"amendments", nullptr, false}, amendments);
+    upgrade(image, amendments);
+  }
   sqlite_.run("COMMIT");
   return image;
 }
 
 void Database::read_table(const ImageTable& table, Rows& rows) {
   const std::string has_pieces =
-      format_ < format_with_pieces
+      !has_pieces_
           ? "0"
           : fmt::format("EXISTS (SELECT 1 FROM pieces WHERE owner = '{0}' AND pieces.key = +{0}.key)",
                         table.name);
@@ -135,18 +186,38 @@ void Database::append_pieces(const ImageTable& table, const Row& row, std::strin
   for (bind_key(select, table, row); select.step();) value += select.bytes(0);
 }
 
-void Database::write(const Image& batch) {
-  sqlite_.doing = "write to";
-  if (!std::exchange(has_written_, true)) {
-    sqlite_.run(
-        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;"
-        "PRAGMA cache_size = -16384; PRAGMA journal_size_limit = 67108864");
-    sqlite_.fold_log_on_close();
+void Database::start_writing() {
+  const std::filesystem::path& file = sqlite_.file();
+  if (format_ != 0 && format_ < latest_format) {
+    const std::filesystem::path backup =
+        file.parent_path() / "backups" / fmt::format("format-{}.db", format_);
+    if (create_directory(backup.parent_path()))
+      permissions(backup.parent_path(), std::filesystem::perms::owner_all);
+    make_copy(backup);
   }
+  sqlite_.run(
+      "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;"
+      "PRAGMA cache_size = -16384; PRAGMA journal_size_limit = 67108864");
+  sqlite_.fold_log_on_close();
+}
+
+void Database::write(const Image& batch) {
+  assert((format_ == 0 || format_ == latest_format || batch.replaces_world) && "two formats must never mix");
+  if (!std::exchange(has_written_, true)) start_writing();
+  sqlite_.doing = "write to";
   sqlite_.run("BEGIN IMMEDIATE");
-  if (format_ == 0) create_tables();
+  if (format_ != latest_format) create_tables();
+  if (batch.replaces_world) clear_world();
   for (const ImageTable& table : image_tables) write_table(table, batch.*table.rows);
   sqlite_.run("COMMIT");
+  if (!identities_.empty()) return;
+  for (const auto& path : {sqlite_.file(), log_of(sqlite_.file())})
+    identities_.emplace_back(path, identity_of(path));
+}
+
+bool Database::is_in_place() const {
+  return std::ranges::all_of(identities_,
+                             [](const auto& one) { return identity_of(one.first) == one.second; });
 }
 
 // An update, unlike REPLACE, leaves the key's index alone.
@@ -160,7 +231,7 @@ void Database::write_table(const ImageTable& table, const Rows& rows) {
   Statement erase(sqlite_, fmt::format("DELETE FROM {} WHERE key = ?", table.name));
   std::optional<Statement> erase_pieces;
   rows.each([&](const Row& row) {
-    if (format_ >= format_with_pieces) {
+    if (has_pieces_) {
       if (!erase_pieces)
         erase_pieces.emplace(sqlite_,
                              fmt::format("DELETE FROM pieces WHERE owner = '{}' AND key = ?", table.name));
@@ -173,13 +244,7 @@ void Database::write_table(const ImageTable& table, const Rows& rows) {
 }
 
 void Database::write_pieces(const ImageTable& table, const Row& row) {
-  if (format_ < format_with_pieces) {
-    format_ = format_with_pieces;
-    sqlite_.run(fmt::format(
-        "PRAGMA user_version = {}; CREATE TABLE pieces (owner TEXT, key, place INTEGER, value BLOB NOT NULL, "
-        "PRIMARY KEY (owner, key, place))",
-        format_));
-  }
+  has_pieces_ = true;
   Statement put(sqlite_, fmt::format("INSERT INTO pieces VALUES ('{}', ?, ?, ?)", table.name));
   bind_key(put, table, row);
   for (std::size_t place = piece_bytes_; place < row.value->size(); place += piece_bytes_) {
@@ -187,25 +252,38 @@ void Database::write_pieces(const ImageTable& table, const Row& row) {
   }
 }
 
-// A copy that a crash cut short could be empty, and would then pass for a new store. So it is named last.
 void Database::copy_to(const std::filesystem::path& copy) {
   if (exists(symlink_status(copy)))
     throw std::runtime_error(fmt::format("cannot create {}: File exists", copy.string()));
-  if (weakly_canonical(copy).native().starts_with(canonical(sqlite_.file()).native() + '-'))
+  if (weakly_canonical(copy).native().starts_with(weakly_canonical(sqlite_.file()).native() + '-'))
     throw std::runtime_error(
         fmt::format("cannot create {}: SQLite keeps such names for itself", copy.string()));
-  const std::filesystem::path partial = absolute(copy) += ".partial";
-  const Descriptor made = create_private(partial);
-  try {
+  make_copy(copy);
+}
+
+void Database::make_copy(const std::filesystem::path& copy) {
+  make_whole(copy, [&](const std::filesystem::path& partial) {
     sqlite_.doing = fmt::format("write {} from", copy.string());
     Statement(sqlite_, "VACUUM INTO CAST(? AS TEXT)").bind(1, partial.native()).step();
-    made.sync();
-    rename(partial, copy);
+  });
+}
+
+void read_store(const std::filesystem::path& file, const std::function<void(const Image&)>& use) try {
+  // With no log, no server has it open. One that starts meanwhile makes a log, or by now has changed the
+  // file.
+  const auto is_quiet = [&, stamp = last_write_time(file)] {
+    return !exists(log_of(file)) && last_write_time(file) == stamp;
+  };
+  std::optional<Image> image;
+  try {
+    if (is_quiet()) image = Database(file, Database::Access::read_alone).read();
   } catch (const std::runtime_error&) {
-    remove(partial);
-    throw;
+    if (is_quiet()) throw;
   }
-  Descriptor(partial.parent_path(), O_RDONLY, "open").sync();
+  if (!image || !is_quiet()) image = Database(file, Database::Access::read).read();
+  use(*image);
+} catch (const Damage& damage) {
+  refuse_damaged(file, damage.what());
 }
 
 }  // namespace ilk

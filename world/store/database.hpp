@@ -9,23 +9,25 @@
 // Each call throws a std::runtime_error that names the file and the cause. One thread at a time.
 #pragma once
 
+#include <functional>
+#include <vector>
+
+#include "world/store/descriptor.hpp"
 #include "world/store/image.hpp"
 #include "world/store/sqlite.hpp"
 
 namespace ilk {
 
-// Add one with any change to what the rows mean, and keep reading the earlier ones. A store takes a later
-// format only when it needs to, so until then an earlier ilk can still open it.
-constexpr int plain_format = 1;
+// Add one with any change to what the rows mean, and keep reading the earlier ones (see earlier_formats.hpp).
 constexpr int format_with_pieces = 2;
-constexpr int latest_format = format_with_pieces;
+constexpr int latest_format = 3;
 
 // Well under SQLite's limit, since it copies a row to write it.
 constexpr std::size_t usual_piece_bytes = std::size_t{256} << 20U;
 
 class Database {
  public:
-  enum class Access : std::uint8_t { read, write };
+  using Access = Sqlite::Access;
 
   // To write, a file that is missing is made. One that is not an ilk store of a known format is refused.
   Database(const std::filesystem::path& file, Access access, std::size_t piece_bytes = usual_piece_bytes);
@@ -33,17 +35,26 @@ class Database {
   // All of it as of one moment, whatever another process is writing.
   [[nodiscard]] Image read();
 
-  // Whole or not at all, and on the disk when it returns.
+  // Whole or not at all, and on the disk when it returns. An earlier format needs a batch that replaces the
+  // world, and is first copied to `backups/` beside it.
   void write(const Image& batch);
+
+  // Whether its path still leads to the file that is open. Writing to one that has been deleted seems to
+  // work.
+  [[nodiscard]] bool is_in_place() const;
 
   // To a file that does not exist yet, and will not until it is whole.
   void copy_to(const std::filesystem::path& copy);
 
+  [[nodiscard]] const std::filesystem::path& file() const { return sqlite_.file(); }
   [[noreturn]] void refuse_damaged(std::string_view how) const { ilk::refuse_damaged(sqlite_.file(), how); }
 
  private:
   void read_format();
   void create_tables();
+  void start_writing();
+  void clear_world();
+  void make_copy(const std::filesystem::path& copy);
   void read_table(const ImageTable& table, Rows& rows);
   void append_pieces(const ImageTable& table, const Row& row, std::string& value);
   void write_table(const ImageTable& table, const Rows& rows);
@@ -52,7 +63,13 @@ class Database {
   Sqlite sqlite_;
   std::size_t piece_bytes_;
   std::int64_t format_ = 0;  // while it has no tables
+  bool has_pieces_ = false;
+  std::vector<std::pair<std::filesystem::path, FileIdentity>> identities_;  // of the file and its log
   bool has_written_ = false;
 };
+
+// Shows `use` all of a store, and leaves its folder as it was. Damage that `use` finds is refused as the
+// file's.
+void read_store(const std::filesystem::path& file, const std::function<void(const Image&)>& use);
 
 }  // namespace ilk

@@ -12,17 +12,40 @@ Entity* Decoder::entity(std::uint64_t number) const {
   return found != entities_.end() && found->second->number == number ? found->second : nullptr;
 }
 
-Decoder::Stored& Decoder::stored(ByteReader& in, const Entity* owner) {
+void Decoder::forget_mentions() {
+  mentions.atoms.clear();
+  mentions.unknown_entities.clear();
+}
+
+Decoder::Stored& Decoder::stored(ByteReader& in, const Value* owner) {
+  forget_mentions();
   stored_.function = &symbols_.atom(in.number());
   const std::uint64_t flags = in.number();
   const std::uint64_t arity = flags >> arity_shift;
   if (arity > max_arity) throw Damage("a value has too many arguments");
   stored_.arguments.resize(arity);
-  for (Value& argument : stored_.arguments) argument = owner != nullptr && arity == 1 ? owner : value(in);
+  for (Value& argument : stored_.arguments) argument = owner != nullptr && arity == 1 ? *owner : value(in);
   stored_.covers = (flags & covers_flag) != 0 ? in.word() : 0;
-  stored_.is_transient = (flags & transient_flag) != 0;
   stored_.value = value(in);
   return stored_;
+}
+
+Decoder::SavedTimer& Decoder::timer(std::string_view row) {
+  forget_mentions();
+  ByteReader in(row);
+  timer_.due = static_cast<WorldTime>(in.number());
+  timer_.function = &symbols_.atom(in.number());
+  timer_.arguments.clear();
+  for (std::uint64_t left = in.number(); left > 0; --left) timer_.arguments.push_back(value(in));
+  return timer_;
+}
+
+Value Decoder::atom(std::uint64_t symbol, bool was_declared) {
+  Atom& atom = symbols_.atom(symbol);
+  mentions.atoms.push_back({&atom, was_declared});
+  // A mere name must stay known, as a key of maps does.
+  if (!was_declared) atom.role = std::max(atom.role, Atom::Role::key);
+  return &atom;
 }
 
 Value Decoder::value(ByteReader& in, std::uint32_t depth) {
@@ -38,14 +61,14 @@ Value Decoder::value(ByteReader& in, std::uint32_t depth) {
     }
     case Mark::real: return std::bit_cast<double>(in.word());
     case Mark::text: return in.text();
-    case Mark::entity: return entity(in.number());
-    case Mark::declared:
-    case Mark::name: {
-      Atom& atom = symbols_.atom(in.number());
-      if (mark == Mark::declared && !atom.is_declared()) undeclared.push_back(&atom);
-      atom.role = std::max(atom.role, Atom::Role::key);
-      return &atom;
+    case Mark::entity: {
+      const std::uint64_t number = in.number();
+      if (const Entity* found = entity(number)) return found;
+      mentions.unknown_entities.push_back(number);
+      return Value::destroyed(number);
     }
+    case Mark::declared:
+    case Mark::name: return atom(in.number(), mark == Mark::declared);
     case Mark::list: {
       std::vector<Value> items;
       for (std::uint64_t left = in.number(); left > 0; --left) items.push_back(value(in, depth + 1));
@@ -56,21 +79,13 @@ Value Decoder::value(ByteReader& in, std::uint32_t depth) {
   throw Damage("a value is of no known kind");
 }
 
-// Keys that have been destroyed all read as nil, yet each keeps its entry. So each is alive as it goes in.
 Value Decoder::map(ByteReader& in, std::uint32_t depth) {
   Map map;
   for (std::uint64_t left = in.number(); left > 0; --left) {
-    ByteReader ahead = in;
-    const std::uint64_t number = static_cast<Mark>(ahead.number()) == Mark::entity ? ahead.number() : 0;
     const Value key = value(in, depth);
-    Value item = value(in, depth);
-    if (number == 0 || !key.is_nil()) {
-      map.set(key, std::move(item));
-      continue;
-    }
-    Entity& ghost = runtime_.entities.allocate(number);
-    map.set(&ghost, std::move(item));
-    runtime_.entities.release(ghost, number);
+    // A bare key needs no declaration, so one that code still uses has lost nothing with it.
+    if (key.is_atom() && key.as_atom()->role == Atom::Role::key) mentions.atoms.back().was_declared = false;
+    map.set(key, value(in, depth));
   }
   return map;
 }

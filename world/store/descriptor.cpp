@@ -3,12 +3,18 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
 
 namespace ilk {
+
+FileIdentity identity_of(const std::filesystem::path& path) {
+  struct stat facts{};
+  return stat(path.c_str(), &facts) == 0 ? FileIdentity(facts.st_dev, facts.st_ino) : FileIdentity();
+}
 
 Descriptor::Descriptor(std::filesystem::path path, int flags, std::string_view purpose)
     : path_(std::move(path)), number_(open(path_.c_str(), flags | O_CLOEXEC, S_IRUSR | S_IWUSR)) {

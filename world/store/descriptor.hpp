@@ -7,6 +7,10 @@
 namespace ilk {
 
 // Each call throws a std::runtime_error that names the path and the cause.
+// Tells one file from another that later has its path. All zeros if there is none.
+using FileIdentity = std::pair<std::uint64_t, std::uint64_t>;
+[[nodiscard]] FileIdentity identity_of(const std::filesystem::path& path);
+
 class Descriptor {
  public:
   // `flags` are open(2)'s, and a new file is its owner's alone. `purpose` completes "cannot …".

@@ -1,86 +1,59 @@
+#include <algorithm>
+
 #include "world/store/codec.hpp"
 
 namespace ilk {
 
-Heading Encoder::heading(const Shape& shape) {
+Heading Encoder::heading(std::span<Atom* const> kinds, std::span<Atom* const> aspects) {
   kinds_.clear();
-  for (const Atom* kind : shape.kinds) put_number(kinds_, symbols_.of(*kind));
-  // A shape has its aspects in the order of their ids, which shifts when files change.
+  for (const Atom* kind : kinds) put_number(kinds_, symbols_.of(*kind));
   sorted_.clear();
-  for (const Atom* aspect : shape.attached) sorted_.push_back(symbols_.of(*aspect));
+  for (const Atom* aspect : aspects) sorted_.push_back(symbols_.of(*aspect));
   std::ranges::sort(sorted_);
   aspects_.clear();
   for (const std::uint64_t symbol : sorted_) put_number(aspects_, symbol);
   return {.kinds = kinds_, .aspects = aspects_};
 }
 
-std::string_view Encoder::entity(const Entity& entity) {
-  const Runtime& runtime = world_.runtime;
-  out_.clear();
-  Heading head = heading(runtime.shapes[entity.shape]);
-  head.is_connected = world_.players.is_connected(entity);
-  if (const Entity* holder = world_.places.location(entity)) {
-    head.location = holder->number;
-    head.arrival = world_.places.arrival(entity);
+std::string Encoder::tuple_key(const Atom& function, Args arguments) {
+  std::string key;
+  put_number(key, symbols_.of(function));
+  for (const Value& argument : arguments) {
+    // Whether an atom is declared may change, and its key must not.
+    argument.is_atom() ? put_number(key += static_cast<char>(Mark::name), symbols_.of(*argument.as_atom()))
+                       : put_value(key, argument);
   }
-  head.write(out_);
+  return key;
+}
 
-  const auto personal = runtime.table.personal(entity);
-  put_number(out_, std::ranges::count_if(personal, &Definition::is_dropped, &Table::Personal::definition));
-  for (const auto& [function, definition] : personal) {
-    if (definition->is_dropped) put_word(out_, fingerprint_of(*definition));
+void Encoder::put_tuple(Rows& rows, const Atom& function, Args arguments, const Value* value) {
+  if (value == nullptr) return rows.erase(tuple_key(function, arguments));
+  row_.clear();
+  put_stored(row_, function, arguments, *value, false);
+  rows.put(tuple_key(function, arguments), row_);
+}
+
+void Encoder::put_timer(Rows& rows, std::uint64_t id, WorldTime due, const Atom& function, Args arguments) {
+  row_.clear();
+  put_number(row_, due);
+  put_number(row_, symbols_.of(function));
+  put_number(row_, arguments.size());
+  for (const Value& argument : arguments) put_value(row_, argument);
+  rows.put(id, row_);
+}
+
+void Encoder::put_stored(std::string& out, const Atom& function, Args arguments, const Value& value,
+                         bool is_in_own_row) {
+  put_number(out, symbols_.of(function));
+  put_number(out, arguments.size() << arity_shift);
+  if (!is_in_own_row || arguments.size() != 1) {
+    for (const Value& argument : arguments) put_value(out, argument);
   }
-  runtime.state.each_value(entity, [this](const Function& function, Args arguments, const Value& value) {
-    put_stored(function, arguments, value);
-  });
-  return out_;
+  put_value(out, value);
 }
 
-std::string_view Encoder::tuple_key(const Atom& function, Args arguments) {
-  out_.clear();
-  put_number(out_, symbols_.of(function));
-  for (const Value& argument : arguments) put_number(out_, symbols_.of(*argument.as_atom()));
-  return out_;
-}
-
-std::string_view Encoder::tuple(const Function& function, Args arguments, const Value& value) {
-  out_.clear();
-  put_stored(function, arguments, value);
-  return out_;
-}
-
-std::string_view Encoder::timer(const Timer& timer) {
-  out_.clear();
-  put_number(out_, timer.due);
-  put_number(out_, symbols_.of(*timer.function));
-  put_number(out_, timer.arguments.size());
-  for (const Value& argument : timer.arguments) put_value(argument);
-  return out_;
-}
-
-std::string_view Encoder::clock() {
-  out_.clear();
-  put_number(out_, world_.clock.now());
-  put_number(out_, world_.runtime.entities.next_number());
-  return out_;
-}
-
-void Encoder::put_stored(const Function& function, Args arguments, const Value& value) {
-  const bool is_transient = function.field && function.field->is_transient;
-  if (is_transient && !keeps_transient) return;
-  const Fingerprint covers = covered_by(world_.runtime.table, function, arguments);
-  put_number(out_, symbols_.of(function.name));
-  put_number(out_, arguments.size() << arity_shift | (covers != 0 ? covers_flag : 0) |
-                       (is_transient ? transient_flag : 0));
-  if (arguments.size() != 1 || arguments[0].is_atom()) {
-    for (const Value& argument : arguments) put_value(argument);
-  }
-  if (covers != 0) put_word(out_, covers);
-  put_value(value);
-}
-
-void Encoder::put_value(const Value& value) {
-  const auto mark = [this](Mark first) -> std::string& { return out_ += static_cast<char>(first); };
+void Encoder::put_value(std::string& out, const Value& value) {
+  const auto mark = [&out](Mark first) -> std::string& { return out += static_cast<char>(first); };
   switch (value.tag()) {
     case Tag::unset:
     case Tag::nil: mark(Mark::nil); return;
@@ -99,13 +72,13 @@ void Encoder::put_value(const Value& value) {
                         symbols_.of(*value.as_atom()));
     case Tag::list:
       put_number(mark(Mark::list), value.as_list().size());
-      for (const Value& item : value.as_list()) put_value(item);
+      for (const Value& item : value.as_list()) put_value(out, item);
       return;
     case Tag::map:
       put_number(mark(Mark::map), value.as_map().size());
       for (const auto& [key, item] : value.as_map()) {
-        put_value(key);
-        put_value(item);
+        put_value(out, key);
+        put_value(out, item);
       }
       return;
   }

@@ -1,13 +1,20 @@
 #include "world/store/fingerprint.hpp"
 
+#include <cmath>
+
 #include "functions/value/containers.hpp"
 
 namespace ilk {
 namespace {
 
+// Formats 1 and 2 went by a body's characters, and told 10 from 10.0, which a field's type may make of it.
+enum class Method : std::uint8_t { tokens, earlier };
+
 // FNV-1a. Fingerprints are saved, so what goes into one is part of the store's format.
 class Digest {
  public:
+  Digest(const NameMap& former, Method method) : former_(former), method_(method) {}
+
   [[nodiscard]] Fingerprint result() const { return hash_; }
 
   void add_number(std::uint64_t number) {
@@ -20,7 +27,8 @@ class Digest {
   }
 
   void add_code(std::string_view source) {
-    for (const char byte : source) {
+    if (method_ == Method::tokens) return add_text(tokens_of(source, former_));
+    for (const char byte : with_names_replaced(source, former_)) {
       if (byte == '\n' || byte == '\r' || byte == '\t' || byte == ' ') {
         if (last_ != ' ') add_byte(' ');
       } else {
@@ -35,8 +43,12 @@ class Digest {
       case Tag::no: return add_byte('f');
       case Tag::yes: return add_byte('t');
       case Tag::integer: return add_byte('i'), add_number(value.as_int());
-      case Tag::real: return add_byte('r'), add_number(std::bit_cast<std::uint64_t>(value.as_real()));
-      case Tag::atom: return add_byte('a'), add_text(value.as_atom()->name);
+      case Tag::real:
+        if (method_ == Method::tokens && std::abs(value.as_real()) < 0x1p63 &&
+            std::trunc(value.as_real()) == value.as_real())
+          return add_value(static_cast<std::int64_t>(value.as_real()));
+        return add_byte('r'), add_number(std::bit_cast<std::uint64_t>(value.as_real()));
+      case Tag::atom: return add_byte('a'), add_text(replaced(value.as_atom()->name, former_));
       case Tag::entity: return add_byte('e'), add_number(value.number());
       case Tag::text: return add_byte('"'), add_text(value.as_string());
       case Tag::list:
@@ -60,27 +72,20 @@ class Digest {
     last_ = byte;
   }
 
+  const NameMap& former_;
+  Method method_;
   Fingerprint hash_ = 0xCBF29CE484222325U;
   char last_ = 0;
 };
 
-bool is_written_as(const Definition& definition, std::span<const Term> pattern) {
-  const auto is_written = [](const Term& term) { return !term.is_guard; };
-  const auto is_among = [&](const Term& term) { return std::ranges::count(definition.terms, term) > 0; };
-  return !definition.is_default && std::ranges::all_of(pattern, is_among) &&
-         std::ranges::count_if(definition.terms, is_written) == std::ssize(pattern);
-}
-
-}  // namespace
-
-Fingerprint fingerprint_of(const Definition& definition) {
-  Digest body;
+Fingerprint digest(const Definition& definition, const NameMap& former, Method method) {
+  Digest body(former, method);
   definition.body.code ? body.add_code(definition.body.code->source)
                        : body.add_value(definition.body.constant);
   Fingerprint sum = body.result();
   for (const Term& term : definition.terms) {
     if (term.is_guard) continue;
-    Digest part;
+    Digest part(former, method);
     part.add_number(term.position);
     part.add_value(term.value());
     sum += part.result();
@@ -88,35 +93,25 @@ Fingerprint fingerprint_of(const Definition& definition) {
   return sum | 1U;
 }
 
-Fingerprint fingerprint_of(std::span<const Definition* const> definitions) {
-  Digest all;
-  for (const Definition* definition : definitions) all.add_number(fingerprint_of(*definition));
-  return definitions.empty() ? 0 : all.result() | 1U;
-}
+}  // namespace
 
-std::vector<const Definition*> definitions_with(const Table& table, std::span<const Term> pattern) {
-  std::vector<const Definition*> found;
-  const auto consider = [&](const Definition& definition) {
-    if (is_written_as(definition, pattern)) found.push_back(&definition);
+Fingerprint fingerprint_of(const Definition& definition) { return digest(definition, {}, Method::tokens); }
+
+bool has_fingerprint(const Definition& definition, Fingerprint saved, const NameMap& former) {
+  const auto matches = [&](const NameMap& names) {
+    return digest(definition, names, Method::tokens) == saved ||
+           digest(definition, names, Method::earlier) == saved;
   };
-  if (const auto anchor = std::ranges::find_if(pattern, &Term::is_entity); anchor != pattern.end()) {
-    for (const Table::Personal& personal : table.personal(*anchor->value().as_entity())) {
-      if (personal.function == pattern.front().to) consider(*personal.definition);
-    }
-  } else if (const Function* function = table.find(*pattern.front().atom())) {
-    for (const auto& definition : function->shared) consider(*definition);
-  }
-  std::ranges::sort(found, {}, [](const Definition* one) { return std::pair(-one->package, one->sequence); });
-  return found;
+  return matches({}) || (!former.empty() && matches(former));
 }
 
-Fingerprint covered_by(const Table& table, const Function& function, Args arguments) {
-  const auto anchor = std::ranges::find_if(arguments, &Value::is_entity);
-  if (anchor != arguments.end() && table.personal(*anchor->as_entity()).empty()) return 0;
-  std::vector<Term> pattern{{&function.name}};
-  for (const Value& argument : arguments) pattern.push_back(Term::of(argument, pattern.size()));
-  const auto found = definitions_with(table, pattern);
-  return found.empty() || found.front()->is_dropped ? 0 : fingerprint_of(*found.front());
+Fingerprint earlier_fingerprint_of(std::span<const Definition* const> definitions, const NameMap& former) {
+  std::vector<const Definition*> sorted(definitions.begin(), definitions.end());
+  std::ranges::sort(sorted, {},
+                    [](const Definition* one) { return std::pair(-one->package, one->sequence); });
+  Digest all(former, Method::earlier);
+  for (const Definition* definition : sorted) all.add_number(digest(*definition, former, Method::earlier));
+  return all.result() | 1U;
 }
 
 }  // namespace ilk

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 
 #include "world/store/bytes.hpp"
@@ -54,15 +55,22 @@ class Rows {
   std::size_t count_ = 0;
 };
 
-// codec.hpp says what the rows hold. A whole Image has its numbered rows in order.
+// rows.hpp says what the rows hold. A whole Image has its numbered rows in order.
 struct Image {
-  Rows entities;    // by number
-  Rows timers;      // by id
-  Rows symbols;     // by the number that other rows use for the name
-  Rows tuples;      // the values that name no entity
-  Rows amendments;  // what the console has declared
-  Rows facts;       // "clock", "declared" and "lineage"
-  Rows records;     // the server's own, such as accounts
+  Rows entities;     // by number
+  Rows timers;       // by id
+  Rows symbols;      // by the number that other rows use for the name
+  Rows declared;     // by number: each entity that the files declare, or once did
+  Rows definitions;  // by the number of the entity that they name, or zero: what the files have said
+  Rows console;      // in order: what the console has declared
+  Rows tuples;       // the values that are saved apart from any entity
+  Rows facts;        // by name: one of each
+  Rows records;      // the server's own, such as accounts
+
+  // The rest is never on the disk.
+  Rows transients;              // as `tuples`, to carry through a reload
+  bool replaces_world = false;  // of a batch: all but the records is written afresh
+  enum class Origin : std::uint8_t { store, earlier_format, export_file } origin = Origin::store;
 };
 
 struct ImageTable {
@@ -71,18 +79,33 @@ struct ImageTable {
   bool is_numbered;
 };
 
-constexpr std::array<ImageTable, 7> image_tables{{{"entities", &Image::entities, true},
-                                                  {"timers", &Image::timers, true},
-                                                  {"symbols", &Image::symbols, true},
-                                                  {"tuples", &Image::tuples, false},
-                                                  {"amendments", &Image::amendments, false},
-                                                  {"facts", &Image::facts, false},
-                                                  {"records", &Image::records, false}}};
+constexpr auto image_tables = std::to_array<ImageTable>({{"entities", &Image::entities, true},
+                                                         {"timers", &Image::timers, true},
+                                                         {"symbols", &Image::symbols, true},
+                                                         {"declared", &Image::declared, true},
+                                                         {"definitions", &Image::definitions, true},
+                                                         {"console", &Image::console, true},
+                                                         {"tuples", &Image::tuples, false},
+                                                         {"facts", &Image::facts, false},
+                                                         {"records", &Image::records, false}});
 
 inline void append(Image& image, const Image& later) {
+  image.replaces_world |= later.replaces_world;
   for (const ImageTable& table : image_tables) {
     (later.*table.rows).each([&](const Row& row) { (image.*table.rows).add(row); });
   }
+}
+
+// Adds to a batch what turns one whole table into another.
+inline void put_differences(Rows& batch, const Rows& before, const Rows& after) {
+  std::map<std::pair<std::uint64_t, std::string_view>, std::string_view> old;
+  before.each(
+      [&](const Row& row) { old.emplace_hint(old.end(), std::pair(row.number, row.name), *row.value); });
+  after.each([&](const Row& row) {
+    const auto was = old.extract({row.number, row.name});
+    if (!was || was.mapped() != *row.value) batch.add(row);
+  });
+  for (const auto& [key, value] : old) batch.add({key.first, key.second});
 }
 
 }  // namespace ilk

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "world/store/lineage.hpp"
+#include <algorithm>
 
 namespace ilk {
 namespace {
@@ -12,14 +12,12 @@ constexpr std::size_t rows_between_looks_at_the_time = 64;
 // A world that changes faster than it is gathered would never be saved. This round does not pause.
 constexpr int last_round = 6;
 
+bool is_transient(const Function& function) { return function.field && function.field->is_transient; }
+
 }  // namespace
 
-Saver::Saver(World& world, const Image& saved)
-    : symbols(world.runtime, saved.symbols),
-      encoder(world, symbols),
-      amendments(world, saved.amendments, unsaved.amendments, declared),
-      world_(world),
-      saved_lineage_(saved.facts.find(lineage_fact)) {}
+Saver::Saver(World& world, const Rows& saved_symbols)
+    : symbols(world.runtime.hierarchy, world.runtime.names, saved_symbols), world_(world) {}
 
 void Saver::watch() {
   world_.runtime.changes.watch();
@@ -39,17 +37,21 @@ bool Saver::gather(Image& batch, Deadline deadline) {
   take_changes(batch);
   if (!put_pending(batch, ++rounds_ < last_round ? deadline : Deadline::max())) return false;
   rounds_ = 0;
-  batch.facts.put(clock_fact, encoder.clock());
-  put_lineage(batch.facts);
+  put_clock(batch.facts);
   symbols.put_new(batch.symbols);
   return true;
 }
 
-void Saver::put_lineage(Rows& facts) {
-  Runtime& runtime = world_.runtime;
-  if (std::exchange(lineage_version_, runtime.table.version()) == runtime.table.version()) return;
-  const std::string row = lineage_row(runtime.hierarchy);
-  if (std::exchange(saved_lineage_, row) != row) facts.put(lineage_fact, row);
+void Saver::put_clock(Rows& facts) const {
+  std::string row;
+  put_number(row, world_.clock.now());
+  put_number(row, world_.runtime.entities.next_number());
+  facts.put(clock_fact, row);
+}
+
+void Saver::put_console(Rows& rows) const {
+  for (const auto& [id, item] : world_.console.items())
+    rows.put(id, SavedDeclaration{item.declaration}.row());
 }
 
 void Saver::take_changes(Image& batch) {
@@ -57,13 +59,19 @@ void Saver::take_changes(Image& batch) {
   entities_ = std::move(changes.entities);
   std::ranges::reverse(entities_);
   for (const std::uint64_t number : changes.destroyed) {
-    declared.contains(number) ? batch.entities.put(number, {}) : batch.entities.erase(number);
+    untouched.contains(number) ? batch.entities.put(number, {}) : batch.entities.erase(number);
   }
   std::set<std::string> written;
   for (const auto& [function, arguments] : changes.tuples) {
     if (written.emplace(encoder.tuple_key(*function, arguments)).second) {
       put_tuple(batch.tuples, *function, arguments);
     }
+  }
+  const auto& items = world_.console.items();
+  for (const ConsoleLayer::Id id : world_.console.take_changed()) {
+    const auto item = items.find(id);
+    item != items.end() ? batch.console.put(id, SavedDeclaration{item->second.declaration}.row())
+                        : batch.console.erase(id);
   }
 }
 
@@ -72,9 +80,10 @@ bool Saver::put_pending(Image& batch, Deadline deadline) {
   for (std::size_t count = 1; !entities_.empty() || !new_timers_.empty(); ++count) {
     if (entities_.empty()) {
       const Timer& timer = *new_timers_.extract(new_timers_.begin()).mapped();
-      batch.timers.put(timer.id, encoder.timer(timer));
+      encoder.put_timer(batch.timers, timer.id, timer.due, *timer.function, timer.arguments);
     } else {
-      if (entities_.back()->is_alive()) put_entity(batch.entities, *entities_.back());
+      if (const Entity& entity = *entities_.back(); entity.is_alive())
+        batch.entities.add({entity.number, {}, row_of(entity)});
       entities_.pop_back();
     }
     if (count % rows_between_looks_at_the_time == 0 && std::chrono::steady_clock::now() > deadline)
@@ -83,69 +92,96 @@ bool Saver::put_pending(Image& batch, Deadline deadline) {
   return true;
 }
 
-void Saver::put_entity(Rows& rows, const Entity& entity) {
-  const std::string_view row = encoder.entity(entity);
+// Nothing, if it is untouched. The row lasts until the next call.
+std::optional<std::string_view> Saver::row_of(const Entity& entity) {
+  const Runtime& runtime = world_.runtime;
+  const Shape& shape = runtime.shapes[entity.shape];
+  Heading heading = encoder.heading(shape.kinds, shape.attached);
+  heading.is_connected = world_.players.is_connected(entity);
+  if (const Entity* holder = world_.places.location(entity)) {
+    heading.location = holder->number;
+    heading.arrival = world_.places.arrival(entity);
+  }
+  row_.clear();
+  heading.write(row_);
+
+  std::vector<Fingerprint> dropped;
+  for (const auto& [function, definition] : runtime.table.personal(entity)) {
+    if (definition->is_dropped) dropped.push_back(fingerprint_of(*definition));
+  }
+  if (const auto absent = dropped_and_absent.find(entity.number); absent != dropped_and_absent.end())
+    dropped.insert(dropped.end(), absent->second.begin(), absent->second.end());
+  put_number(row_, dropped.size());
+  for (const Fingerprint one : dropped) put_word(row_, one);
+
+  runtime.state.each_value(entity, [this](const Function& function, Args arguments, const Value& value) {
+    if (!is_transient(function)) encoder.put_stored(row_, function.name, arguments, value, true);
+  });
   // After a heading comes the count of dropped definitions, and nothing else if it has no value.
-  const bool is_as_declared =
-      entity.name != nullptr && row.substr(0, row.size() - 1) == declared.at(entity.number).heading;
-  is_as_declared ? rows.erase(entity.number) : rows.put(entity.number, row);
+  const auto declared = entity.name != nullptr ? untouched.find(entity.number) : untouched.end();
+  if (declared != untouched.end() && std::string_view(row_).substr(0, row_.size() - 1) == declared->second)
+    return std::nullopt;
+  return row_;
 }
 
 void Saver::put_tuple(Rows& rows, Atom& function, Args arguments) {
   Runtime& runtime = world_.runtime;
   const Dispatcher& dispatcher = runtime.table.dispatcher(function, arguments.size());
-  const std::string key(encoder.tuple_key(function, arguments));
-  const Value* value = runtime.state.find(dispatcher, arguments);
-  const std::string_view row = value != nullptr ? encoder.tuple(dispatcher.function, arguments, *value) : "";
-  row.empty() ? rows.erase(key) : rows.put(key, row);
+  const Value* value =
+      is_transient(dispatcher.function) ? nullptr : runtime.state.find(dispatcher, arguments);
+  encoder.put_tuple(rows, function, arguments, value);
 }
 
-std::string Saver::declared_row() const {
-  std::vector<std::uint64_t> numbers;
-  for (const auto& [number, entity] : declared) {
-    if (!entity.heading.empty()) numbers.push_back(number);
+void Saver::save_differences(const Image& saved) {
+  if (saved.origin != Image::Origin::store) {
+    Image superseded;
+    unsaved = snapshot(superseded);
+    unsaved.replaces_world = true;
+    return;
   }
-  std::ranges::sort(numbers);
-  std::string row;
-  for (const std::uint64_t number : numbers) {
-    put_text(row, declared.at(number).name);
-    put_number(row, number);
-    put_text(row, declared.at(number).heading);
-  }
-  return row;
+  Image now = program;
+  put_console(now.console);
+  static_cast<void>(world_.console.take_changed());
+  symbols.put_all(now.symbols);
+  put_clock(now.facts);
+  for (Rows Image::* table :
+       {&Image::declared, &Image::definitions, &Image::console, &Image::symbols, &Image::facts})
+    put_differences(unsaved.*table, saved.*table, now.*table);
 }
 
-Image Saver::snapshot(Image& batch) {
+Image Saver::snapshot(Image& batch, Entities wanted) {
   gather(batch);
   Runtime& runtime = world_.runtime;
-  Image image;
-  encoder.keeps_transient = true;
+  Image image = program;
 
   std::vector<std::pair<std::uint64_t, const Entity*>> all;
-  for (const auto& [number, entity] : declared) {
-    if (Value(runtime.hierarchy.find(entity.name)).is_nil()) all.emplace_back(number, nullptr);
-  }
   for (std::size_t index = 0; index < runtime.entities.index_limit(); ++index) {
-    if (const Entity& entity = runtime.entities.at(index); entity.is_alive()) {
+    if (const Entity& entity = runtime.entities.at(index); entity.is_alive())
       all.emplace_back(entity.number, &entity);
-    }
+  }
+  for (const Atom& name : runtime.hierarchy.atoms()) {
+    if (name.role == Atom::Role::entity && Value(&name).is_nil() && untouched.contains(name.entity_number))
+      all.emplace_back(name.entity_number, nullptr);
   }
   std::ranges::sort(all);
   for (const auto& [number, entity] : all) {
-    image.entities.put(number, entity != nullptr ? encoder.entity(*entity) : "");
+    if (entity == nullptr) row_.clear();
+    if (entity == nullptr || row_of(*entity) || wanted == Entities::all) image.entities.put(number, row_);
   }
-  for (const StoredTuple* tuple : runtime.state.tuples.all()) {
-    if (tuple->anchor() == nullptr) put_tuple(image.tuples, tuple->function->name, tuple->arguments);
-  }
-  for (const Timer* timer : world_.clock.timers.all()) image.timers.put(timer->id, encoder.timer(*timer));
-  amendments.put_all(image.amendments);
-  image.facts.put(clock_fact, encoder.clock());
-  image.facts.put(lineage_fact, saved_lineage_);
-  image.facts.put(declared_fact, declared_row());
 
-  encoder.keeps_transient = false;
-  symbols.put_all(image.symbols);
+  for (const StoredTuple* tuple : runtime.state.tuples.all()) {
+    if (tuple->anchor() == nullptr && !is_transient(*tuple->function))
+      encoder.put_tuple(image.tuples, tuple->function->name, tuple->arguments, &tuple->value);
+  }
+  runtime.state.each_value([&](const Function& function, Args arguments, const Value& value) {
+    if (is_transient(function)) encoder.put_tuple(image.transients, function.name, arguments, &value);
+  });
+  for (const Timer* timer : world_.clock.timers.all())
+    encoder.put_timer(image.timers, timer->id, timer->due, *timer->function, timer->arguments);
+  put_console(image.console);
+  put_clock(image.facts);
   symbols.put_new(batch.symbols);
+  symbols.put_all(image.symbols);
   return image;
 }
 

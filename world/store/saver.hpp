@@ -6,8 +6,8 @@
 
 #include <chrono>
 
-#include "world/store/amendments.hpp"
 #include "world/store/codec.hpp"
+#include "world/world.hpp"
 
 namespace ilk {
 
@@ -15,8 +15,8 @@ class Saver {
  public:
   using Deadline = std::chrono::steady_clock::time_point;
 
-  // The world is to be restored from this image, and is watched only after `watch`.
-  Saver(World& world, const Image& saved);
+  // The world is to be restored with these symbols, and is watched only after `watch`.
+  Saver(World& world, const Rows& saved_symbols);
   void watch();
 
   // Rises with every change that is to be saved.
@@ -27,29 +27,39 @@ class Saver {
 
   // The whole world, with its transient fields and with no records. It completes the batch too, since a
   // world that is restored from the snapshot will take all of that as saved.
-  [[nodiscard]] Image snapshot(Image& batch);
+  enum class Entities : std::uint8_t { touched, all };
+  [[nodiscard]] Image snapshot(Image& batch, Entities wanted = Entities::touched);
 
-  [[nodiscard]] std::string declared_row() const;
+  // Once a load has filled in what follows: lists what it changed in the image that it started from.
+  void save_differences(const Image& saved);
 
   Symbols symbols;
-  Encoder encoder;
-  DeclaredByNumber declared;
+  Encoder encoder{symbols};
+
+  // What only a load changes: `declared`, `definitions`, and the facts but for the clock.
+  Image program;
+
+  // By number, for each entity that the files declare: the heading with which it needs no row.
+  std::unordered_map<std::uint64_t, std::string> untouched;
+
+  // By number: dropped definitions that the files lack just now, and that stay dropped should they return.
+  std::unordered_map<std::uint64_t, std::vector<Fingerprint>> dropped_and_absent;
+
   Image unsaved;  // rows that are known without gathering
-  Amendments amendments;
 
  private:
   void take_changes(Image& batch);
   bool put_pending(Image& batch, Deadline deadline);
-  void put_entity(Rows& rows, const Entity& entity);
+  std::optional<std::string_view> row_of(const Entity& entity);
   void put_tuple(Rows& rows, Atom& function, Args arguments);
-  void put_lineage(Rows& facts);
+  void put_clock(Rows& facts) const;
+  void put_console(Rows& rows) const;
   void note_timer(const Timer& timer, bool is_added);
 
   World& world_;
   std::vector<Entity*> entities_;  // taken, and waiting for their rows
   std::unordered_map<std::uint64_t, const Timer*> new_timers_;
-  std::string saved_lineage_;
-  std::uint64_t lineage_version_ = 0;  // of the table, when that was last compared
+  std::string row_;
   int rounds_ = 0;
 };
 

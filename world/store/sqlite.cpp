@@ -11,13 +11,25 @@ namespace {
 // Another ilk holds a lock only while it recovers or folds the log.
 constexpr int busy_milliseconds = 30'000;
 
+std::string uri_of(const std::filesystem::path& path) {
+  std::string uri = "file://";
+  for (const char byte : path.native()) {
+    uri +=
+        byte == '%' || byte == '?' || byte == '#' ? fmt::format("%{:02X}", int{byte}) : std::string(1, byte);
+  }
+  return uri;
+}
+
 }  // namespace
 
-Sqlite::Sqlite(std::filesystem::path file, bool writes)
+Sqlite::Sqlite(std::filesystem::path file, Access access)
     : file_(std::move(file)), connection_(nullptr, sqlite3_close) {
   sqlite3* opened = nullptr;
+  const bool writes = access == Access::write;
+  const std::string uri = uri_of(absolute(file_)) + (access == Access::read_alone ? "?immutable=1" : "");
   const int mode = writes ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
-  const int result = sqlite3_open_v2(absolute(file_).c_str(), &opened, mode | SQLITE_OPEN_NOMUTEX, nullptr);
+  const int result =
+      sqlite3_open_v2(uri.c_str(), &opened, mode | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI, nullptr);
   connection_.reset(opened);
   check(result);
   // SQLite settles for reading a file that it may not write.

@@ -17,8 +17,11 @@ class Sqlite {
  public:
   class Statement;
 
+  // `read_alone` takes no lock and makes no side file, so it is only for a file that no one is writing.
+  enum class Access : std::uint8_t { read, read_alone, write };
+
   // The file must exist. Until `fold_log_on_close`, closing leaves it as it was.
-  Sqlite(std::filesystem::path file, bool writes);
+  Sqlite(std::filesystem::path file, Access access);
 
   void fold_log_on_close();
   void run(const std::string& sql);

@@ -28,8 +28,10 @@ std::filesystem::path made_private(const std::filesystem::path& folder) {
 }  // namespace
 
 StateFolder::StateFolder(const std::filesystem::path& path)
-    : path_(made_private(path)), lock_(path_ / "lock", O_RDWR | O_CREAT, "open") {
-  if (lock_.try_lock()) return;
+    : path_(made_private(path)),
+      folder_(path_, O_RDONLY, "open"),
+      lock_(path_ / "lock", O_RDWR | O_CREAT, "open") {
+  if (folder_.try_lock() && lock_.try_lock()) return;
   throw std::runtime_error(fmt::format(
       "the state folder {} is in use by another server; stop that one, or choose another with --state",
       path_.string()));

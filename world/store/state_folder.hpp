@@ -18,6 +18,10 @@ class StateFolder {
 
  private:
   std::filesystem::path path_;
+
+  // The folder's own lock outlasts the deleting of any file. The file's is the one that format 2's servers
+  // take.
+  Descriptor folder_;
   Descriptor lock_;
 };
 

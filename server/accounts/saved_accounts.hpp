@@ -1,0 +1,30 @@
+// The accounts in a store's records, for a load that runs with no server behind it. Changes to them go
+// nowhere.
+#pragma once
+
+#include "server/accounts/accounts.hpp"
+#include "world/store/image.hpp"
+
+namespace ilk {
+
+class SavedAccounts final : private Ledger {
+ public:
+  explicit SavedAccounts(const Rows& records) : records_(records) {}
+
+ private:
+  std::map<std::string, std::string> records() override {
+    std::map<std::string, std::string> all;
+    records_.each([&](const Row& row) { all.emplace(row.name, *row.value); });
+    return all;
+  }
+  void put(const std::string& /*key*/, std::string /*value*/) override {}
+  void erase(const std::string& /*key*/) override {}
+  Ticket ticket() override { return 0; }
+
+  const Rows& records_;
+
+ public:
+  Accounts accounts{*this};
+};
+
+}  // namespace ilk

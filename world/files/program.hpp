@@ -1,0 +1,30 @@
+// A world's files and those of the packages that it uses, read into declarations and not yet linked.
+#pragma once
+
+#include <filesystem>
+
+#include "functions/link/linker.hpp"
+#include "world/files/json_reader.hpp"
+
+namespace ilk {
+
+struct LoadOptions {
+  std::filesystem::path path;      // a file or a folder
+  std::filesystem::path packages;  // where `use` looks after beside the world
+  bool with_fixtures = false;      // the .ilk and .json files in its tests/, as a package above it
+};
+
+struct Program {
+  std::deque<Module> modules;
+  std::vector<Linker::Unit> units;           // in rising rank
+  std::vector<std::filesystem::path> paths;  // the file or folder of each
+  std::optional<SavedSection> saved;         // if it is an export
+
+  // False if a whole file or package is missing, when the names that it declares would all be reported too.
+  bool is_complete = true;
+};
+
+// Adds each package to the runtime's names, and each file to its sources.
+[[nodiscard]] Program read_program(Runtime& runtime, const LoadOptions& options, Diagnostics& diagnostics);
+
+}  // namespace ilk
