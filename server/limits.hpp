@@ -33,8 +33,11 @@ constexpr std::size_t max_queued_input = 64 * 1024;
 
 // What the world may send one player at once: some 250 screens.
 constexpr std::size_t max_queued_output = 1024 * 1024;
-// With this much unread a client's commands wait, and with the second it is dropped.
+// With this much unread, a client's commands and further output wait.
 constexpr std::size_t backed_up_output = 64 * 1024;
+// One whose output is being left out is dropped if it reads nothing at all for this long.
+constexpr std::chrono::seconds patience_with_reader{20};
+// Or if it asks for this much in answers of the protocol's own, such as to pings, and reads none.
 constexpr std::size_t max_unread_output = 4 * 1024 * 1024;
 
 // What a browser is sent again after a break: a few screens.

@@ -1,5 +1,8 @@
 #include "server/net/connection.hpp"
 
+#include <linux/sockios.h>
+#include <sys/ioctl.h>
+
 #include <asio/post.hpp>
 
 #include "server/buffer.hpp"
@@ -54,6 +57,16 @@ void Connection::write(std::string_view bytes) {
   if (closing_ || bytes.empty()) return;
   if (!tls_) return send(bytes);
   tls_->encrypt(bytes) ? send(tls_->take_output()) : drop();
+}
+
+// The system's own buffer is megabytes, so a slow reader may make no room in it for minutes.
+void Connection::drop_if_not_reading() {
+  int buffered = 0;
+  if (!backed_up() || ioctl(socket_.native_handle(), SIOCOUTQ, &buffered) != 0) return;
+  const TimePoint now = std::chrono::steady_clock::now();
+  const std::uint64_t taken = bytes_sent_ - buffered;
+  if (std::exchange(bytes_taken_, taken) != taken) taken_at_ = now;
+  if (taken_at_ < now - patience_with_reader) drop();
 }
 
 void Connection::close() {
@@ -139,7 +152,8 @@ void Connection::send(std::string_view bytes) {
     if (bytes.empty()) return;
     await_room();
   }
-  if (unsent() + bytes.size() > max_unread_output) return drop();
+  excess_ = backed_up() ? excess_ + bytes.size() : 0;
+  if (excess_ > max_unread_output) return drop();
   backlog_ += bytes;
 }
 
@@ -147,6 +161,7 @@ std::size_t Connection::send_some(std::string_view bytes) {
   asio::error_code error;
   const std::size_t count = socket_.write_some(asio::buffer(bytes), error);
   if (error && error != asio::error::would_block) drop();
+  bytes_sent_ += count;
   return count;
 }
 

@@ -35,6 +35,7 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   void abandon();
 
   void write(std::string_view bytes) override;
+  void drop_if_not_reading() override;
   void close() override;
   void pause_input(bool paused) override;
   void set_deadline(std::optional<Duration> from_now) override;
@@ -66,6 +67,10 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   std::unique_ptr<TlsStream> tls_;
   std::string backlog_;
   std::size_t backlog_sent_ = 0;
+  std::size_t excess_ = 0;  // written while it was backed up, since it last was not
+  std::uint64_t bytes_sent_ = 0;
+  std::uint64_t bytes_taken_ = 0;  // of those, what the peer had acknowledged by `taken_at_`
+  TimePoint taken_at_ = TimePoint::max();
   TimePoint deadline_ = TimePoint::max();
   TimePoint silent_since_;
   int probes_ = 0;

@@ -19,8 +19,10 @@ class Link {
  public:
   virtual ~Link() = default;
 
-  // Never blocks. A peer that leaves too much unread is dropped.
+  // Never blocks. The peer is dropped if too much more is written once the Link is backed up.
   virtual void write(std::string_view bytes) = 0;
+  // Call whenever there is more for the peer than can be kept. One that reads, however slowly, is spared.
+  virtual void drop_if_not_reading() {}
   // Ends the stream after what was written.
   virtual void close() = 0;
   virtual void pause_input(bool paused) = 0;

@@ -39,6 +39,7 @@ class Mailbox {
   }
   void pop();
 
+  [[nodiscard]] bool is_held() const { return !holds_.empty(); }
   [[nodiscard]] std::uint64_t count() const { return pushed_ - popped_; }
   [[nodiscard]] std::size_t bytes() const { return items_.size() - front_; }
 

@@ -62,6 +62,7 @@ void Scheduler::drop_held() {
   for (const Held& session : unflushed_) {
     session->outbox_.release(durable_);
     session->outbox_.drop_held();
+    session->reply_bytes_ = 0;
   }
 }
 
@@ -106,7 +107,9 @@ TimePoint Scheduler::serve(std::deque<Held>& queue, TimePoint now) {
     if (session->inbox_.bytes() == 0) session->end();
     if (!session->ending_) {
       if (!within_rate(session, now)) return now;
+      session->is_replying_ = true;
       run_input(*session);
+      session->is_replying_ = false;
     }
     if (session->ending_) finish(*session);
     settle();

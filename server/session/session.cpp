@@ -119,7 +119,10 @@ void Session::input_ended() {
   scheduler_.wake(*this);
 }
 
-void Session::drained() { scheduler_.wake(*this); }
+void Session::drained() {
+  scheduler_.wake(*this);
+  if (outbox_.bytes() > 0) scheduler_.touch(*this);
+}
 
 void Session::timed_out() { end("You took too long to log in. Goodbye."); }
 
@@ -141,19 +144,27 @@ void Session::take_in(Mail mail) {
 void Session::put_out(Mail mail) {
   if (client_ == nullptr || ended_) return;
   const bool is_prompt = mail.kind == Mail::Kind::prompt || mail.kind == Mail::Kind::secret_prompt;
-  // A prompt has room of its own, so that a reply that was cut still ends with one.
-  if (outbox_.bytes() + mail.text.size() <= max_queued_output + (is_prompt ? max_line_bytes : 0)) {
+  // A reply has room of its own, whatever others send; and a prompt, so that a reply that was cut ends with
+  // one.
+  const std::size_t waiting = is_replying_ ? reply_bytes_ : outbox_.bytes() - reply_bytes_;
+  if (waiting + mail.text.size() <= max_queued_output + (is_prompt ? max_line_bytes : 0)) {
+    const std::size_t before = outbox_.bytes();
     outbox_.push(mail);
-  } else if (sent_.clear(); !std::exchange(output_cut_, true)) {
-    outbox_.push({Mail::Kind::line, fmt::format("(Some output is left out: the limit is {} KB at once.)",
-                                                max_queued_output / 1024)});
+    if (is_replying_) reply_bytes_ += outbox_.bytes() - before;
+  } else {
+    sent_.clear();
+    client_->link().drop_if_not_reading();
+    if (!std::exchange(output_cut_, true)) {
+      outbox_.push({Mail::Kind::line, fmt::format("(Some output is left out: the limit is {} KB at once.)",
+                                                  max_queued_output / 1024)});
+    }
   }
   scheduler_.touch(*this);
 }
 
 bool Session::has_work() const {
   if (ending_) return !ended_;
-  if (suspended_ || outbox_.bytes() > backed_up_output) return false;
+  if (suspended_ || reply_bytes_ > backed_up_output) return false;
   if (client_ != nullptr && client_->link().backed_up()) return false;
   return inbox_.bytes() > 0 || input_ended_;
 }
@@ -169,6 +180,8 @@ void Session::pop_input() {
 bool Session::deliver(Ticket durable) {
   if (client_ == nullptr) return false;
   outbox_.release(durable);
+  // What a slow client has no room for waits here, where the excess can be left out, until it has `drained`.
+  if (client_->link().backed_up() && !ended_) return outbox_.is_held();
   const Display screen = display();
   for (; const auto mail = outbox_.front(); outbox_.pop()) {
     if (stale_output_ > 0) {
@@ -183,6 +196,7 @@ bool Session::deliver(Ticket durable) {
     }
   }
   client_->flush();
+  reply_bytes_ = std::min(reply_bytes_, outbox_.bytes());
   output_cut_ &= outbox_.bytes() > 0;
   return outbox_.bytes() > 0;
 }

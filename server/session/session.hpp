@@ -109,9 +109,11 @@ class Session final : public ClientListener, public std::enable_shared_from_this
   std::string address_;
   Mailbox inbox_;
   Mailbox outbox_;
+  std::size_t reply_bytes_ = 0;                            // of the outbox: those that answer its own input
   std::uint64_t stale_output_ = 0;                         // items that were meant for an earlier client
   std::vector<std::pair<std::size_t, std::size_t>> sent_;  // hashes: a name, and its last message
   TimePoint cut_off_at_ = TimePoint::max();
+  bool is_replying_ = false;
   bool suspended_ = false;
   bool input_paused_ = false;
   bool input_ended_ = false;

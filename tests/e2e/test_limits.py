@@ -53,6 +53,15 @@ class Limits(ServerTest):
         reader = self.join()
         eventually(lambda: "1 online" in reader.type("gush\r\ncensus", "online."))
 
+    def test_what_others_send_never_disconnects_a_player_who_is_behind_in_reading(self) -> None:
+        self.serve("--command-rate", "0")
+        behind, gusher = self.join(), self.join()
+        for _ in range(40):
+            gusher.type("gush\r\ncensus", "online.")
+            gusher.unread = b""
+            behind.read()
+        self.assertIn("left out", behind.type("paint", "orange"))
+
     def test_a_slow_reader_of_its_own_replies_loses_none(self) -> None:
         self.serve("--command-rate", "0")
         player = self.join()

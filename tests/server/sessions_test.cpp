@@ -202,6 +202,21 @@ TEST_CASE_METHOD(Hall, "the commands of a client that does not read wait until i
   CHECK(game.heard == Lines{"bob", "ann"});
 }
 
+TEST_CASE_METHOD(Hall, "a slow reader loses only the excess of what others send, and is still answered") {
+  Visitor ann(*this), bob(*this);
+  ann.link.full = true;
+  for (int i = 0; i < 1000; ++i) bob.client.receive("shout " + std::string(8000, 'x') + "\n");
+  run_until_heard(1000);
+  CHECK(ann.link.written.empty());
+  ann.client.receive("help me\n");
+  ann.link.full = false;
+  ann.client.drained();
+  run_until([&] { return has(ann.link.written, "help me"); });
+  CHECK(has(ann.link.written, "Some output is left out"));
+  CHECK(ann.link.written.size() > max_queued_output - 8000);
+  CHECK(ann.link.written.size() < max_queued_output + 64'000);
+}
+
 TEST_CASE_METHOD(Hall, "output past the limit is left out, with a notice and a prompt") {
   Visitor ann(*this);
   ann.client.receive("huge\n");
