@@ -80,6 +80,11 @@ Account* Accounts::find(std::string_view name) {
   return found == by_key_.end() ? nullptr : &found->second;
 }
 
+std::string_view Accounts::role_of(Character character) const {
+  if (const Account* account = owner_of(character)) return account->role;
+  return guests_.contains(character) ? "guest" : "";
+}
+
 const Account* Accounts::owner_of(Character character) const {
   const auto found = by_character_.find(character);
   return found != by_character_.end() && found->second->character == character ? found->second : nullptr;

@@ -66,6 +66,8 @@ class Accounts {
   // An account stays at its address for ever. Once removed, no password fits it and it is not saved.
   [[nodiscard]] Account* find(std::string_view name);
   [[nodiscard]] const Account* owner_of(Character character) const;
+  // "guest", "player", "builder" or "admin"; empty for what is no one's character.
+  [[nodiscard]] std::string_view role_of(Character character) const;
   // By name.
   [[nodiscard]] std::vector<Account*> all();
   [[nodiscard]] std::size_t size() const { return by_key_.size(); }

@@ -16,8 +16,7 @@ int run_check(const std::filesystem::path& world);
 int run_check_state(const std::filesystem::path& world, const std::filesystem::path& state);
 int run_console(const std::filesystem::path& world, std::uint64_t seed);
 int run_live_console(const std::filesystem::path& state);
-int run_export(const std::filesystem::path& world, const std::filesystem::path& state,
-               bool only_built = false);
+int run_export(const std::filesystem::path& world, const std::filesystem::path& state, bool only_built);
 int run_play(const std::filesystem::path& world, std::uint64_t seed);
 int run_test(const std::filesystem::path& world, std::vector<std::filesystem::path> transcripts,
              std::uint64_t seed);

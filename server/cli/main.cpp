@@ -110,9 +110,11 @@ class CommandLine {
         ->type_name("")
         ->required();
 
-    world_option(command(app_, "check", "Load a world and report every error", "ilk check myworld", [this] {
-      return run_check(world_);
-    })).required();
+    CLI::App& check = command(
+        app_, "check", "Load a world and report every error", "ilk check myworld --state state/myworld",
+        [this] { return state_.empty() ? run_check(world_) : run_check_state(world_, state_); });
+    world_option(check).required();
+    state_option(check, "Also say what a load would do to this saved game, running or not");
 
     CLI::App& play = command(app_, "play", "Play alone on this terminal; piped input prints a transcript",
                              "echo look | ilk play myworld > myworld/tests/look.transcript",
@@ -140,9 +142,11 @@ class CommandLine {
     CLI::App& exporter =
         command(app_, "export", "Print a world as it stands, running or not, as JSON that loads again",
                 "ilk export myworld --state state/myworld > copy.json",
-                [this] { return run_export(world_, state_); });
+                [this] { return run_export(world_, state_, exports_built_); });
     world_option(exporter).required();
     state_option(exporter, "Where the game is saved; by default state/NAME, here");
+    exporter.add_flag("--built", exports_built_,
+                      "Print only what builders and the console made, as a .ilk file for the world");
 
     CLI::App& graph = command(app_, "graph", "Draw the hierarchy, or the rooms, for Graphviz",
                               "ilk graph --map myworld | dot -Tsvg > map.svg",
@@ -175,6 +179,7 @@ class CommandLine {
   std::vector<std::filesystem::path> files_;
   std::uint64_t seed_ = default_seed;
   bool draws_map_ = false;
+  bool exports_built_ = false;
 };
 
 }  // namespace

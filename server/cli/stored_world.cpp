@@ -13,10 +13,7 @@ class StoredHost final : public PrivateHost {
  public:
   explicit StoredHost(Accounts& accounts) : PrivateHost(stderr), accounts_(accounts) {}
 
-  std::string_view role(std::uint64_t player) override {
-    if (const Account* account = accounts_.owner_of(player)) return account->role;
-    return accounts_.guests().contains(player) ? "guest" : "";
-  }
+  std::string_view role(std::uint64_t player) override { return accounts_.role_of(player); }
   std::optional<std::uint64_t> character(std::string_view name) override {
     const Account* account = accounts_.find(name);
     return account != nullptr ? account->character : std::nullopt;

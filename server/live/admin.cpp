@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <fstream>
-#include <sstream>
 
 #include "functions/text/unicode.hpp"
 #include "server/live/live_world.hpp"
@@ -27,14 +26,7 @@ double resident_megabytes() {
 
 // A console's error is one line, so the lines that only show a place go with the whole report, as its trace.
 Error refusal_of(const LoadError& refused) {
-  std::string summary = "reload refused";
-  std::istringstream lines(refused.what());
-  for (std::string line; std::getline(lines, line);) {
-    const std::size_t word = line.find("error: ");
-    if (word == std::string::npos || line.starts_with(' ')) continue;
-    summary.append(summary.find(':') == std::string::npos ? ": " : "; ").append(line.erase(word, 7));
-  }
-  Error error(summary);
+  Error error("reload refused: " + refused.gist());
   error.trace = refused.what();
   return error;
 }
@@ -95,7 +87,7 @@ std::shared_ptr<Console> Admin::open_console() {
                           }});
   };
   add_plain("reload", "Applies the edited files, whole or not at all, with everyone still connected.",
-            [this] { return reload(); });
+            [this] { return reload(true); });
   add_plain("errors", "Shows the latest script errors, with their traces.",
             [this] { return errors_.report(); });
   add_plain("stats", "Shows players, entities, commands a second, save lag and memory.",
@@ -156,10 +148,10 @@ Game::Administered Admin::run_in_game(std::string_view entry) {
           reply.was_understood};
 }
 
-std::string Admin::reload() {
+std::string Admin::reload(bool is_asked_for) {
   std::string remarks;
   try {
-    remarks = reloader_.reload();
+    remarks = reloader_.reload(is_asked_for);
   } catch (const LoadError& refused) {
     log_.write(fmt::format("reload refused:\n{}", refused.what()));
     throw refusal_of(refused);
@@ -175,8 +167,11 @@ std::string Admin::reload() {
 void Admin::watch_files() {
   loop_.every(watch_period, [this] {
     if (!reloader_.have_files_settled()) return;
-    const Console::Reply reply = in_game_->run("reload");
-    if (!reply.error.empty()) errors_.add({reply.error});
+    try {
+      reload(false);
+    } catch (const Error& refusal) {
+      errors_.add({refusal.what()});
+    }
   });
 }
 

@@ -34,7 +34,7 @@ class Admin {
   Console::Reply run_now(Console& console, std::string_view entry);
   Game::Administered run_in_game(std::string_view entry);
   void add_metrics();
-  std::string reload();
+  std::string reload(bool is_asked_for);
   std::string stats();
   std::string profile(std::string_view arguments);
 

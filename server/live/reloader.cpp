@@ -1,5 +1,7 @@
 #include "server/live/reloader.hpp"
 
+#include "functions/finally.hpp"
+#include "server/accounts/saved_accounts.hpp"
 #include "server/live/live_world.hpp"
 #include "server/log.hpp"
 #include "world/files/files.hpp"
@@ -14,6 +16,9 @@ Reloader::Reloader(LiveWorld& live, StoreLedger& ledger, Log& log, RestoreOption
   };
   ledger.read([this](const Image& saved) {
     if (saved.facts.size() == 0) log_.write("nothing is saved yet, so the world begins afresh");
+    SavedAccounts known(saved.records);
+    live_.host().lend(&known.accounts);
+    const Finally take_back([this] { live_.host().lend(nullptr); });
     take_over(make_world(saved, options_));
   });
 }

@@ -20,7 +20,7 @@ class Reloader {
 
   // Gives lines that say what became of saved things, or throws a LoadError. If no one has asked for it, a
   // new `migrate` or `retire` is not applied, and the log has the plan.
-  std::string reload(bool is_asked_for = true);
+  std::string reload(bool is_asked_for);
 
   // Whether the files have changed since they were read, and have then stayed the same between two calls.
   [[nodiscard]] bool have_files_settled();

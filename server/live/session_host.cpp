@@ -8,6 +8,11 @@
 
 namespace ilk {
 
+void SessionHost::attach(Sessions& sessions) {
+  sessions_ = &sessions;
+  accounts_ = &sessions.accounts();
+}
+
 void SessionHost::send(std::uint64_t player, const std::string& text) {
   if (Session* session = session_of(player)) session->say(text);
 }
@@ -38,9 +43,7 @@ void SessionHost::report(const ErrorReport& error) {
 }
 
 std::string_view SessionHost::role(std::uint64_t player) {
-  if (sessions_ == nullptr) return {};
-  if (const Account* account = sessions_->accounts().owner_of(player)) return account->role;
-  return sessions_->accounts().guests().contains(player) ? "guest" : "";
+  return accounts_ != nullptr ? accounts_->role_of(player) : "";
 }
 
 ClientInfo SessionHost::client(std::uint64_t player) {
@@ -57,9 +60,9 @@ ClientInfo SessionHost::client(std::uint64_t player) {
 }
 
 std::optional<std::uint64_t> SessionHost::character(std::string_view name) {
-  if (sessions_ == nullptr) return std::nullopt;
-  if (const Account* account = sessions_->accounts().find(name)) return account->character;
-  const Session* guest = sessions_->roster().find(name);
+  if (const Account* account = accounts_ != nullptr ? accounts_->find(name) : nullptr)
+    return account->character;
+  const Session* guest = sessions_ != nullptr ? sessions_->roster().find(name) : nullptr;
   return guest != nullptr ? guest->character : std::nullopt;
 }
 

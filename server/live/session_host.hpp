@@ -7,6 +7,7 @@
 
 namespace ilk {
 
+class Accounts;
 class Log;
 class Session;
 class Sessions;
@@ -16,7 +17,10 @@ class SessionHost final : public Host {
   explicit SessionHost(Log& log) : log_(log) {}
 
   // Until then, as while the world loads, it has no players.
-  void attach(Sessions& sessions) { sessions_ = &sessions; }
+  void attach(Sessions& sessions);
+
+  // A migration at the start may ask whose a character is, before there are sessions. Null ends that.
+  void lend(Accounts* accounts) { accounts_ = accounts; }
 
   void send(std::uint64_t player, const std::string& text) override;
   void send_gmcp(std::uint64_t player, const std::string& name, const Value& value) override;
@@ -39,6 +43,7 @@ class SessionHost final : public Host {
 
   Log& log_;
   Sessions* sessions_ = nullptr;
+  Accounts* accounts_ = nullptr;
   std::optional<std::string> caught_;
 };
 
