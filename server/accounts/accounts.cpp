@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "server/accounts/names.hpp"
+#include "world/commands/words.hpp"
 
 namespace ilk {
 namespace {
@@ -76,8 +77,9 @@ Accounts::Accounts(Ledger& ledger) : ledger_(ledger) {
 }
 
 Account* Accounts::find(std::string_view name) {
-  const auto found = by_key_.find(name_key(name));
-  return found == by_key_.end() ? nullptr : &found->second;
+  if (const auto exact = by_key_.find(name_key(name)); exact != by_key_.end()) return &exact->second;
+  const auto found = by_folded_name_.find(fold(name));
+  return found == by_folded_name_.end() ? nullptr : found->second;
 }
 
 std::string_view Accounts::role_of(Character character) const {
@@ -120,6 +122,7 @@ void Accounts::save(Account& account) {
 
 void Accounts::remove(Account& account) {
   ledger_.erase(account_prefix + name_key(account.name));
+  by_folded_name_.erase(fold(account.name));
   by_silhouette_.erase(silhouette(account.name));
   removed_.push_back(by_key_.extract(name_key(account.name)));
   account = {.name = account.name, .spelling = Account::Spelling::sound};
@@ -161,6 +164,7 @@ void Accounts::remove_guest(Character character) {
 Account& Accounts::index(Account account) {
   Account& stored = by_key_[name_key(account.name)];
   stored = std::move(account);
+  by_folded_name_[fold(stored.name)] = &stored;
   by_silhouette_[silhouette(stored.name)] = &stored;
   if (stored.character) by_character_[*stored.character] = &stored;
   return stored;

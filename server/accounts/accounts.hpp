@@ -63,6 +63,7 @@ class Accounts {
  public:
   explicit Accounts(Ledger& ledger);
 
+  // Names are compared as the parser compares words, so `zoe` finds Zoë.
   // An account stays at its address for ever. Once removed, no password fits it and it is not saved.
   [[nodiscard]] Account* find(std::string_view name);
   [[nodiscard]] const Account* owner_of(Character character) const;
@@ -95,6 +96,7 @@ class Accounts {
 
   Ledger& ledger_;
   std::unordered_map<std::string, Account> by_key_;
+  std::unordered_map<std::string, Account*> by_folded_name_;
   std::unordered_map<std::string, const Account*> by_silhouette_;
   std::unordered_map<Character, const Account*> by_character_;
   std::vector<decltype(by_key_)::node_type> removed_;

@@ -147,7 +147,10 @@ void Roster::remove_stale_guests() {
 
 Session* Roster::find(Character character) const { return session_under(by_character_, character); }
 
-Session* Roster::find(std::string_view name) const { return session_under(by_name_, name_key(name)); }
+Session* Roster::find(std::string_view name) const {
+  const Account* account = accounts_.find(name);
+  return session_under(by_name_, name_key(account != nullptr ? account->name : name));
+}
 
 Session* Roster::find_visit(const std::string& token_digest) const {
   return session_under(by_token_digest_, token_digest);
