@@ -121,6 +121,24 @@ void Built::add_builtins() {
              runtime_.state.find(runtime_.table.dispatcher(function, arguments.size()), arguments));
         return Value();
       });
+  library
+      .add_yielding(
+          "build_kind(e, f, kind, value)",
+          "Assigns f(kind), as otherwise only the console may, or with nil unsets it. It is noted as "
+          "built, with the entity e.")
+      .on("entity any any any", [this](Args a) {
+        Atom& function = Vm::callee(a[1]);
+        Dispatcher& dispatcher = runtime_.table.dispatcher(function, 1);
+        const std::array<Value, 1> kind{&atom_argument(a[2], "build_kind", "a kind")};
+        const Outcome outcome = runtime_.transact(Mode::console, {}, [&] {
+          a[3].is_nil() ? runtime_.state.unset(dispatcher, kind)
+                        : runtime_.state.assign(dispatcher, kind, a[3]);
+          return true;
+        });
+        if (!outcome) refuse("{}", outcome.message);
+        mark(a[0], key_of(function, kind), runtime_.state.find(dispatcher, kind));
+        return Value();
+      });
 }
 
 }  // namespace ilk
