@@ -28,7 +28,7 @@ void refuse_what_files_say(const Module& module) {
 
 }  // namespace
 
-// An entry's source is kept only if a definition may still point into it.
+// An entry's source is kept only if a definition or a closure may still point into it.
 class EntryRunner::Parsed {
  public:
   Parsed(Sources& sources, std::string_view entry) : sources_(sources) {
@@ -73,6 +73,7 @@ bool EntryRunner::is_unfinished(std::string_view entry) {
 EntryRunner::Result EntryRunner::run(std::string_view entry) {
   Runtime& runtime = world_.runtime;
   Parsed parsed(runtime.sources, entry);
+  const std::size_t routine_count = runtime.table.routines().size();
   Result result;
   Compiler::Variables changed;
   result.outcome = runtime.transact(Mode::console, {}, [&] {
@@ -84,7 +85,8 @@ EntryRunner::Result EntryRunner::run(std::string_view entry) {
     if (!value.is_nil()) result.value = to_source(value);
     return true;
   });
-  parsed.is_kept = parsed.is_declaration && result.outcome;
+  parsed.is_kept =
+      result.outcome && (parsed.is_declaration || runtime.table.routines().size() > routine_count);
   if (!result.outcome) return result;
   for (auto& [name, value] : changed) variables[name] = std::move(value);
   return result;
@@ -137,6 +139,7 @@ Value EntryRunner::evaluate(const Expr& block, Diagnostics& diagnostics, Compile
   const Definition entry{std::move(body)};
   const std::array chain{&entry, runtime.table.end_of_chain()};
   const Value results = runtime.vm.call_chain(nothing_in_particular, chain.data(), {});
+  if (results.is_nil()) return {};  // it waits, and takes its variables with it
   for (std::size_t i = 0; i < names.size(); ++i) changed[names[i]] = results.as_list()[i + 1];
   return results.as_list()[0];
 }

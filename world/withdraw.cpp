@@ -9,6 +9,7 @@ namespace {
 bool mentions(const Value& value, const Value& subject) {
   const auto within = [&](const Value& part) { return mentions(part, subject); };
   if (value.is_list()) return std::ranges::any_of(value.as_list(), within);
+  if (value.is_function()) return std::ranges::any_of(value.as_closure().values(), within);
   if (!value.is_map()) return value.is_identical(subject);
   return std::ranges::any_of(value.as_map(),
                              [&](const auto& entry) { return within(entry.key) || within(entry.value); });

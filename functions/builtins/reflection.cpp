@@ -115,8 +115,11 @@ void add_table_queries(Runtime& runtime, Library& library) {
       .on("any", [=](Args a) {
         const Field* field = field_of(a[0]);
         Value type = field != nullptr ? field->type.atom : nullptr;
-        for (std::uint32_t i = 0; field != nullptr && i < field->type.list_depth; ++i)
-          type = std::vector{type};
+        for (std::size_t i = field != nullptr ? field->type.brackets.size() : 0; i-- > 0;) {
+          Map entry;
+          entry.set(field->type.brackets[i], type);
+          type = field->type.brackets[i] != nullptr ? Value(std::move(entry)) : Value(std::vector{type});
+        }
         return type;
       });
   library.add_yielding("fields_of(x)", "The fields of one argument that x owns, in file order.")

@@ -15,7 +15,7 @@ Expr without_items(const Expr& expr) {
 }
 
 bool admits_map(NameUses& uses, const Type& type) {
-  if (type.list_depth > 0) return true;  // or a list of them
+  if (!type.brackets.empty()) return true;  // or a list of them
   return type.atom == nullptr || uses.admits_map(type.atom->name);
 }
 

@@ -134,8 +134,9 @@ void NameUses::check_call(const Call& call) {
     for (const Definition* definition : source->definitions()) arities.set(definition->arity);
   }
   if (table.is_hook(function) && (arities.none() || arities.test(arity))) return;
-  // `stock.ore`: a map may be keyed by kinds or entities that no code spells out.
-  if (call.may_be_entry && arities.none() && (!function.parents.empty() || function.entity != nullptr))
+  // `stock.ore`: a map may be keyed by what no code spells out: kinds, entities, or a built-in's keys.
+  if (call.may_be_entry && arities.none() &&
+      (!function.parents.empty() || function.entity != nullptr || function.role == Atom::Role::key))
     return;
 
   if (arities.none()) {

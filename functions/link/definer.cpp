@@ -33,8 +33,11 @@ std::unique_ptr<Definition> Definer::make(Terms terms, Body body, Location at) c
 
 Body Definer::compile(DefinitionDeclaration& declaration, Atom& function, const Type& type) {
   if (declaration.is_data) read_as_type(declaration.body, type);
-  Body body =
-      Compiler::definition(uses_, function, declaration.pattern, declaration.body, declaration.source);
+  // Most data is constant, and never needs a source. What waits needs it as it is compiled.
+  const std::string made_up =
+      declaration.is_data && declaration.body.waits ? source_of_data(declaration.body) : "";
+  Body body = Compiler::definition(uses_, function, declaration.pattern, declaration.body,
+                                   made_up.empty() ? declaration.source : made_up);
   if (declaration.is_data && body.code) body.code->source = source_of_data(declaration.body);
   return body;
 }
@@ -89,6 +92,7 @@ void Definer::define(DefinitionDeclaration& declaration) {
     check_results(*field, declaration.body);
   }
   auto definition = make(std::move(*terms), std::move(body), pattern.at);
+  definition->is_also = declaration.is_also;
   if (linkage_.console != nullptr) return add_from_console(std::move(definition), declaration);
   if (declaration.replaces) return replacements_.push_back(std::move(definition));
   add(std::move(definition));

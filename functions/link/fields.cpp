@@ -4,6 +4,22 @@
 #include "functions/value/show.hpp"
 
 namespace ilk {
+namespace {
+
+// For a field of one argument that a second kind wants too.
+std::string way_to_share(const Definition& first, std::span<const Term> second) {
+  if (first.terms.size() != 2 || second.size() != 2 || second[1].is_entity()) return "";
+  const Atom& owner = *first.terms[1].atom();
+  const std::string& other = second[1].atom()->name;
+  if (owner.name == other || owner.name == "any") return "";
+  if (owner.is_aspect()) return fmt::format(". To share it, write `extend {} is {}`", other, owner.name);
+  return fmt::format(
+      ". To share it, declare it once for an aspect: `aspect has_{0}`, `field <{0} has_{0}>` and "
+      "`extend {1}, {2} is has_{0}`",
+      first.function().name, owner.name, other);
+}
+
+}  // namespace
 
 void Definer::declare_fields(Module& module) {
   for (FieldDeclaration& field : module.fields) declare(field);
@@ -43,9 +59,10 @@ bool Definer::may_become_field(const Function& function, const Terms& terms, Loc
   if (function.field) {
     const Definition& first = *function.field->declaration;
     const Location first_at = first.package == Names::built_in ? 0 : first.at;
-    diagnostics_.repeated(at, first_at,
-                          fmt::format("the field `{}` is declared twice; the first is {}, at {}", name,
-                                      first.pattern_text(), runtime_.sources.file_and_line(first_at)));
+    diagnostics_.repeated(
+        at, first_at,
+        fmt::format("the field `{}` is declared twice; the first is {}, at {}{}", name, first.pattern_text(),
+                    runtime_.sources.file_and_line(first_at), way_to_share(first, terms)));
   } else if (table_.is_hook(function.name) || !function.rules.instead_of_assigning.empty()) {
     diagnostics_.error(at, "`{}` is a hook or is kept by the server, and cannot be a field", name);
   } else if (std::ranges::any_of(terms, &Term::is_entity)) {
@@ -57,10 +74,17 @@ bool Definer::may_become_field(const Function& function, const Terms& terms, Loc
 }
 
 Type Definer::resolve(const TypeDeclaration& type) {
-  Atom* atom = uses_.declared(type.name);
-  if (atom == nullptr || atom->role != Atom::Role::entity) return {atom, type.list_depth};
-  diagnostics_.error(type.name.at, "a type is a kind or an aspect, and `{}` is an entity", atom->name);
-  return {};
+  bool is_valid = true;
+  const auto kind = [&](const Name& name) {
+    Atom* atom = uses_.declared(name);
+    if (atom != nullptr && atom->role == Atom::Role::entity)
+      diagnostics_.error(name.at, "a type is a kind or an aspect, and `{}` is an entity", atom->name);
+    is_valid = is_valid && atom != nullptr && atom->role != Atom::Role::entity;
+    return atom;
+  };
+  Type made{kind(type.name)};
+  for (const Name& key : type.brackets) made.brackets.push_back(key.text.empty() ? nullptr : kind(key));
+  return is_valid ? made : Type{};
 }
 
 // A function that has been assigned may become a field only if all its values would have been allowed.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <charconv>
 #include <cmath>
 
 #include "functions/text/unicode.hpp"
@@ -18,10 +19,36 @@ bool is_whole(const Value& number) {
          std::trunc(number.as_real()) == number.as_real();
 }
 
-void each_element(Expr& data, std::uint32_t list_depth, const auto& visit) {
-  if (data.kind == Expr::Kind::literal) return visit(data);
-  if (list_depth == 0 || data.kind != Expr::Kind::list) return;
-  for (Expr& item : data.items) each_element(item, list_depth - 1, visit);
+void read_literal(Expr& literal, const Atom& kind, bool is_name) {
+  if (literal.value.is_text() && is_name) {
+    literal.kind = Expr::Kind::name;
+    literal.value = to_lower(trim(literal.value.as_string()));
+    literal.name = literal.value.as_string();
+  } else if (is_whole(literal.value) && kind.name == "int") {
+    literal.value = static_cast<std::int64_t>(literal.value.as_real());
+  }
+}
+
+// JSON's keys are all strings.
+void read_key(Expr& key, const Atom& kind) {
+  if (!key.value.is_text()) return;
+  const std::string_view digits = trim(key.value.as_string());
+  std::int64_t number = 0;
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
+  if ((kind.name == "int" || kind.name == "number") && error == std::errc() && end == digits.end()) {
+    key.value = number;
+  } else {
+    read_literal(key, kind, !is_plain_kind(kind) && kind.name != "any");
+  }
+}
+
+void read_within(Expr& data, const Type& type, std::size_t depth) {
+  if (data.kind == Expr::Kind::literal) return read_literal(data, *type.atom, takes_names(type));
+  if (depth == type.brackets.size()) return;
+  const Atom* key = type.brackets[depth];
+  if (data.kind != (key != nullptr ? Expr::Kind::map : Expr::Kind::list)) return;
+  for (std::size_t i = 0; i < data.items.size(); ++i)
+    key != nullptr&& i % 2 == 0 ? read_key(data.items[i], *key) : read_within(data.items[i], type, depth + 1);
 }
 
 }  // namespace
@@ -29,21 +56,12 @@ void each_element(Expr& data, std::uint32_t list_depth, const auto& visit) {
 bool takes_names(const Type& type) {
   // `list` is the type for a list of plain data, which leaves `[any]` for one of kinds, aspects and
   // functions.
-  return type.atom != nullptr && !is_plain_kind(*type.atom) &&
-         (type.atom->name != "any" || type.list_depth > 0);
+  const bool is_in_list = !type.brackets.empty() && type.brackets.back() == nullptr;
+  return type.atom != nullptr && !is_plain_kind(*type.atom) && (type.atom->name != "any" || is_in_list);
 }
 
 void read_as_type(Expr& data, const Type& type) {
-  if (type.atom == nullptr) return;
-  each_element(data, type.list_depth, [&](Expr& literal) {
-    if (literal.value.is_text() && takes_names(type)) {
-      literal.kind = Expr::Kind::name;
-      literal.value = to_lower(trim(literal.value.as_string()));
-      literal.name = literal.value.as_string();
-    } else if (is_whole(literal.value) && type.atom->name == "int") {
-      literal.value = static_cast<std::int64_t>(literal.value.as_real());
-    }
-  });
+  if (type.atom != nullptr) read_within(data, type, 0);
 }
 
 std::string source_of_data(const Expr& data) {

@@ -80,6 +80,7 @@ bool Declarer::link_parent(Atom& child, const Name& name) {
   Atom* parent = parent_for(child, name);
   if (parent == nullptr) return false;
   Hierarchy& hierarchy = runtime_.hierarchy;
+  runtime_.names.note_link(child, *parent, uses_.package);
   bool is_new = false;
   diagnostics_.attempt(name.at, [&] {
     if (is_plain_kind(child) && hierarchy.ancestry(*parent).contains(hierarchy.entity()))

@@ -19,7 +19,7 @@ void Definer::report_twins(const Function& function) {
   if (function.shared.size() + function.personal.size() < 2 || table_.is_hook(function.name)) return;
   std::vector<std::pair<std::size_t, const Definition*>> hashed;
   for (const Definition* definition : function.definitions()) {
-    if (definition->package == uses_.package && !definition->is_default)
+    if (definition->package == uses_.package && !definition->is_default && !definition->is_also)
       hashed.emplace_back(hash_of_pattern(definition->terms), definition);
   }
   std::stable_sort(hashed.begin(), hashed.end(),
@@ -30,9 +30,10 @@ void Definer::report_twins(const Function& function) {
     const auto twin = std::find_if(
         first, later, [&](const auto& other) { return other.second->has_pattern(definition.terms); });
     if (twin == later) continue;
-    diagnostics_.repeated(definition.at, twin->second->at,
-                          fmt::format("{} is defined twice; the first is at {}", definition.pattern_text(),
-                                      runtime_.sources.file_and_line(twin->second->at)));
+    diagnostics_.repeated(
+        definition.at, twin->second->at,
+        fmt::format("{} is defined twice; the first is at {}. To have both, put `also` before this one",
+                    definition.pattern_text(), runtime_.sources.file_and_line(twin->second->at)));
   }
 }
 
@@ -45,7 +46,7 @@ void Definer::add_replacements() {
 
 void Definer::add_from_console(std::unique_ptr<Definition> definition,
                                const DefinitionDeclaration& declaration) {
-  unset_stored(definition->terms);
+  if (!definition->is_also) unset_stored(definition->terms);
   keep_keys_known(declaration.source);
   linkage_.console->define(std::move(definition), source_of(declaration));
 }

@@ -118,7 +118,7 @@ void State::assign(Dispatcher& dispatcher, Args arguments, Value value) {
   check_assignable(dispatcher, arguments);
   budget_.spend(2);
   if (const auto& field = dispatcher.function.field) {
-    if (field->type.list_depth > 0) budget_.scan(value.weight());
+    if (!field->type.brackets.empty()) budget_.scan(value.weight());
     field->admit(table_.shapes(), value);
   }
   if (dispatcher.function.rules.check_value) dispatcher.function.rules.check_value(value);
@@ -175,11 +175,11 @@ bool State::update(Dispatcher& dispatcher, Args arguments, Args path, Operator o
   if (!has_column || table_.is_plain()) check_assignable(dispatcher, arguments);
   if (stored == nullptr || !stored->has_elements() || table_.is_plain()) return false;
 
-  // Only what is put in needs its type checked, unless the change is below the outermost list.
+  // Only what is put in needs its type checked.
   Value admitted = operand;
-  if (const auto& field = dispatcher.function.field; field && field->type.list_depth > 0) {
-    if (!path.empty() && (path.size() > 1 || op != Operator::none)) return false;
-    if (!(path.empty() ? field->type : field->type.element()).admit(table_.shapes(), admitted)) return false;
+  if (const auto& field = dispatcher.function.field; field && !field->type.brackets.empty()) {
+    budget_.scan(operand.weight());
+    if (!field->type.admit_at(table_.shapes(), path, admitted)) return false;
   }
   const Slot slot = make_slot(dispatcher, arguments);
   if (!slot.value->has_stamp(journal_.stamp())) record_part(slot, path, admitted);

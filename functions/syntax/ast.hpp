@@ -115,7 +115,7 @@ struct DefinitionDeclaration {
 
 struct TypeDeclaration {
   Name name;
-  std::uint32_t list_depth = 0;
+  std::vector<Name> brackets;  // around it, from the outside in: a map's kind of key, or no name for a list
 };
 
 struct FieldDeclaration {

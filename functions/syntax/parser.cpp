@@ -65,6 +65,11 @@ std::vector<Expr> Parser::lone_tuple() {
   return parts;
 }
 
+DefinitionDeclaration Parser::lone_heading() {
+  const bool is_also = tokens_.accept("also");
+  return {.pattern = lone_pattern(), .is_also = is_also};
+}
+
 Pattern Parser::lone_with_pattern(const Name& self) {
   Pattern made = with_pattern(self);
   expect_end();
@@ -72,7 +77,7 @@ Pattern Parser::lone_with_pattern(const Name& self) {
 }
 
 TypeDeclaration Parser::lone_type() {
-  const TypeDeclaration made = type();
+  TypeDeclaration made = type();
   expect_end();
   return made;
 }
@@ -98,6 +103,9 @@ void Parser::declaration() {
   } else if (tokens_.accept("replace")) {
     definition();
     module_.definitions.back().replaces = true;
+  } else if (tokens_.accept("also")) {
+    definition();
+    module_.definitions.back().is_also = true;
   } else if (tokens_.accept("rename")) {
     renames();
   } else if (tokens_.accept("retire")) {
@@ -211,9 +219,14 @@ void Parser::field() {
 
 TypeDeclaration Parser::type() {
   TypeDeclaration made;
-  while (made.list_depth < max_value_depth && tokens_.accept("[")) ++made.list_depth;
+  while (made.brackets.size() < max_value_depth && tokens_.accept("[")) {
+    Name& key = made.brackets.emplace_back();
+    if (!TokenStream::spells(tokens_.peek_after(1), ":")) continue;
+    key = tokens_.expect_name("the type of the keys");
+    tokens_.take();
+  }
   made.name = tokens_.expect_name("a type");
-  for (std::uint32_t i = 0; i < made.list_depth; ++i) tokens_.expect("]", "to close the list type");
+  for (std::size_t i = 0; i < made.brackets.size(); ++i) tokens_.expect("]", "to close the type");
   return made;
 }
 

@@ -20,7 +20,8 @@ class Parser {
   bool accept_withdrawal();
   Expr statements();
   Pattern lone_pattern();
-  std::vector<Expr> lone_tuple();  // <f x 3 "key">
+  std::vector<Expr> lone_tuple();        // <f x 3 "key">
+  DefinitionDeclaration lone_heading();  // a pattern, perhaps after `also`
   Pattern lone_with_pattern(const Name& self);
   TypeDeclaration lone_type();
 

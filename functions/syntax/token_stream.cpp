@@ -71,7 +71,7 @@ void TokenStream::skip_separators() {
 
 bool TokenStream::sees_declaration() {
   if (opens_pattern(peek())) return true;
-  if (sees("field") || sees("forget") || sees("replace")) return opens_pattern(peek_after(1));
+  if (sees("field") || sees("forget") || sees("replace") || sees("also")) return opens_pattern(peek_after(1));
   if (sees("migrate")) return peek_after(1).kind == Token::Kind::text;
   return sees(Token::Kind::name) && std::ranges::count(declaring_words, peek().text) > 0 &&
          peek_after(1).kind == Token::Kind::name;

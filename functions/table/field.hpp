@@ -10,18 +10,23 @@ namespace ilk {
 // nothing is lost.
 enum class Judged : std::uint8_t { now, as_saved };
 
-// `int`, `room`, `[item]`; with no atom, anything. Nil fits every type.
+// `int`, `room`, `[item]`, `[item: int]`; with no atom, anything. Nil fits every type.
 struct Type {
   Atom* atom = nullptr;
-  std::uint32_t list_depth = 0;
+  std::vector<Atom*> brackets;  // around it, from the outside in: a map's kind of key, or null for a list
 
   // Whether the value fits, once an int given for a real has become one.
   [[nodiscard]] bool admit(Shapes& shapes, Value& value, Judged judged = Judged::now) const;
 
+  // The same for `x[path…] = value`, or `+=`, where x fits already.
+  [[nodiscard]] bool admit_at(Shapes& shapes, Args path, Value& value) const;
+
   // A bit for each tag whose every value fits as it is.
   [[nodiscard]] std::uint32_t sure_tags(Shapes& shapes) const;
 
-  [[nodiscard]] Type element() const { return list_depth == 0 ? Type{} : Type{atom, list_depth - 1}; }
+  [[nodiscard]] Type element() const {
+    return brackets.empty() ? Type{} : Type{atom, {brackets.begin() + 1, brackets.end()}};
+  }
   [[nodiscard]] std::string text() const;
 };
 

@@ -96,6 +96,26 @@ void Names::set_origin(const Atom& atom, Origin origin) {
   origins_[atom.id] = origin;
 }
 
+void Names::note_link(const Atom& child, const Atom& parent, PackageId package) {
+  if (package != top() || package == built_in) links_.emplace(&child, &parent, package);
+}
+
+bool Names::knows_as(PackageId package, const Atom& atom, const Atom& ancestor) const {
+  std::vector<const Atom*> reached{&atom};
+  for (std::size_t i = 0; i < reached.size(); ++i) {
+    if (reached[i] == &ancestor) return true;
+    for (const Atom* parent : reached[i]->parents) {
+      const auto says_so = [&, child = reached[i]](PackageId one) {
+        return links_.contains({child, parent, one});
+      };
+      const bool is_known = package == top() || says_so(package) || says_so(built_in) ||
+                            std::ranges::any_of(packages_[package].uses, says_so);
+      if (is_known && std::ranges::count(reached, parent) == 0) reached.push_back(parent);
+    }
+  }
+  return false;
+}
+
 void Names::sort_in_file_order(std::vector<Atom*>& atoms) const {
   std::ranges::sort(atoms, {},
                     [this](const Atom* atom) { return std::pair(origin(*atom).package, origin(*atom).at); });

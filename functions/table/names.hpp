@@ -7,6 +7,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <unordered_map>
 
 #include "atoms/entities.hpp"
@@ -69,6 +70,10 @@ class Names {
   }
   void set_origin(const Atom& atom, Origin origin);
 
+  // Whether the package, with those that it uses, makes the atom a kind of the other.
+  void note_link(const Atom& child, const Atom& parent, PackageId package);
+  [[nodiscard]] bool knows_as(PackageId package, const Atom& atom, const Atom& ancestor) const;
+
   // Packages first, and within each the order of its files and lines.
   void sort_in_file_order(std::vector<Atom*>& atoms) const;
 
@@ -77,7 +82,9 @@ class Names {
   Entities& entities_;
   std::vector<Package> packages_;
   std::unordered_map<std::string_view, std::vector<Atom*>> yielding_;  // in rising rank
-  std::vector<Origin> origins_;                                        // by atom id
+  std::set<std::tuple<const Atom*, const Atom*, PackageId>>
+      links_;                    // (child, parent, who says so), but for the top's
+  std::vector<Origin> origins_;  // by atom id
 };
 
 }  // namespace ilk

@@ -98,7 +98,9 @@ std::vector<const Definition*> Table::written_as(std::span<const Term> pattern) 
 
 std::vector<Definition*> Table::twins_of(const Definition& definition) const {
   std::vector<Definition*> found = find_written_as(definition.terms);
-  std::erase_if(found, [&](const Definition* other) { return other->package != definition.package; });
+  std::erase_if(found, [&](const Definition* other) {
+    return other->package != definition.package || other->is_also || definition.is_also;
+  });
   return found;
 }
 

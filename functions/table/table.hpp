@@ -80,7 +80,8 @@ class Table {
   // order.
   [[nodiscard]] std::vector<const Definition*> written_as(std::span<const Term> pattern) const;
 
-  // Those of them that are of one package with this one, which need not be in the table.
+  // Those of them that are of one package with this one, which need not be in the table. An `also` has none,
+  // and is none.
   [[nodiscard]] std::vector<Definition*> twins_of(const Definition& definition) const;
 
   // None of these may happen while code is running.

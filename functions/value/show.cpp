@@ -16,8 +16,9 @@ constexpr std::size_t brief_length = 60;
 
 class SourceWriter {
  public:
-  SourceWriter(const std::function<std::string(const Value&)>& name_of, std::size_t enough)
-      : name_of_(name_of), enough_(enough) {}
+  SourceWriter(const std::function<std::string(const Value&)>& name_of, const PieceNamer& name_of_piece,
+               std::size_t enough)
+      : name_of_(name_of), name_of_piece_(name_of_piece), enough_(enough) {}
 
   std::string finish(const Value& value) && {
     write(value);
@@ -48,11 +49,12 @@ class SourceWriter {
   void write_closure(const Closure& closure) {
     constexpr std::string_view copies_nothing = "() -> ";
     const std::string_view source = closure.piece().source;
-    if (source.starts_with(copies_nothing)) {
+    if (!name_of_piece_ && source.starts_with(copies_nothing)) {
       out_ += sanitize(source.substr(copies_nothing.size()), true);
       return;
     }
-    out_ += '(' + sanitize(source, true) + ")(";
+    out_ += name_of_piece_ ? name_of_piece_(closure.piece()) : '(' + sanitize(source, true) + ')';
+    out_ += '(';
     std::string_view separator;
     for (const Value& value : closure.values()) {
       if (out_.size() >= enough_) break;
@@ -108,19 +110,21 @@ class SourceWriter {
   }
 
   const std::function<std::string(const Value&)>& name_of_;
+  const PieceNamer& name_of_piece_;
   std::size_t enough_;
   std::string out_;
 };
 
 }  // namespace
 
-std::string to_source(const Value& value, const std::function<std::string(const Value&)>& name_of) {
-  return SourceWriter(name_of, std::string::npos).finish(value);
+std::string to_source(const Value& value, const std::function<std::string(const Value&)>& name_of,
+                      const PieceNamer& name_of_piece) {
+  return SourceWriter(name_of, name_of_piece, std::string::npos).finish(value);
 }
 
 std::string brief(const Value& value) {
   constexpr std::size_t most_bytes_a_point = 4;
-  const std::string source = SourceWriter({}, (brief_length + 2) * most_bytes_a_point).finish(value);
+  const std::string source = SourceWriter({}, {}, (brief_length + 2) * most_bytes_a_point).finish(value);
   const std::size_t cut = offset_of_code_point(source, brief_length);
   return cut == source.size() ? source : source.substr(0, cut) + "…";
 }

@@ -104,3 +104,48 @@ TEST_CASE("check warns of a field that a pattern's kind can never own") {
   CHECK(TestWorld(kinds + "<call r:room t:troll a:any>: [r.gems, t.gold, a.gold]").warnings.empty());
   CHECK(TestWorld(kinds + "atom mimic is room, creature\n<call r:room>: r.gold").warnings.empty());
 }
+
+TEST_CASE("a map's type holds its keys and its values, and tells JSON which strings are names") {
+  const std::string fields = R"(
+atom good, recipe
+atom ore, coal is good
+field <needs recipe>: [good: int] = [:]
+field <odds recipe>: [int: [real]] = [:]
+)";
+  const auto with_json = [&](const std::string& json) {
+    return TestWorld::Files{{"world/a.ilk", fields}, {"world/b.json", json}};
+  };
+  TestWorld ask(with_json(R"({"fields": {"<swaps>": {"type": {"text": "good"}, "default": {"ore": "coal"}}},
+    "entities": {"ingot": {"is": "recipe", "needs": {"Ore": 2.0}, "odds": {"-3": [1]}}}})"));
+  check_cases(ask, {{"[ingot.needs, ingot.odds, swaps(), field_type(odds)]",
+                     R"([[ore: 2], [-3: [1.0]], ["ore": coal], [int: [real]]])"},
+                    {"ingot.needs[coal] = 1; ingot.needs.ore += 1; ingot.odds[-3] += [2]; ingot.odds[-3][0] "
+                     "= 5; [ingot.needs, ingot.odds]",
+                     "[[ore: 3, coal: 1], [-3: [5.0, 2.0]]]"},
+                    {"ingot.needs[ingot] = 1", "error: has the type [good: int]"},
+                    {"ingot.needs.ore *= 0.5", "error: has the type [good: int]"},
+                    {"ingot.needs += [coal: \"x\"]", "error: has the type [good: int]"},
+                    {"ingot.odds[-3][0] = \"x\"", "error: has the type [int: [real]]"},
+                    {"ingot.needs = [ore]", "error: has the type [good: int]"}});
+  CHECK_HAS(TestWorld(with_json(R"({"entities": {"x": {"is": "recipe", "needs": {"coall": 1}}}})")).errors,
+            "b.json:1:47: error: unknown name `coall`; did you mean `coal`?");
+}
+
+TEST_CASE("each `also` runs before the earlier ones, and the plain definition last") {
+  TestWorld ask(
+      TestWorld::Files{{"world/a.ilk", "atom lines\nalso <lines any>: next() + [2]"},
+                       {"world/b.ilk", "<lines any>: [1]"},
+                       {"world/c.json", R"({"functions": {"also <lines any>": {"code": "next() + [3]"}}})"}});
+  check_cases(ask, {{"lines(0)", "[1, 2, 3]"},
+                    {"also <lines any>: next() + [4]", ""},
+                    {"<lines any>: [0]", ""},
+                    {"lines(0)", "[0, 2, 3, 4]"},
+                    {"forget <lines any>", ""},
+                    {"let also = 1; lines(also)", "[0, 2, 3]"}});
+  CHECK_HAS(TestWorld("<f>: 1\n<f>: 2").errors, "put `also` before this one");
+}
+
+TEST_CASE("a field that is declared twice suggests an aspect") {
+  CHECK_HAS(TestWorld("atom a, b\nfield <gold a>: int\nfield <gold b>: int").errors, "`aspect has_gold`",
+            "`extend a, b is has_gold`");
+}

@@ -383,3 +383,34 @@ TEST_CASE("of two texts in a row, the first is one word or one quotation") {
   CHECK(game.type("post \"old Ann hello") == "\"old|Ann hello");
   CHECK(game.type("post \"old Ann\"").ends_with('?'));
 }
+
+TEST_CASE("only a package that knows an atom as a verb gives it grammar") {
+  TestWorld ask(TestWorld::Files{{"lore/l.ilk", R"(
+    atom person, heal
+    atom prod is verb
+    <prod p:person>: send(actor, "prod")
+    <heal p:person n:int>: send(actor, "inner")
+    <pay p:person>: send(actor, "inner")
+    <pay n:int>: send(actor, "inner")
+  )"},
+                                 {"world/w.ilk", R"(use lore
+    entity hall
+    entity ann is person with location: hall end
+    extend heal is verb
+    atom pay is verb
+    atom jab is prod
+    <heal>: heal(actor, 1)
+    <pay any>: send(actor, "own")
+  )"}});
+  REQUIRE(ask.errors.empty());
+  const auto ann = std::stoull(ask("number_of(ann)"));
+  ask.world.connect(ann);
+  const auto type = [&](std::string_view line) {
+    ask.world.input(ann, line);
+    return std::exchange(ask.sent, "");
+  };
+  for (const char* line : {"heal me 1000", "pay 5", "pay me"})
+    CHECK(type(line).find("inner") == std::string::npos);
+  CHECK(type("heal then pay here then jab me") == "inner\nown\nprod\n");
+  CHECK(ask("usage(heal)") == R"(["heal"])");
+}

@@ -29,7 +29,8 @@ void Binder::gather_definitions() {
     const auto holds = [&](const Term& term) { return term.position > 0 || verbs.contains(term.atom()); };
     runtime_.budget.spend(1);
     if (definition->arity == form_.function->arity && !definition->is_dropped &&
-        std::ranges::all_of(definition->terms, holds))
+        std::ranges::all_of(definition->terms, holds) &&
+        (!form_.has_untypeable || gives_grammar(runtime_, *definition, *form_.verb)))
       definitions_.push_back(definition);
   };
   for (const Atom* verb : verbs.order()) {

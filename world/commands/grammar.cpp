@@ -73,8 +73,21 @@ std::optional<Syntax> syntax_of(Runtime& runtime, const Definition& definition) 
   return SyntaxReader(runtime).read(definition);
 }
 
-std::vector<Syntax> syntaxes_of(Runtime& runtime, Atom& verb) {
+bool gives_grammar(Runtime& runtime, const Definition& definition, const Atom& verb) {
+  if (definition.package == runtime.names.top()) return true;
+  const Atom& any_verb = runtime.atom("verb");
+  return runtime.names.knows_as(definition.package, definition.function(), any_verb) ||
+         runtime.names.knows_as(definition.package, verb, any_verb);
+}
+
+std::vector<const Definition*> typeable_definitions(Runtime& runtime, Atom& verb) {
   std::vector<const Definition*> definitions = runtime.table.reachable(verb);
+  std::erase_if(definitions, [&](const Definition* one) { return !gives_grammar(runtime, *one, verb); });
+  return definitions;
+}
+
+std::vector<Syntax> syntaxes_of(Runtime& runtime, Atom& verb) {
+  std::vector<const Definition*> definitions = typeable_definitions(runtime, verb);
   std::ranges::sort(definitions, {}, &Definition::sequence);
 
   SyntaxReader reader(runtime);

@@ -24,6 +24,11 @@ using Syntax = std::vector<Slot>;
 // Nothing for a pattern that asks for what no one can type, such as a list.
 [[nodiscard]] std::optional<Syntax> syntax_of(Runtime& runtime, const Definition& definition);
 
+// Only a package that knows the verb, or the definition's own function, as a verb gives it grammar. Otherwise
+// a world's new verb would let players run whatever a package has defined under that name.
+[[nodiscard]] bool gives_grammar(Runtime& runtime, const Definition& definition, const Atom& verb);
+[[nodiscard]] std::vector<const Definition*> typeable_definitions(Runtime& runtime, Atom& verb);
+
 // In file order, with what the verb inherits.
 [[nodiscard]] std::vector<Syntax> syntaxes_of(Runtime& runtime, Atom& verb);
 [[nodiscard]] std::size_t steps_to_read_syntaxes(Runtime& runtime, Atom& verb);

@@ -85,7 +85,7 @@ Offers::Definitions Offers::definitions_of(const Form& form) const {
   const auto is_typed_alike = [](const Slot& a, const Slot& b) {
     return a.role == b.role && (a.role >= Slot::Role::number || a.kind == b.kind);
   };
-  Definitions definitions = runtime_.table.reachable(*form.verb);
+  Definitions definitions = typeable_definitions(runtime_, *form.verb);
   runtime_.budget.spend(definitions.size() * 20);
   std::erase_if(definitions, [&](const Definition* definition) {
     if (definition->arity != slots.size() || definition->is_dropped) return true;

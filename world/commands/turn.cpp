@@ -101,6 +101,7 @@ bool Turn::run(std::string_view line, std::span<const Answer> answers) {
       continue;
     }
     Progress progress;
+    const std::size_t questions_before = count_questions();
     bool went_well = whole_or_not_at_all([&] { return begin_command(words, at, answers, progress); });
     if (!went_well && progress.turns.empty()) return false;
     answers = {};
@@ -114,8 +115,13 @@ bool Turn::run(std::string_view line, std::span<const Answer> answers) {
       went_well = whole_or_not_at_all([&] { return attempt_next(progress); }) && went_well;
     }
     if (!went_well) return false;
+    if (count_questions() > questions_before) break;
   }
   return true;
+}
+
+std::size_t Turn::count_questions() const {
+  return runtime_.vm.waiter != nullptr ? runtime_.vm.waiter->count_questions(actor_) : 0;
 }
 
 // Reads the command at `at`, moves that on to the next, and makes the first attempt.
@@ -153,7 +159,7 @@ bool Turn::begin_command(Words& words, std::optional<std::size_t>& at, std::span
   progress.command = std::move(std::get<Command>(reading));
   if (progress.command.phrases.empty()) {
     progress.is_done = true;
-    return attempt(*progress.command.form->verb, std::move(progress.command.arguments));
+    return attempt_as_typed(*progress.command.form, std::move(progress.command.arguments));
   }
   remember_nouns(progress.command);
   progress.turns.resize(progress.command.phrases.size());
@@ -207,11 +213,24 @@ bool Turn::attempt_next(Progress& progress) {
   if (std::ranges::any_of(arguments, &Value::is_nil) ||
       !runtime_.resolver.applies(*command.form->function, arguments))
     return true;
-  if (attempt(*command.form->verb, std::move(arguments))) return true;
+  if (attempt_as_typed(*command.form, std::move(arguments))) return true;
   // A sleeper who takes all is told so once.
   if (std::exchange(progress.last_failure, runtime_.vm.failure) == runtime_.vm.failure)
     runtime_.vm.failure = "";
   return false;
+}
+
+// A definition that gives no grammar may still fit the arguments best.
+bool Turn::attempt_as_typed(const Form& form, std::vector<Value> arguments) {
+  if (form.has_untypeable) {
+    RankedDefinitions room;
+    const Chain best = runtime_.resolver.rank(*form.function, arguments, room);
+    if (!is_end(best) && !(*best)->is_stored && !gives_grammar(runtime_, **best, *form.verb)) {
+      arguments.insert(arguments.begin(), form.wording);
+      return refuse_with({"parser_cannot", {form.verb, std::move(arguments)}});
+    }
+  }
+  return attempt(*form.verb, std::move(arguments));
 }
 
 bool Turn::attempt(Atom& verb, std::vector<Value> arguments) {

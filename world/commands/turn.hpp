@@ -36,6 +36,8 @@ class Turn {
   bool begin_command(Words& words, std::optional<std::size_t>& at, std::span<const Answer> answers,
                      Progress& progress);
   bool attempt_next(Progress& progress);
+  [[nodiscard]] std::size_t count_questions() const;
+  bool attempt_as_typed(const Form& form, std::vector<Value> arguments);
   bool attempt(Atom& verb, std::vector<Value> arguments);
   void keep_to_scope(Progress& progress);
   void remember_nouns(const Command& command);

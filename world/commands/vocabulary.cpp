@@ -85,6 +85,8 @@ std::vector<std::string> Vocabulary::words_in(const Value& text) {
 
 std::vector<Syntax> Vocabulary::syntaxes(Atom& verb) {
   steps_to_build_ += steps_to_read_syntaxes(runtime_, verb);
+  if (typeable_definitions(runtime_, verb).size() < runtime_.table.reachable(verb).size())
+    partly_typeable_.insert(&verb);
   return syntaxes_of(runtime_, verb);
 }
 
@@ -129,6 +131,7 @@ void Vocabulary::add_bare_word(const Known& word, Atom& verb) {
 }
 
 void Vocabulary::add_form(const std::string& opening, Form form) {
+  form.has_untypeable = partly_typeable_.contains(form.verb);
   form.has_text = std::ranges::count(form.slots, Slot::Role::text, &Slot::role) > 0;
   form.has_nouns_side_by_side =
       !std::ranges::search_n(form.slots, 2, Slot::Role::noun, {}, &Slot::role).empty();

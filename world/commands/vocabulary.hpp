@@ -18,7 +18,8 @@ struct Form {
   Dispatcher* function = nullptr;
   std::string wording;  // as a refusal repeats it: "pick up"
   Syntax slots;
-  Atom* bare_word = nullptr;  // set if the verb goes unsaid, and this word fills the first slot
+  Atom* bare_word = nullptr;    // set if the verb goes unsaid, and this word fills the first slot
+  bool has_untypeable = false;  // some definitions of the verb give no grammar
   bool has_text = false;
   bool has_nouns_side_by_side = false;
 };
@@ -79,6 +80,7 @@ class Vocabulary {
   mutable Lexicon lexicon_;
   std::uint64_t version_;
   std::int64_t steps_to_build_ = 0;
+  std::set<const Atom*> partly_typeable_;
   std::vector<Known> known_;
   std::vector<std::size_t> computed_;  // places in known_
   Index<Form> openings_;

@@ -43,7 +43,7 @@ class Exporter {
     Image batch;
     std::map<std::uint64_t, JsonOut> declarations;
     JsonOut saved = saved_section(saver.snapshot(batch, Saver::Entities::all), runtime_, saver.symbols,
-                                  spelling_, declarations);
+                                  saver.code, spelling_, declarations);
     saver.unsaved = std::move(batch);
     add_unless_empty(saved, "keys", std::move(keys_));
     JsonOut entities;
@@ -78,10 +78,11 @@ class Exporter {
     std::string pattern = spelling_.pattern(
         field != nullptr ? with_owners(definition, *field) : definition.terms, body.code.get());
     if (pattern.empty()) return;
+    if (definition.is_also) pattern.insert(0, "also ");
     defined_.insert(&definition.function());
     const JsonOut json = body.code ? json_code(body.code->source) : constant(body.constant, field);
     if (definition.is_default) return declare(*field, pattern, json);
-    if (field != nullptr && !body.code && is_line_of_entity(definition)) {
+    if (field != nullptr && !body.code && !definition.is_also && is_line_of_entity(definition)) {
       std::string key = definition.function().name;
       for (const Term& term : std::span(definition.terms).subspan(2)) key += " " + term.atom()->name;
       return add_entry(lines_[definition.terms[1].number], key, json);

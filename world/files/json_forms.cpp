@@ -75,7 +75,9 @@ Expr JsonForms::data(const Json& json) {
   Expr container{.kind = json.is_array() ? Expr::Kind::list : Expr::Kind::map, .at = json.at};
   container.items.reserve(json.items.size());
   for (const Json& item : json.items) {
-    container.assigns = container.items.emplace_back(data(item)).assigns || container.assigns;
+    const Expr& added = container.items.emplace_back(data(item));
+    container.assigns = container.assigns || added.assigns;
+    container.waits = container.waits || added.waits;
   }
   return container;
 }

@@ -76,10 +76,16 @@ class JsonReader : JsonForms {
   }
 
   TypeDeclaration type(const Json& json) {
+    if (json.is_object()) {
+      if (json.items.size() != 2) reject(json, R"(a map type has one entry, as in {"item": "int"})");
+      TypeDeclaration element = type(json.items[1]);
+      element.brackets.insert(element.brackets.begin(), name(json.items[0]));
+      return element;
+    }
     if (!json.is_array()) return parse(json, [](Parser& parser, auto) { return parser.lone_type(); });
     if (json.items.size() != 1) reject(json, R"(a list type has one element, as in ["item"])");
     TypeDeclaration element = type(json.items[0]);
-    ++element.list_depth;
+    element.brackets.emplace(element.brackets.begin());
     return element;
   }
 
@@ -96,7 +102,10 @@ class JsonReader : JsonForms {
   }
 
   void function(const Json& key, const Json& value) {
-    module_.definitions.push_back({pattern(key), data(value), {}, false, true});
+    DefinitionDeclaration made = parse(key, [](Parser& parser, auto) { return parser.lone_heading(); });
+    made.body = data(value);
+    made.is_data = true;
+    module_.definitions.push_back(std::move(made));
   }
   void replacement(const Json& key, const Json& value) {
     function(key, value);

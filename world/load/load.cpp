@@ -157,6 +157,7 @@ class Restorer {
     const auto on_names_claimed = [this] {
       evolver_.act_on_names(load_.symbols, load_.saved, console_.names(), load_.plan);
       console_.follow_renames();
+      load_.saver.code.follow_renames(evolver_.new_names());
       entities_.find_numbers(console_.entities());
     };
     files_.link(on_names_claimed, [this](const Atom& name) { return entities_.number_of(name); });
@@ -236,7 +237,7 @@ Loaded load_world(World& world, const LoadOptions& options) {
   Diagnostics& diagnostics = loaded.diagnostics;
   Files files(world, options, diagnostics);
   if (files.exported) {
-    Saver unused(world, files.exported->image.symbols);
+    Saver unused(world, files.exported->image);
     const RestoreOptions restoring{options, "."};
     try {
       Restorer restorer(world, unused, files.exported->image, files, diagnostics, restoring);
@@ -265,7 +266,7 @@ Restored restore_world(Host& host, const Image& stored, const RestoreOptions& op
   Files files(world, options.files, diagnostics);
   const bool is_first_start = stored.facts.find(clock_fact).empty();
   const Image& saved = is_first_start && files.exported ? files.exported->image : stored;
-  result.saver = std::make_unique<Saver>(world, saved.symbols);
+  result.saver = std::make_unique<Saver>(world, saved);
   result.paths = files.program.paths;
 
   Restorer restorer(world, *result.saver, saved, files, diagnostics, options);

@@ -17,7 +17,7 @@ struct Restoration {
   Symbols& symbols = saver.symbols;
   Plan plan{};
   Needs needs{runtime, symbols, evolver, plan};
-  Decoder decoder{symbols};
+  Decoder decoder{symbols, saver.code};
 };
 
 }  // namespace ilk

@@ -15,8 +15,9 @@ class Retirement {
     }
     clear_values();
     for (const Timer* timer : load_.world.clock.timers.all()) {
-      if (is_retired(timer->function) ||
-          std::ranges::any_of(timer->arguments, [this](const Value& one) { return is_gone(one); }))
+      if (is_retired(timer->function) || std::ranges::any_of(timer->arguments, [this](const Value& one) {
+            return is_gone(one) || (one.is_function() && without_the_gone(one));
+          }))
         load_.world.clock.timers.remove(*timer);
     }
     std::vector<Value> leaving = entities_.leaving;
@@ -51,6 +52,10 @@ class Retirement {
       std::vector<Value> items;
       std::ranges::transform(value.as_list(), std::back_inserter(items), cleared);
       rest = std::move(items);
+    } else if (value.is_function()) {
+      std::vector<Value> held;
+      std::ranges::transform(value.as_closure().values(), std::back_inserter(held), cleared);
+      rest = Value(value.as_closure().piece(), held);
     } else if (value.is_map()) {
       Map map;
       for (const auto& [key, item] : value.as_map())

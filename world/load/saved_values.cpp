@@ -157,6 +157,7 @@ void SavedValues::note_what_it_covered(const Decoder::Stored& stored) {
 void SavedValues::restore_timer(const Row& row) {
   const auto& [due, function, arguments] = load_.decoder.timer(*row.value);
   const Needs::Subject timer = [&, &function = function, &arguments = arguments] {
+    if (!arguments.empty() && WaitingFrame::is_one(arguments[0])) return text_of_waiting(arguments[0]);
     return "the timer " + entities_.text_of_call(*function, arguments);
   };
   if (is_retired(arguments)) return load_.saver.unsaved.timers.erase(row.number);
@@ -164,13 +165,54 @@ void SavedValues::restore_timer(const Row& row) {
   if (!load_.needs.require(*function, Atom::Role::function, timer) || !is_whole) return;
 
   // It would run with nothing to call, and be spent.
-  Dispatcher& dispatcher = runtime_.table.dispatcher(*function, arguments.size());
+  const bool waits = !arguments.empty() && WaitingFrame::is_one(arguments[0]);
+  const auto is_defined = [&, &function = function, &arguments = arguments] {
+    return waits
+               ? !runtime_.table.reachable(*function).empty()
+               : runtime_.resolver.applies(runtime_.table.dispatcher(*function, arguments.size()), arguments);
+  };
   if (history_.has_lost_one(*function) && load_.evolver.retired(*function) == nullptr &&
-      !runtime_.table.is_hook(*function) && !runtime_.resolver.applies(dispatcher, arguments)) {
+      !runtime_.table.is_hook(*function) && !is_defined()) {
     load_.plan.put_at_stake(fmt::format("the files no longer define `{}` for these", function->name), timer(),
                             fmt::format("To cancel its timers, add `retire {}`", function->name));
   }
+  if (waits && load_.evolver.retired(*function) == nullptr && has_been_edited(arguments[0]))
+    load_.plan.note("lets these finish on the code that they began with", timer());
   load_.world.clock.timers.add(due, *function, arguments, row.number);
+}
+
+std::string SavedValues::text_of_waiting(const Value& call) const {
+  const WaitingFrame outermost = WaitingFrame::outermost(call);
+  const Value& actor = WaitingFrame::actor_of(call);
+  return fmt::format("the waiting call {}{}",
+                     entities_.text_of_call(outermost.function(), outermost.arguments()),
+                     actor.is_entity() ? " by " + label_of(runtime_.shapes, *actor.as_entity()) : "");
+}
+
+bool SavedValues::has_been_edited(const Value& call) {
+  // An export may have put a body between `do` and `end`.
+  const auto gist = [](const Routine& routine) {
+    const std::string_view body = std::string_view(routine.source).substr(routine.heading().size() + 1);
+    std::string tokens = tokens_of(body);
+    if (!tokens.starts_with({"do", 3}) || !tokens.ends_with({"end", 4}))
+      tokens = tokens_of(fmt::format("do {}\nend", body));
+    return tokens;
+  };
+  bool is_edited = false;
+  WaitingFrame::each(call, [&](const WaitingFrame& frame) {
+    const Routine& saved = frame.routine();
+    if (!saved.source.starts_with('<') || saved.heading().size() + 1 >= saved.source.size()) return;
+    const auto [known, is_new] = edited_.try_emplace(&saved);
+    if (is_new) {
+      known->second =
+          std::ranges::none_of(runtime_.table.reachable(frame.function()), [&](const Definition* now) {
+            const Routine* its = now->body.code ? now->body.code->routine : nullptr;
+            return its != nullptr && (its == &saved || gist(*its) == gist(saved));
+          });
+    }
+    is_edited = is_edited || known->second;
+  });
+  return is_edited;
 }
 
 void SavedValues::let_files_win() {

@@ -23,6 +23,8 @@ class SavedValues {
   void restore_tuple(const Row& row);
   void restore_transient(const Row& row);
   void restore_timer(const Row& row);
+  [[nodiscard]] std::string text_of_waiting(const Value& call) const;
+  bool has_been_edited(const Value& call);
 
   // Each gives whether the saved form still holds.
   bool restore(Decoder::Stored& stored);
@@ -36,6 +38,7 @@ class SavedValues {
   Runtime& runtime_ = load_.runtime;
   SavedEntities& entities_;
   DefinitionHistory& history_;
+  std::unordered_map<const Routine*, bool> edited_;
   std::vector<Value> altered_;
   std::vector<Changes::Tuple> altered_tuples_;
 };

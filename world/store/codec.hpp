@@ -2,13 +2,28 @@
 #pragma once
 
 #include "world/store/rows.hpp"
-#include "world/store/symbols.hpp"
+#include "world/store/saved_code.hpp"
 #include "world/time/timers.hpp"
 
 namespace ilk {
 
+constexpr WorldTime never_due = std::numeric_limits<WorldTime>::max();
+
 // The first byte of a value. A `declared` atom must still be declared when it is read; a `name` need not.
-enum class Mark : std::uint8_t { nil, no, yes, integer, real, text, list, map, entity, declared, name };
+enum class Mark : std::uint8_t {
+  nil,
+  no,
+  yes,
+  integer,
+  real,
+  text,
+  list,
+  map,
+  entity,
+  declared,
+  name,
+  closure
+};
 
 // Only formats 1 and 2 have this flag, and after the arguments the fingerprint of what the value covered.
 constexpr std::uint64_t covers_flag = 2;
@@ -16,7 +31,7 @@ constexpr unsigned arity_shift = 2;
 
 class Encoder {
  public:
-  explicit Encoder(Symbols& symbols) : symbols_(symbols) {}
+  Encoder(Symbols& symbols, CodeNumbers& code) : symbols_(symbols), code_(code) {}
 
   // Aspects are sorted, since a shape has them in the order of their ids, which shifts when files change.
   // The heading's texts last until the next call.
@@ -32,6 +47,7 @@ class Encoder {
 
  private:
   Symbols& symbols_;
+  CodeNumbers& code_;
   std::string row_;
   std::string kinds_;
   std::string aspects_;
@@ -62,7 +78,7 @@ class Decoder {
     std::vector<std::uint64_t> unknown_entities;
   };
 
-  explicit Decoder(Symbols& symbols) : symbols_(symbols) {}
+  Decoder(Symbols& symbols, SavedCode& code) : symbols_(symbols), code_(code) {}
 
   // Tell it of each entity, and then sort, before reading what may refer to one. Any other reads as
   // destroyed.
@@ -81,9 +97,11 @@ class Decoder {
   Value value(ByteReader& in, std::uint32_t depth = 0);
   Value atom(std::uint64_t symbol, bool was_declared);
   Value map(ByteReader& in, std::uint32_t depth);
+  std::vector<Value> values(ByteReader& in, std::uint32_t depth);
   void forget_mentions();
 
   Symbols& symbols_;
+  SavedCode& code_;
   std::vector<std::pair<std::uint64_t, Entity*>> entities_;
   Stored stored_;
   SavedTimer timer_;

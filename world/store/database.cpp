@@ -143,8 +143,8 @@ Image Database::read() {
     refuse_damaged(verdict.bytes(0).substr(verdict.bytes(0).rfind('\n') + 1));
   }
   for (const ImageTable& table : image_tables) {
-    const bool is_new =
-        table.rows == &Image::declared || table.rows == &Image::definitions || table.rows == &Image::console;
+    const bool is_new = table.rows == &Image::declared || table.rows == &Image::definitions ||
+                        table.rows == &Image::console || table.rows == &Image::code;
     if (format_ == latest_format || !is_new) read_table(table, image.*table.rows);
   }
   if (format_ < latest_format) {

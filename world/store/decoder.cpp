@@ -69,14 +69,22 @@ Value Decoder::value(ByteReader& in, std::uint32_t depth) {
     }
     case Mark::declared:
     case Mark::name: return atom(in.number(), mark == Mark::declared);
-    case Mark::list: {
-      std::vector<Value> items;
-      for (std::uint64_t left = in.number(); left > 0; --left) items.push_back(value(in, depth + 1));
-      return items;
+    case Mark::list: return values(in, depth + 1);
+    case Mark::closure: {
+      const std::uint64_t code = in.number();
+      const Piece& piece = code_.piece(code, in.number());
+      std::vector<Value> held = values(in, depth + 1);
+      return {piece, held};
     }
     case Mark::map: return map(in, depth + 1);
   }
   throw Damage("a value is of no known kind");
+}
+
+std::vector<Value> Decoder::values(ByteReader& in, std::uint32_t depth) {
+  std::vector<Value> items;
+  for (std::uint64_t left = in.number(); left > 0; --left) items.push_back(value(in, depth));
+  return items;
 }
 
 Value Decoder::map(ByteReader& in, std::uint32_t depth) {

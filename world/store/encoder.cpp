@@ -74,6 +74,12 @@ void Encoder::put_value(std::string& out, const Value& value) {
       put_number(mark(Mark::list), value.as_list().size());
       for (const Value& item : value.as_list()) put_value(out, item);
       return;
+    case Tag::function:
+      put_number(mark(Mark::closure), code_.number_of(value.as_closure().piece()));
+      put_number(out, value.as_closure().piece().part);
+      put_number(out, value.as_closure().values().size());
+      for (const Value& item : value.as_closure().values()) put_value(out, item);
+      return;
     case Tag::map:
       put_number(mark(Mark::map), value.as_map().size());
       for (const auto& [key, item] : value.as_map()) {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "functions/value/containers.hpp"
+#include "functions/value/closure.hpp"
 
 namespace ilk {
 namespace {
@@ -62,6 +62,7 @@ class Digest {
           add_value(item);
         }
         return add_byte('}');
+      case Tag::function: return add_byte('>'), add_code(value.as_closure().piece().source);
       default: return add_byte('n');
     }
   }

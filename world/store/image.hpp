@@ -63,6 +63,7 @@ struct Image {
   Rows declared;     // by number: each entity that the files declare, or once did
   Rows definitions;  // by the number of the entity that they name, or zero: what the files have said
   Rows console;      // in order: what the console has declared
+  Rows code;         // by the number that closures use for it
   Rows tuples;       // the values that are saved apart from any entity
   Rows facts;        // by name: one of each
   Rows records;      // the server's own, such as accounts
@@ -85,6 +86,7 @@ constexpr auto image_tables = std::to_array<ImageTable>({{"entities", &Image::en
                                                          {"declared", &Image::declared, true},
                                                          {"definitions", &Image::definitions, true},
                                                          {"console", &Image::console, true},
+                                                         {"code", &Image::code, true},
                                                          {"tuples", &Image::tuples, false},
                                                          {"facts", &Image::facts, false},
                                                          {"records", &Image::records, false}});

@@ -4,9 +4,12 @@
 //   "entities": {name: {"number", "arrival", "destroyed", "connected"; and "is" and "location", unless its
 //                       declaration has them}},
 //   "values": {"<f x>": what play assigned}, "timers": [{"due": seconds, "call": name, "arguments": […]}],
-//   "keys": [names that are only keys of maps], "names": {alias: "package.name"}, "done": {package: [line]}
+//   "routines": [{"package", "at", "source"}], where `routine(1, 0)(5)` is a closure: the first routine, its
+//   part 0, and its values, "keys": [names that are only keys of maps], "names": {alias: "package.name"},
+//   "done": {package: [line]}
 //
-// What the console declared, and what the files have said, are in the export's declarations instead.
+// A timer with no "due" awaits a line. What the console declared, and what the files have said, are in the
+// export's declarations instead.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
@@ -17,6 +20,7 @@
 namespace ilk {
 
 class Runtime;
+class SavedCode;
 class Spelling;
 
 struct ExportedImage {
@@ -34,7 +38,7 @@ struct ExportedImage {
 // `image` is a snapshot of this runtime, with a row for every entity. Each entity that the export declares
 // gets its "is" and "location" in `declarations`, by number.
 [[nodiscard]] nlohmann::ordered_json saved_section(
-    const Image& image, Runtime& runtime, Symbols& symbols, Spelling& spelling,
+    const Image& image, Runtime& runtime, Symbols& symbols, SavedCode& code, Spelling& spelling,
     std::map<std::uint64_t, nlohmann::ordered_json>& declarations);
 
 }  // namespace ilk

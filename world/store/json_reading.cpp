@@ -11,7 +11,7 @@ constexpr std::int64_t max_saved_number = std::int64_t{1} << 52U;
 constexpr double max_saved_seconds = 1e13;
 
 // It reads before anything is linked, so its atoms are its own, and stand only for their names.
-class SectionReader : JsonForms {
+class SectionReader : JsonForms, CodeNumbers {
  public:
   SectionReader(const SavedSection& section, const Sources& sources, Module& scratch,
                 Diagnostics& diagnostics)
@@ -36,6 +36,7 @@ class SectionReader : JsonForms {
                         each_entry(json, [&](auto& alias, auto& meant) { add_alias(alias, meant); });
                       }},
                      {"done", [&](const Json& json) { read_done(json); }},
+                     {"routines", [&](const Json& json) { read_routines(json); }},
                      {"entities", into(entities)},
                      {"values", into(values)},
                      {"timers", into(timers)}});
@@ -85,6 +86,45 @@ class SectionReader : JsonForms {
     image_.facts.put(done_fact, row_of(done));
   }
 
+  void read_routines(const Json& routines) {
+    if (!routines.is_array()) reject(routines, "expected a list of routines");
+    for (const Json& routine : routines.items) {
+      CodeRow code;
+      const auto lines_into = [](std::string& text) {
+        return [&text](const Json& lines) {
+          std::string_view between;
+          each_string(lines, [&](const Json& line) {
+            text.append(std::exchange(between, "\n")) += line.scalar.as_string();
+          });
+        };
+      };
+      by_key(routine, {{"package", lines_into(code.package)},
+                       {"at", lines_into(code.place)},
+                       {"source", lines_into(code.source)}});
+      image_.code.put(image_.code.size() + 1, code.row());
+    }
+  }
+
+  // Its pieces, too, only stand for others: each has the number of its routine for a hash.
+  std::uint64_t number_of(const Piece& piece) override { return piece.hash; }
+
+  Value closure(const Expr& call) {
+    const Expr& head = call.items.front();
+    const auto is_up_to = [&](std::size_t place, std::int64_t least, std::int64_t most) {
+      const Value& number = head.items[place].value;
+      return number.is_int() && number.as_int() >= least && number.as_int() <= most;
+    };
+    if (head.kind != Expr::Kind::call || head.name != "routine" || head.items.size() != 2 ||
+        !is_up_to(0, 1, static_cast<std::int64_t>(image_.code.size())) ||
+        !is_up_to(1, 0, std::numeric_limits<std::uint32_t>::max()))
+      TokenStream::reject(
+          head.at, R"(a saved function is routine(N, PART)(VALUES), with N counting among the "routines")");
+    std::vector<Value> values = constants(call, 1);
+    return {pieces_.emplace_back(Piece{.hash = static_cast<std::size_t>(head.items[0].value.as_int()),
+                                       .part = static_cast<std::uint32_t>(head.items[1].value.as_int())}),
+            values};
+  }
+
   Atom& atom(const Name& name, bool must_be_known = true) {
     Atom& atom = hierarchy_.intern(name.text);
     if (must_be_known) result_.mentions.emplace(symbols_.of(atom), name.at);
@@ -98,14 +138,20 @@ class SectionReader : JsonForms {
     return number != 0 ? Value::destroyed(number) : Value(&atom(name, must_be_known));
   }
 
-  // What `to_source` writes. A text is only ever a literal here, so nothing in one runs.
-  Value constant(const Expr& expression) {
+  std::vector<Value> constants(const Expr& expression, std::size_t first) {
     std::vector<Value> parts;
     parts.reserve(expression.items.size());
-    for (const Expr& item : expression.items) parts.push_back(constant(item));
+    for (const Expr& item : std::span(expression.items).subspan(first)) parts.push_back(constant(item));
     if (std::ranges::any_of(parts, [](const Value& part) { return part.depth() > max_value_depth; }))
       TokenStream::reject(expression.at, fmt::format("lists and maps are nested past the limit of depth {}",
                                                      max_value_depth));
+    return parts;
+  }
+
+  // What `to_source` writes. A text is only ever a literal here, so nothing in one runs.
+  Value constant(const Expr& expression) {
+    if (expression.kind == Expr::Kind::call_value) return closure(expression);
+    std::vector<Value> parts = constants(expression, 0);
     switch (expression.kind) {
       case Expr::Kind::invalid:
       case Expr::Kind::literal: return expression.value;
@@ -185,7 +231,7 @@ class SectionReader : JsonForms {
   }
 
   void read_timer(const Json& timer) {
-    WorldTime due = 0;
+    std::optional<WorldTime> due;
     const Atom* function = nullptr;
     Value arguments = std::vector<Value>();
     by_key(timer, {{"due", [&](const Json& json) { due = time(json); }},
@@ -194,16 +240,21 @@ class SectionReader : JsonForms {
                       each_string(json, [&](const Json& one) { function = &atom(name(one)); });
                     }},
                    {"arguments", [&](const Json& json) { arguments = constant(data(json)); }}});
-    if (function == nullptr || !arguments.is_list() || arguments.as_list().size() > max_arity)
+    const bool waits = arguments.is_list() && arguments.as_list().size() > 0 &&
+                       arguments.as_list()[0].is_function() &&
+                       arguments.as_list()[0].as_closure().piece().part != 0;
+    if (function == nullptr || !arguments.is_list() || (!waits && arguments.as_list().size() > max_arity))
       refuse(R"(a timer needs "call", a function's name, and "arguments", a list of up to {})", max_arity);
-    encoder_.put_timer(image_.timers, image_.timers.size() + 1, due, *function, arguments.as_list().items());
+    encoder_.put_timer(image_.timers, image_.timers.size() + 1, due.value_or(waits ? never_due : 0),
+                       *function, arguments.as_list().items());
   }
 
   Hierarchy hierarchy_;
   Entities entities_;
   Names names_{hierarchy_, entities_};
   Symbols symbols_{hierarchy_, names_, {}};
-  Encoder encoder_{symbols_};
+  std::deque<Piece> pieces_;
+  Encoder encoder_{symbols_, *this};
   ExportedImage result_;
   Image& image_ = result_.image;
   std::map<std::string_view, std::uint64_t, std::less<>> numbers_;

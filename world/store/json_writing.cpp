@@ -9,14 +9,24 @@ double seconds_of(WorldTime time) { return static_cast<double>(time) / time_a_se
 
 class SectionWriter {
  public:
-  SectionWriter(const Image& image, Runtime& runtime, Symbols& symbols, Spelling& spelling)
-      : image_(image), symbols_(symbols), spelling_(spelling), decoder_(symbols) {
+  SectionWriter(const Image& image, Runtime& runtime, Symbols& symbols, SavedCode& code, Spelling& spelling)
+      : image_(image), symbols_(symbols), spelling_(spelling), decoder_(symbols, code) {
+    spelling.name_of_piece = [this, &code](const Piece& piece) {
+      return name_of(code[code.number_of(piece)], piece.part);
+    };
     for (Entity* entity : entities_of(runtime.shapes, *runtime.hierarchy.entity()))
       decoder_.add_entity(*entity);
     for (const Atom& atom : runtime.hierarchy.atoms()) {
       if (atom.role == Atom::Role::entity && !spelling.is_own(&atom)) of_packages_.insert(atom.entity_number);
     }
   }
+
+  SectionWriter(const SectionWriter&) = delete;
+  SectionWriter& operator=(const SectionWriter&) = delete;
+  ~SectionWriter() { spelling_.name_of_piece = {}; }
+
+  // Those that the values and timers have named.
+  JsonOut routines() { return std::move(routines_); }
 
   JsonOut entities(std::map<std::uint64_t, JsonOut>& declarations) {
     std::unordered_map<std::uint64_t, std::string_view> rows;
@@ -68,11 +78,20 @@ class SectionWriter {
       all.push_back({{"due", seconds_of(timer.due)},
                      {"call", spelling_.name(*timer.function)},
                      {"arguments", spelling_.value(list_of(timer.arguments))}});
+      if (timer.due == never_due) all.back().erase("due");
     });
     return all;
   }
 
  private:
+  std::string name_of(const CodeRow& code, std::uint32_t part) {
+    const auto [place, is_new] = places_.try_emplace({code.package, code.source}, places_.size() + 1);
+    if (is_new)
+      routines_.push_back(
+          {{"package", code.package}, {"at", code.place}, {"source", json_code(code.source)["code"]}});
+    return fmt::format("routine({}, {})", place->second, part);
+  }
+
   // A declaration says as much as it can, but it cannot name what is hidden from the world.
   void describe(const Heading& heading, JsonOut& life, JsonOut* declaration) {
     const std::vector<Atom*> kinds = symbols_.atoms(heading.kinds);
@@ -104,19 +123,22 @@ class SectionWriter {
   Spelling& spelling_;
   Decoder decoder_;
   std::set<std::uint64_t> of_packages_;
+  JsonOut routines_;
+  std::map<std::pair<std::string, std::string>, std::size_t> places_;  // among them, from 1
 };
 
 }  // namespace
 
-JsonOut saved_section(const Image& image, Runtime& runtime, Symbols& symbols, Spelling& spelling,
-                      std::map<std::uint64_t, JsonOut>& declarations) {
-  SectionWriter writer(image, runtime, symbols, spelling);
+JsonOut saved_section(const Image& image, Runtime& runtime, Symbols& symbols, SavedCode& code,
+                      Spelling& spelling, std::map<std::uint64_t, JsonOut>& declarations) {
+  SectionWriter writer(image, runtime, symbols, code, spelling);
   ByteReader clock(image.facts.find(clock_fact));
   JsonOut section{{"clock", seconds_of(static_cast<WorldTime>(clock.number()))}};
   section["next_number"] = clock.number();
   add_unless_empty(section, "entities", writer.entities(declarations));
   add_unless_empty(section, "values", writer.values());
   add_unless_empty(section, "timers", writer.timers());
+  add_unless_empty(section, "routines", writer.routines());
   JsonOut aliases;
   for (const auto& [alias, atom] : spelling.aliases())
     add_entry(aliases, alias, symbols.describe(*atom).owner + '.' + atom->name);

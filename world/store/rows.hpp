@@ -6,7 +6,9 @@
 //   heading      flags, text of kinds, text of aspects, location or 0, arrival
 //   stored       function, arity * 4 + flags, arguments (but none for `f(e)` in e's own row), value
 //   tuple        key: function and arguments; value: stored
-//   timer        due, function, count, arguments
+//   timer        due, function, count, arguments (for a call that waits, see time/waits.hpp)
+//   closure      as a value: the number of its code, its part, a count, values
+//   code         texts of its package's name, its file and line, and its source (see saved_code.hpp)
 //   declared     symbol, flags, and texts of: heading, what the files last said, what it has lost
 //   definitions  for each: text of its pattern, fingerprint (see load/definition_history.hpp)
 //   console      form, the number of an entity that it declares, text of its source

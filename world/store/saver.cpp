@@ -16,8 +16,10 @@ bool is_transient(const Function& function) { return function.field && function.
 
 }  // namespace
 
-Saver::Saver(World& world, const Rows& saved_symbols)
-    : symbols(world.runtime.hierarchy, world.runtime.names, saved_symbols), world_(world) {}
+Saver::Saver(World& world, const Image& saved)
+    : symbols(world.runtime.hierarchy, world.runtime.names, saved.symbols),
+      code(world.runtime, symbols, saved.code),
+      world_(world) {}
 
 void Saver::watch() {
   world_.runtime.changes.watch();
@@ -39,6 +41,7 @@ bool Saver::gather(Image& batch, Deadline deadline) {
   rounds_ = 0;
   put_clock(batch.facts);
   symbols.put_new(batch.symbols);
+  code.put_new(batch.code);
   return true;
 }
 
@@ -143,9 +146,10 @@ void Saver::save_differences(const Image& saved) {
   put_console(now.console);
   static_cast<void>(world_.console.take_changed());
   symbols.put_all(now.symbols);
+  code.put_all(now.code);
   put_clock(now.facts);
   for (Rows Image::* table :
-       {&Image::declared, &Image::definitions, &Image::console, &Image::symbols, &Image::facts})
+       {&Image::declared, &Image::definitions, &Image::console, &Image::code, &Image::symbols, &Image::facts})
     put_differences(unsaved.*table, saved.*table, now.*table);
 }
 
@@ -182,6 +186,8 @@ Image Saver::snapshot(Image& batch, Entities wanted) {
   put_clock(image.facts);
   symbols.put_new(batch.symbols);
   symbols.put_all(image.symbols);
+  code.put_new(batch.code);
+  code.put_all(image.code);
   return image;
 }
 

@@ -15,8 +15,8 @@ class Saver {
  public:
   using Deadline = std::chrono::steady_clock::time_point;
 
-  // The world is to be restored with these symbols, and is watched only after `watch`.
-  Saver(World& world, const Rows& saved_symbols);
+  // The world is to be restored from this image, and is watched only after `watch`.
+  Saver(World& world, const Image& saved);
   void watch();
 
   // Rises with every change that is to be saved.
@@ -34,7 +34,8 @@ class Saver {
   void save_differences(const Image& saved);
 
   Symbols symbols;
-  Encoder encoder{symbols};
+  SavedCode code;
+  Encoder encoder{symbols, code};
 
   // What only a load changes: `declared`, `definitions`, and the facts but for the clock.
   Image program;

@@ -93,11 +93,14 @@ std::string Spelling::tuple(const Atom& function, Args arguments) {
 
 // A destroyed entity with no name is written by its number, since it may still be the key of an entry.
 std::string Spelling::source(const Value& value) {
-  return to_source(value, [this](const Value& reference) {
-    if (reference.is_atom()) return name(*reference.as_atom());
-    const auto known = names_.find(reference.number());
-    return known != names_.end() ? known->second : fmt::format("#{}", reference.number());
-  });
+  return to_source(
+      value,
+      [this](const Value& reference) {
+        if (reference.is_atom()) return name(*reference.as_atom());
+        const auto known = names_.find(reference.number());
+        return known != names_.end() ? known->second : fmt::format("#{}", reference.number());
+      },
+      name_of_piece);
 }
 
 JsonOut Spelling::value(const Value& value, const Type& type) {
@@ -120,7 +123,7 @@ std::optional<JsonOut> Spelling::data(const Value& value, const Type& type, bool
     case Tag::list: {
       JsonOut items = JsonOut::array();
       for (const Value& item : value.as_list()) {
-        std::optional<JsonOut> json = data(item, type.element(), takes_names && type.list_depth > 0);
+        std::optional<JsonOut> json = data(item, type.element(), takes_names && !type.brackets.empty());
         if (!json) return std::nullopt;
         items.push_back(std::move(*json));
       }

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "functions/runtime.hpp"
+#include "functions/value/show.hpp"
 
 namespace ilk {
 
@@ -49,6 +50,8 @@ class Spelling {
 
   // As data where that would be read back as the same value, in a field of this type; or else as code.
   [[nodiscard]] JsonOut value(const Value& value, const Type& type = {});
+
+  PieceNamer name_of_piece;  // unless it is set, a function value is written as the code that makes it
 
  private:
   void add(std::uint64_t number, std::string_view kind);
