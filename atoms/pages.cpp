@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <fstream>
 
 #ifdef ILK_MIMALLOC
 #include <mimalloc.h>
@@ -51,6 +52,13 @@ void release_free_pages() {
 #ifdef ILK_MIMALLOC
   mi_collect(true);
 #endif
+}
+
+std::size_t resident_bytes() {
+  std::size_t mapped_pages = 0;
+  std::size_t resident_pages = 0;
+  std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
+  return resident_pages * static_cast<std::size_t>(getpagesize());
 }
 
 }  // namespace ilk

@@ -25,4 +25,7 @@ void prefer_huge_pages(void* memory, std::size_t bytes);
 // Hands back to the system what has been freed, after work that needed far more than play does.
 void release_free_pages();
 
+// The memory that the whole program holds, as the system counts it.
+[[nodiscard]] std::size_t resident_bytes();
+
 }  // namespace ilk

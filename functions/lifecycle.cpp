@@ -70,6 +70,7 @@ Lifecycle::Lifecycle(Entities& entities, Names& names, Table& table, State& stat
 }
 
 Entity& Lifecycle::make(Shape& shape, std::uint64_t number) {
+  state_.quota.admit_entity(entities_.count());
   Entity& entity = entities_.allocate(number);
   state_.columns.enter(entity, shape);
   vm_.journal.record(made_, &entity);

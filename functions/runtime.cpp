@@ -26,6 +26,23 @@ void Runtime::hierarchy_changed() {
   state.columns.drop_empty();
 }
 
+Outcome Runtime::outcome_of(const std::function<bool()>& work) const {
+  Outcome outcome;
+  try {
+    if (!work()) outcome.status = Outcome::Status::failed;
+  } catch (const Failure&) {
+    outcome.status = Outcome::Status::failed;
+  } catch (const Error& error) {
+    outcome = {Outcome::Status::erred, error.what(), error.place, error.trace, error.is_past_limit};
+  } catch (const std::bad_alloc&) {
+    outcome = {Outcome::Status::erred, "the machine has no more memory", "", "", true};
+  } catch (const std::length_error&) {
+    outcome = {Outcome::Status::erred, "the machine has no more memory", "", "", true};
+  }
+  if (outcome.status == Outcome::Status::failed) outcome.message = failure_text().as_string();
+  return outcome;
+}
+
 Outcome Runtime::transact(Mode mode, const Value& actor, const std::function<bool()>& work) {
   const Limits outer_budget = budget.left();
   Value outer_actor = std::exchange(vm.actor, actor);
@@ -36,19 +53,7 @@ Outcome Runtime::transact(Mode mode, const Value& actor, const std::function<boo
   budget.refill();
   ++depth_;
 
-  Outcome outcome;
-  try {
-    if (!work()) outcome.status = Outcome::Status::failed;
-  } catch (const Failure&) {
-    outcome.status = Outcome::Status::failed;
-  } catch (const Error& error) {
-    outcome = {Outcome::Status::erred, error.what(), error.place, error.trace};
-  } catch (const std::bad_alloc&) {
-    outcome = {Outcome::Status::erred, "the machine has no more memory"};
-  } catch (const std::length_error&) {
-    outcome = {Outcome::Status::erred, "the machine has no more memory"};
-  }
-  if (outcome.status == Outcome::Status::failed) outcome.message = failure_text().as_string();
+  Outcome outcome = outcome_of(work);
   outcome.steps = budget.limits.steps - budget.left().steps;
 
   if (!outcome) journal.undo_to(mark);

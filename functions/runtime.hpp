@@ -17,6 +17,7 @@ struct Outcome {
   std::string message;  // what `fail` was given, or the error
   std::string place;    // as in Error
   std::string trace;
+  bool is_past_limit = false;
   std::int64_t steps = 0;  // spent
 
   explicit operator bool() const { return status == Status::done; }
@@ -33,6 +34,9 @@ class Runtime {
   Outcome transact(const Value& actor, const std::function<bool()>& work) {
     return transact(Mode::play, actor, work);
   }
+
+  // Runs `work` and says how it ended, but undoes nothing: for a caller that keeps its own mark.
+  Outcome outcome_of(const std::function<bool()>& work) const;
 
   // A transaction in Mode::load, with no actor.
   Outcome load(const std::function<void()>& work);

@@ -42,6 +42,12 @@ class Host {
 
   virtual void print(std::string_view text) = 0;
   virtual void report(const ErrorReport& error) = 0;
+  // The same error has been reported before, and only its count is of interest.
+  virtual void report_again(const ErrorReport& /*error*/) {}
+
+  // A line for whoever keeps the world, which is no error; and one that admins should see at once.
+  virtual void remark(const std::string& /*text*/) {}
+  virtual void alert(const std::string& text) { remark(text); }
 
   // "guest", "player", "builder" or "admin"; empty for an entity that is no one's character.
   [[nodiscard]] virtual std::string_view role(std::uint64_t player) = 0;

@@ -10,7 +10,8 @@ void check_gmcp_name(const Value& name) {
     refuse("{} cannot name a GMCP message; write it like \"Char.Vitals\"", brief(name));
 }
 
-Players::Players(Runtime& runtime, Host& host) : runtime_(runtime), host_(host) {
+Players::Players(Runtime& runtime, Host& host, Reporter& reporter)
+    : runtime_(runtime), host_(host), reporter_(reporter) {
   const auto deliver_all = [this](std::span<Change> changes) {
     for (const Change& change : changes)
       deliver(std::bit_cast<std::uint64_t>(change.subject), static_cast<Message>(change.index), change.old);
@@ -61,7 +62,10 @@ void Players::send(const Value& who, Value text) {
 
 Outcome Players::act(const Value& actor, const std::function<bool()>& work) {
   Outcome outcome = runtime_.transact(actor, work);
-  if (outcome.status == Outcome::Status::failed && !outcome.message.empty()) send(actor, outcome.message);
+  if (outcome.status == Outcome::Status::failed && !outcome.message.empty()) {
+    const bool is_heard = actor.is_entity() && is_connected(*actor.as_entity());
+    is_heard ? send(actor, outcome.message) : reporter_.report(outcome, nullptr);
+  }
   if (outcome.status == Outcome::Status::erred) {
     send(actor, "Something went wrong, so nothing happened.");
     host_.report({outcome.summary(), outcome.trace});

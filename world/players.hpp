@@ -4,8 +4,7 @@
 
 #include <map>
 
-#include "functions/runtime.hpp"
-#include "world/host.hpp"
+#include "world/reporter.hpp"
 
 namespace ilk {
 
@@ -14,7 +13,7 @@ void check_gmcp_name(const Value& name);
 
 class Players {
  public:
-  Players(Runtime& runtime, Host& host);
+  Players(Runtime& runtime, Host& host, Reporter& reporter);
 
   // These run no hook, and are not part of any transaction.
   void add(Entity& player);
@@ -30,8 +29,8 @@ class Players {
   // Nothing happens for anything that is not connected. Outside a transaction it goes at once.
   void send(const Value& who, Value text);
 
-  // A transaction on someone's behalf. After a `fail` the actor is shown its text; after an error, told that
-  // something went wrong, and the host gets the trace.
+  // A transaction on someone's behalf. After a `fail` the actor, or else the log, is shown its text; after an
+  // error, told that something went wrong, and the host gets the trace.
   Outcome act(const Value& actor, const std::function<bool()>& work);
 
   // Between these two, the host is told nothing.
@@ -48,6 +47,7 @@ class Players {
 
   Runtime& runtime_;
   Host& host_;
+  Reporter& reporter_;
   Journal::Kind posted_;           // subject: the player's number; index: the Message; old: its content
   Lookup<std::uint64_t> numbers_;  // by entity index, for the connected
   std::map<std::uint64_t, Value> by_turn_;

@@ -31,9 +31,10 @@ void add_help_for_what_the_server_asks(Library& library) {
 
 World::World(Host& host)
     : host(host),
+      reporter(runtime, host),
       places(runtime),
-      players(runtime, host),
-      clock(runtime, host),
+      players(runtime, host, reporter),
+      clock(runtime, host, reporter),
       commands(runtime, places, players),
       input_(runtime.function("input", 2)),
       prompt_(runtime.function("prompt", 1)) {
@@ -138,7 +139,7 @@ Value World::ask_for_text(const Value& actor, Dispatcher& function, Args argumen
     text = text.is_nil() ? Value("") : runtime.text_of(text);
     return true;
   });
-  if (outcome.status == Outcome::Status::erred) host.report({outcome.summary(), outcome.trace});
+  reporter.report(outcome, &function.function.name);
   return outcome ? text : Value(on_error);
 }
 

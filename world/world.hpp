@@ -41,6 +41,7 @@ class World {
 
   Host& host;
   Language runtime;
+  Reporter reporter;
   Places places;
   Players players;
   Clock clock;

@@ -68,7 +68,8 @@ void add_entity_builtins(Runtime& runtime) {
   library
       .add("run_system(f)", "Calls f on every entity, or tuple of entities, to which a definition applies.")
       .on("any", [&](Args a) {
-        SystemRun run(runtime.table, runtime.entities, runtime.budget, Vm::callee(a[0]));
+        SystemRun run(runtime.table, runtime.resolver, runtime.entities, Vm::callee(a[0]),
+                      SystemRun::Calls::together, {});
         runtime.budget.spend(steps_a_plan + run.size() / 4);
         if (!runtime.vm.visit(run)) throw Failure{};
         return Value();

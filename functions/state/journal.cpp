@@ -13,6 +13,9 @@ constexpr std::size_t resting_capacity = 16'384;
 
 constexpr std::uint8_t no_kind = 0xFF;
 
+// A long `advance` is many transactions on one journal, and none of them is to pay for all the others.
+constexpr std::size_t most_charged_at_once = 65'536;
+
 // Below this capacity the room grows sixteenfold, to spare copies; from here on it only doubles.
 constexpr std::size_t large_capacity = std::size_t{1} << 20U;
 
@@ -79,7 +82,7 @@ void Journal::commit() {
 
 void Journal::grow() {
   // Room costs nothing until it is used, so it is made well ahead, and the budget is charged as it fills.
-  const std::size_t more = size() / 2;
+  const std::size_t more = std::min(size() / 2, most_charged_at_once);
   budget_.note_allocation(more * sizeof(Change));
   if (size() + more > capacity_) reserve(capacity_ * (capacity_ < large_capacity ? 16 : 2));
   limit_ = end_ + more;

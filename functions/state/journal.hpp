@@ -79,6 +79,14 @@ class Journal {
   [[nodiscard]] Stamp stamp() const { return stamp_; }
   [[nodiscard]] std::size_t size() const { return end_ - begin_; }
 
+  // Forgets changes since the mark that no undo will need. No later mark may be in use.
+  template <class Test>
+  void drop_if(Mark mark, Test is_needless) {
+    Change* kept_end = std::remove_if(begin_ + mark, end_, is_needless);
+    std::destroy(kept_end, end_);
+    end_ = kept_end;
+  }
+
   void undo_to(Mark mark);
   void commit();
 

@@ -6,7 +6,8 @@
 namespace ilk {
 
 enum class Mode : std::uint8_t {
-  play,     // commands, hooks, timers and systems
+  clock,    // timers and systems, which leave some of each Quota for the rest
+  play,     // commands, and the hooks that a server runs
   console,  // may also assign to a tuple that starts with a kind
   load,     // the same, and neither it nor any transaction inside it has a limit
 };

@@ -33,6 +33,7 @@ std::string owner_text(const Field& field, std::size_t position) {
 State::State(Table& table, Journal& journal, Budget& budget, Changes& changes, Atom& word, const Mode& mode,
              std::function<bool()> is_in_system)
     : columns(table.shapes(), std::move(is_in_system)),
+      quota(mode, budget),
       table_(table),
       journal_(journal),
       budget_(budget),
@@ -94,7 +95,7 @@ void State::check_assignable(Dispatcher& dispatcher, Args arguments) {
                          i == 0 ? "belongs to" : "takes", owner, brief(arguments[i])));
     }
   }
-  if (mode_ == Mode::play && !arguments.empty() && arguments[0].is_atom() &&
+  if (mode_ < Mode::console && !arguments.empty() && arguments[0].is_atom() &&
       !is_a(table_.shapes(), arguments[0], &word_)) {
     cannot(brief(arguments[0]) + " is a kind, not an entity, and only the console may change a kind");
   }
@@ -110,6 +111,7 @@ State::Slot State::make_slot(Dispatcher& dispatcher, Args arguments) {
   if (!tuple.value.is_set()) {
     budget_.allocate(bytes_a_tuple);
     budget_.spend(steps_a_tuple);
+    quota.keep(bytes_a_tuple);
   }
   return {&tuple.value, &tuple, 0};
 }
@@ -125,6 +127,7 @@ void State::assign(Dispatcher& dispatcher, Args arguments, Value value) {
   table_.note_stored(dispatcher.function, arguments);
   if (table_.is_plain()) journal_.begin();  // so that every assignment is recorded
   const Slot slot = make_slot(dispatcher, arguments);
+  if (value.is_counted() && value.weight() > slot.value->weight()) quota.keep(value.weight());
   const bool is_transient = dispatcher.function.field && dispatcher.function.field->is_transient;
   if (!is_transient && value.weight() > most_to_save_freely && !slot.value->has_stamp(journal_.stamp())) {
     budget_.scan(value.weight());
@@ -182,9 +185,20 @@ bool State::update(Dispatcher& dispatcher, Args arguments, Args path, Operator o
     if (!field->type.admit_at(table_.shapes(), path, admitted)) return false;
   }
   const Slot slot = make_slot(dispatcher, arguments);
+  if (admitted.is_counted() || (op == Operator::none && stored->is_map())) quota.keep(admitted.weight());
   if (!slot.value->has_stamp(journal_.stamp())) record_part(slot, path, admitted);
   ilk::update(budget_, *slot.value, path, op, admitted);
   return true;
+}
+
+void State::merge_into(Stamp outer, Journal::Mark mark) {
+  if (table_.is_plain()) return;
+  journal_.drop_if(mark, [&](const Change& change) {
+    const auto kind = static_cast<Journal::Kind>(change.kind());
+    // The undo of a change in place needs its text, list or map put back first.
+    return (kind == cell_replaced_ || kind == replaced_) && !change.old.is_counted() &&
+           !change.old.is_reference() && change.old.number() >= outer.header >> 8U;
+  });
 }
 
 void State::shed(Entity& entity, const Ancestry* ancestry, ShapeId shape) {

@@ -5,6 +5,7 @@
 #include "functions/state/columns.hpp"
 #include "functions/state/journal.hpp"
 #include "functions/state/mode.hpp"
+#include "functions/state/quota.hpp"
 #include "functions/state/tuples.hpp"
 #include "functions/value/operators.hpp"
 
@@ -46,6 +47,10 @@ class State {
     slot = std::move(value);
   }
 
+  // For a stretch, since `mark`, that can now be undone only as part of a longer one, which began with the
+  // stamp `outer`. Of the changes to a plain value, the longer one needs only its first.
+  void merge_into(Stamp outer, Journal::Mark mark);
+
   // Takes away the values that an entity could not be given if it had that ancestry; with none, all of them.
   void shed(Entity& entity, const Ancestry* ancestry, ShapeId shape);
 
@@ -63,6 +68,7 @@ class State {
 
   Columns columns;
   Tuples tuples;
+  Quota quota;
 
  private:
   // For a tuple, `subject` is the StoredTuple and `function` is zero, which is `any`'s id.

@@ -108,7 +108,7 @@ Definition& Table::add(std::unique_ptr<Definition> definition) {
   Definition& added = *definition;
   Function& owner = function(added.function());
   if (added.sequence == 0) added.sequence = next_sequence_++;
-  ++version_;
+  touch();
   const Term* anchor = added.anchor();
   (anchor != nullptr ? owner.personal : owner.shared).push_back(std::move(definition));
   if (anchor != nullptr) {
@@ -132,7 +132,7 @@ std::unique_ptr<Definition> Table::remove(const Definition& definition) {
   const auto found = std::ranges::find(group, &definition, &std::unique_ptr<Definition>::get);
   std::unique_ptr<Definition> removed = std::move(*found);
   group.erase(found);
-  ++version_;
+  touch();
   if (anchor != nullptr) {
     std::erase_if(personal_[anchor->value().as_entity()->index],
                   [&](const Personal& listed) { return listed.definition == &definition; });
@@ -143,7 +143,7 @@ std::unique_ptr<Definition> Table::remove(const Definition& definition) {
 }
 
 void Table::note_new_body(const Definition& definition) {
-  ++version_;
+  touch();
   const Function& owner = function(definition.function());
   // What a dispatcher knows of bodies: whether a hook starts with a constant, and where an only definition
   // starts.

@@ -115,7 +115,12 @@ class Table {
 
   // Changes with every definition and every link, so that others may cache what they read here.
   [[nodiscard]] std::uint64_t version() const { return version_; }
-  void touch() { ++version_; }
+  // Changes with definitions and declarations alone, and never in the course of play.
+  [[nodiscard]] std::uint64_t code_version() const { return code_version_; }
+  void touch() {
+    ++version_;
+    ++code_version_;
+  }
 
  private:
   [[nodiscard]] std::vector<Definition*> find_written_as(std::span<const Term> pattern) const;
@@ -131,6 +136,7 @@ class Table {
   std::deque<Routine> routines_;
   std::uint32_t next_sequence_ = 1;
   std::uint64_t version_ = 1;
+  std::uint64_t code_version_ = 1;
   std::size_t chain_cells_ = 0;
   bool is_plain_ = false;
 };

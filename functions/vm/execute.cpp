@@ -374,7 +374,9 @@ leave_with_nil:
   NEXT();
 
 op_assign1:
-  if (UNLIKELY(A.is_counted() && A.weight() > State::most_to_save_freely)) goto op_assign;
+  if (UNLIKELY(A.is_counted()) &&
+      (A.weight() > State::most_to_save_freely || !state_.quota.try_keep(A.weight())))
+    goto op_assign;
   // A column is there only where the checks on the entity have passed before.
   if (Value* column = pc->dispatcher->for_shape(B.shape()).column; LIKELY(
           column != nullptr && (pc->dispatcher->accepted_tags >> static_cast<unsigned>(A.tag()) & 1U) != 0)) {
@@ -427,6 +429,7 @@ op_update_stored:
 
 op_fail:
   failure = A;
+  failed_at_ = SLOWLY(location_of(*frame));
   return false;
 op_refuse:
   SLOWLY(refuse("{}", A.as_string()));
@@ -465,7 +468,9 @@ op_visit: {
   }
   dispatcher = run.next(window);
   if (dispatcher == nullptr) return true;
-  goto resolve_afresh;
+  chain = run.selected_chain();
+  if (chain != nullptr) goto invoke;
+  goto resolve;
 }
 op_halt:
   return true;

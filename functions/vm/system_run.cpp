@@ -6,6 +6,14 @@ namespace ilk {
 
 namespace {
 
+// So many entities are passed over for about a thousand steps, between two chances to halt.
+constexpr std::size_t most_passed_at_once = 2048;
+constexpr std::size_t steps_a_selection = 10;
+
+bool has(const SystemRun::Definitions& definitions, const Definition* definition) {
+  return std::ranges::find(definitions, definition) != definitions.end();
+}
+
 // Visits each shape with members that fit a position, and gives the one entity too if the position names one.
 template <class Visit>
 void each_match(Shapes& shapes, Budget& budget, const Definition& definition, std::uint64_t position,
@@ -116,11 +124,21 @@ class SystemRun::Planner {
   std::set<std::vector<Source>> planned_;
 };
 
-SystemRun::SystemRun(Table& table, const Entities& entities, Budget& budget, Atom& function)
-    : first_new_number_(entities.next_number()), function_(function), budget_(budget) {
-  std::map<std::size_t, std::vector<const Definition*>> by_arity;
-  for (const Definition* definition : table.reachable(function))
-    by_arity[definition->arity].push_back(definition);
+SystemRun::SystemRun(Table& table, Resolver& resolver, const Entities& entities, Atom& function, Calls calls,
+                     Selection selection)
+    : isolates_calls(calls == Calls::isolated),
+      first_new_number_(entities.next_number()),
+      table_(table),
+      resolver_(resolver),
+      budget_(table.budget()),
+      selection_(std::move(selection)),
+      planned_(table.reachable(function)) {
+  std::erase_if(planned_, [this](const Definition* definition) {
+    return (selection_.only != nullptr && selection_.only != definition) ||
+           has(selection_.left_out, definition);
+  });
+  std::map<std::size_t, Definitions> by_arity;
+  for (const Definition* definition : planned_) by_arity[definition->arity].push_back(definition);
   for (const auto& [arity, definitions] : by_arity) {
     if (arity == 1) {
       dispatcher_ = &table.dispatcher(function, 1);
@@ -129,7 +147,7 @@ SystemRun::SystemRun(Table& table, const Entities& entities, Budget& budget, Ato
       Planner(*this, table, table.dispatcher(function, arity)).plan(definitions);
     }
   }
-  singles_.resize(singles_.size() + lookahead, &nobody_);
+  singles_.resize(singles_.size() + lookahead, &nobody);
   single_ = singles_.data();
 }
 
@@ -158,23 +176,108 @@ void SystemRun::plan_singles(Shapes& shapes, const std::vector<const Definition*
   }
 }
 
+double SystemRun::calls_left() const {
+  auto count = static_cast<double>(singles_.data() + singles_.size() - lookahead - single_);
+  for (const Product& product : std::span(products_).subspan(product_)) {
+    double tuples = 1;
+    for (const Group& group : product.groups) tuples *= static_cast<double>(group.size);
+    count += tuples;
+  }
+  return count;
+}
+
+std::unique_ptr<SystemRun> SystemRun::copy_of_the_rest() const {
+  std::unique_ptr<SystemRun> copy(new SystemRun(*this));
+  copy->single_ = copy->singles_.data() + (single_ - singles_.data());
+  return copy;
+}
+
+void SystemRun::stop_planning_for(const Definition& definition) {
+  std::erase(planned_, &definition);
+  is_finished_ = is_finished_ || planned_.empty();
+}
+
+std::unique_ptr<SystemRun> SystemRun::split_off_calls(const Definition& definition) {
+  assert(selection_.needed == nullptr && "a run needs one definition at most");
+  std::unique_ptr<SystemRun> part = copy_of_the_rest();
+  part->selection_.needed = &definition;
+  selection_.shunned.push_back(&definition);
+  stop_planning_for(definition);
+  return part;
+}
+
+std::unique_ptr<SystemRun> SystemRun::split_off(const Definition& definition) {
+  std::unique_ptr<SystemRun> part = copy_of_the_rest();
+  part->selection_.only = &definition;
+  part->planned_ = {&definition};
+  leave_out(definition);
+  return part;
+}
+
+void SystemRun::leave_out(const Definition& definition) {
+  selection_.left_out.push_back(&definition);
+  stop_planning_for(definition);
+}
+
+Chain SystemRun::select(Dispatcher& dispatcher, Args arguments) {
+  budget_.note_steps(steps_a_selection);
+  if (!room_) room_ = std::make_shared<RankedDefinitions>();
+  selected_.clear();
+  for (Chain chain = resolver_.rank(dispatcher, arguments, *room_); !is_end(chain); ++chain)
+    selected_.push_back(*chain);
+
+  const auto is_in_call = [&](const Definition* definition) {
+    return dispatcher.is_hook ? has(selected_, definition)
+                              : !selected_.empty() && selected_.front() == definition;
+  };
+  const auto is_unwanted = [&](const Definition* definition) {
+    return (selection_.only != nullptr && selection_.only != definition) ||
+           has(selection_.left_out, definition);
+  };
+  if ((selection_.needed != nullptr && !is_in_call(selection_.needed)) ||
+      std::ranges::any_of(selection_.shunned, is_in_call)) {
+    selected_.clear();
+  } else if (dispatcher.is_hook) {
+    std::erase_if(selected_, is_unwanted);
+  } else if (!selected_.empty() && is_unwanted(selected_.front())) {
+    selected_.clear();
+  }
+  selected_.push_back(table_.end_of_chain());
+  return selected_.data();
+}
+
+void SystemRun::pass_like(ShapeId shape) {
+  std::size_t count = 0;
+  for (; count < most_passed_at_once && *single_ != &nobody && (*single_)->shape == shape; ++count) pass();
+  budget_.note_steps(count / 2);
+}
+
 void SystemRun::begin_streak(ShapeId shape) {
   const Dispatcher::ForShape& known = dispatcher_->for_shape(shape);
-  if (known.best == nullptr || known.best->body.kind != Body::Kind::code) return;
-  if (dispatcher_->function.stores[1]) return;  // any of them may have a value of its own
-  streak_ = {shape, dispatcher_->generation, known.chain};
+  // Once the function has been assigned, any of them may have a value of its own.
+  if (known.best == nullptr || dispatcher_->function.stores[1]) return;
+  const Chain chain = selected_.empty() ? known.chain : selected_.data();
+  if (is_end(chain)) pass_like(shape);
+  if ((*chain)->body.kind == Body::Kind::code) streak_ = {shape, dispatcher_->generation, chain};
 }
 
 Dispatcher* SystemRun::next(Value* arguments) {
-  while (*single_ != &nobody_) {
+  end_streak();
+  selected_.clear();
+  const bool selects_all = selection_.needed == nullptr && selection_.only == nullptr &&
+                           selection_.shunned.empty() && selection_.left_out.empty();
+  while (*single_ != &nobody) {
     const Entity& entity = **single_;
     pass();
     if (!is_gathered(entity)) continue;
-    begin_streak(entity.shape);
     arguments[0] = &entity;
+    if (!selects_all) select(*dispatcher_, {arguments, 1});
+    begin_streak(entity.shape);
     return dispatcher_;
   }
-  return next_tuple(arguments);
+  Dispatcher* dispatcher = next_tuple(arguments);
+  if (dispatcher != nullptr && !selects_all) select(*dispatcher, {arguments, dispatcher->arity});
+  return dispatcher;
 }
 
 Dispatcher* SystemRun::next_tuple(Value* arguments) {

@@ -4,24 +4,54 @@
 #pragma once
 
 #include "atoms/entities.hpp"
-#include "functions/state/journal.hpp"
-#include "functions/table/table.hpp"
+#include "functions/vm/resolver.hpp"
 
 namespace ilk {
 
 class SystemRun {
  public:
-  SystemRun(Table& table, const Entities& entities, Budget& budget, Atom& function);
-  SystemRun(const SystemRun&) = delete;
+  using Definitions = std::vector<const Definition*>;
+
+  // Which of the system's calls a run makes, and with which definitions; by default, all. A hook's call has
+  // every definition that applies, and another function's only the best. The pointers are only compared, so a
+  // definition may be forgotten while a run still names it.
+  struct Selection {
+    const Definition* needed = nullptr;  // just the calls that have this one
+    Definitions shunned;                 // none of the calls that have one of these
+    const Definition* only = nullptr;    // of each call, just this one
+    Definitions left_out;                // of each call, all but these
+  };
+
+  // Isolated calls each have a budget of their own and can be undone alone, from `mark`; and the VM halts
+  // once `steps_to_go` have been spent in all.
+  enum class Calls : std::uint8_t { together, isolated };
+
+  SystemRun(Table& table, Resolver& resolver, const Entities& entities, Atom& function, Calls calls,
+            Selection selection);
   SystemRun& operator=(const SystemRun&) = delete;
 
-  [[nodiscard]] Atom& function() const { return function_; }
-  // How many entities were gathered for it.
+  // How many entities were gathered for it, and how many calls it may still make.
   [[nodiscard]] std::size_t size() const { return singles_.size() - lookahead + entities_.size(); }
+  [[nodiscard]] double calls_left() const;
   [[nodiscard]] bool is_finished() const { return is_finished_; }
+
+  [[nodiscard]] bool is_only_for(const Definition& definition) const {
+    return planned_ == Definitions{&definition};
+  }
+
+  // Each hands part of the work that is left to a new run: the calls that have a definition, or just the
+  // definition. Between them the two runs do exactly what this one would have.
+  [[nodiscard]] std::unique_ptr<SystemRun> split_off_calls(const Definition& definition);
+  [[nodiscard]] std::unique_ptr<SystemRun> split_off(const Definition& definition);
+  void leave_out(const Definition& definition);
 
   // Puts the next tuple's entities, if none has been destroyed, at `arguments`, and gives its dispatcher.
   Dispatcher* next(Value* arguments);
+
+  // What to run for that tuple, which may be nothing; or null, if the run selects all.
+  [[nodiscard]] Chain selected_chain() const { return selected_.empty() ? nullptr : selected_.data(); }
+  // The same for any run. It lasts until the next tuple.
+  Chain select(Dispatcher& dispatcher, Args arguments);
 
   // A streak is the entities that follow one of their shape, when all of that shape run the same code. The
   // processor can then start on a call before it has read the entity. Nothing if the streak is over.
@@ -48,14 +78,14 @@ class SystemRun {
     return true;
   }
 
-  // When set, each call has a budget of its own and can be undone alone, from `mark`; and the VM halts
-  // once `steps_to_go` have been spent in all.
-  bool isolates_calls = false;
+  const bool isolates_calls;
   Journal::Mark mark = 0;
   std::int64_t steps_to_go = 0;
+  const Definition* culprit = nullptr;  // after an error: the definition that the run had called, if any
 
  private:
   static constexpr std::size_t lookahead = 24;
+  static constexpr Entity nobody{{Entity::no_number}};
 
   // Entities that dispatch alike: a shape's members, or one entity that has definitions of its own.
   struct Group {
@@ -74,6 +104,11 @@ class SystemRun {
   };
   class Planner;
 
+  SystemRun(const SystemRun& other) = default;
+  [[nodiscard]] std::unique_ptr<SystemRun> copy_of_the_rest() const;
+  void stop_planning_for(const Definition& definition);
+  void pass_like(ShapeId shape);
+
   // Otherwise it has been destroyed since, or made in a destroyed one's record.
   [[nodiscard]] bool is_gathered(const Entity& entity) const { return entity.number < first_new_number_; }
   void begin_streak(ShapeId shape);
@@ -81,20 +116,25 @@ class SystemRun {
 
   void plan_singles(Shapes& shapes, const std::vector<const Definition*>& definitions);
 
-  Entity* const* single_ = nullptr;  // those still to visit with one argument, and then `nobody_`
+  const Entity* const* single_ = nullptr;  // those still to visit with one argument, and then `nobody`
   Dispatcher* dispatcher_ = nullptr;
   Streak streak_;
-  Entity nobody_{{Entity::no_number}};
   std::uint64_t first_new_number_;
 
-  Atom& function_;
+  Table& table_;
+  Resolver& resolver_;
   Budget& budget_;
-  std::vector<Entity*> singles_;
+  std::vector<const Entity*> singles_;
   std::vector<Entity*> entities_;  // the groups
   std::vector<Product> products_;
   std::size_t product_ = 0;
   std::array<std::size_t, max_arity> odometer_{};
   bool is_finished_ = false;
+
+  Selection selection_;
+  Definitions planned_;  // those for whose sake it still visits
+  Definitions selected_;
+  std::shared_ptr<RankedDefinitions> room_;  // used only within `select` and the call that follows
 };
 
 }  // namespace ilk

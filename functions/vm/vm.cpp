@@ -110,7 +110,14 @@ bool Vm::visit(SystemRun& run) {
       {{Op::call, CallFlags::optional | CallFlags::ignored}, {Op::visit}, {Op::halt}}};
   loop[1].system = &run;
   run.end_streak();
-  return CppFrame(*this, &loop[1]).run();
+  CppFrame caller(*this, &loop[1]);
+  const Frame* call = frame_ + 1;
+  try {
+    return caller.run();
+  } catch (...) {
+    run.culprit = frame_ >= call && call->chain != nullptr ? *call->chain : nullptr;
+    throw;
+  }
 }
 
 bool Vm::run(std::size_t outer_try_blocks) {
@@ -160,7 +167,9 @@ Atom& Vm::callee(const Value& function) {
   refuse("cannot call {}: only an atom names a function", describe(function));
 }
 
-void Vm::refuse_depth() const { refuse("calls are nested past the limit of depth {}", max_call_depth); }
+void Vm::refuse_depth() const {
+  refuse_past_limit("calls are nested past the limit of depth {}", max_call_depth);
+}
 
 void Vm::refuse_call(const Dispatcher& dispatcher, Args arguments) const {
   std::string kinds;
@@ -177,6 +186,11 @@ void Vm::refuse_call(const Dispatcher& dispatcher, Args arguments) const {
          call_text(dispatcher.function.name, arguments), kinds, owner);
 }
 
+Location Vm::location_of(const Frame& frame) {
+  const Code& code = *(*frame.chain)->body.code;
+  return code.locations[frame.pc - code.instructions.data()];
+}
+
 void Vm::add_trace(Error& error) const {
   std::vector<const Frame*> calls;
   for (const Frame* frame = frame_; frame != frames_.data(); --frame) {
@@ -188,8 +202,7 @@ void Vm::add_trace(Error& error) const {
       i = calls.size() - trace_reach;
     }
     const Definition& definition = **calls[i]->chain;
-    const Code& code = *definition.body.code;
-    const std::string place = sources_.file_and_line(code.locations[calls[i]->pc - code.instructions.data()]);
+    const std::string place = sources_.file_and_line(location_of(*calls[i]));
     if (error.place.empty() && definition.package != 0) error.place = place;
     error.trace += fmt::format("  at {} in {}\n", place, definition.pattern_text());
   }

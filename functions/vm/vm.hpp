@@ -61,6 +61,9 @@ class Vm {
   // The innermost ilk definition that is running, if any.
   [[nodiscard]] const Definition* current_definition() const;
 
+  // "file:line" of the latest `fail`.
+  [[nodiscard]] std::string failure_place() const { return sources_.file_and_line(failed_at_); }
+
   // The atom that a value names when it is called.
   [[nodiscard]] static Atom& callee(const Value& function);
 
@@ -149,6 +152,7 @@ class Vm {
   RankedDefinitions& room_for_call() { return rooms_[frame_ - frames_.data()]; }
   [[noreturn]] void refuse_depth() const;
   [[noreturn]] void refuse_call(const Dispatcher& dispatcher, Args arguments) const;
+  [[nodiscard]] static Location location_of(const Frame& frame);
   void add_trace(Error& error) const;
 
   // In closures.cpp.
@@ -176,6 +180,7 @@ class Vm {
   Shapes& shapes_;
   Resolver& resolver_;
   const Sources& sources_;
+  Location failed_at_ = 0;
   Value* stack_;
   Value* top_;  // the first register that C++ may use for a call
   std::vector<Frame> frames_;

@@ -23,6 +23,11 @@ void PrivateHost::report(const ErrorReport& error) {
   print_error(error, shows_traces);
 }
 
+void PrivateHost::remark(const std::string& text) {
+  std::fflush(output_);
+  fmt::print(stderr, "// {}\n", text);
+}
+
 void print_error(const ErrorReport& error, bool with_trace) {
   fmt::print(stderr, "error: {}\n{}", without_styles(error.summary), with_trace ? error.trace : "");
 }

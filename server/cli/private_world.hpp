@@ -12,6 +12,7 @@ class PrivateHost : public QuietHost {
 
   void print(std::string_view text) override;
   void report(const ErrorReport& error) override;
+  void remark(const std::string& text) override;
 
   bool shows_traces = false;
   bool has_reported = false;

@@ -39,6 +39,19 @@ Console::Console(World& world) {
                  }
                  return lines.empty() ? "The console has declared and defined nothing." : lines;
                }});
+  add_command({"paused", "Lists the paused definitions, and the repeating timers that an error ended.",
+               [this](std::string_view rest) {
+                 if (!rest.empty()) refuse("`paused` takes nothing after it");
+                 const std::string lines = world_->clock.report_stopped();
+                 return lines.empty() ? "Nothing is paused." : lines;
+               }});
+  add_command({"resume [F]", "Starts those of one function again, or all.", [this](std::string_view rest) {
+                 const std::string name = to_lower(rest);
+                 const Names& names = world_->runtime.names;
+                 if (!name.empty() && names.meanings(name).empty())
+                   refuse("there is no function `{}`{}", name, names.hint(name, Atom::Role::function));
+                 return world_->clock.resume(name);
+               }});
 }
 
 void Console::rebind(World& world) {

@@ -1,9 +1,5 @@
 #include "server/live/admin.hpp"
 
-#include <unistd.h>
-
-#include <fstream>
-
 #include "functions/text/unicode.hpp"
 #include "server/live/live_world.hpp"
 #include "server/log.hpp"
@@ -16,13 +12,6 @@ namespace {
 
 constexpr std::size_t seconds_of_command_rate = 10;
 constexpr std::chrono::milliseconds watch_period{200};
-
-double resident_megabytes() {
-  double mapped_pages = 0;
-  double resident_pages = 0;
-  std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
-  return resident_pages * static_cast<double>(sysconf(_SC_PAGESIZE)) / 1e6;
-}
 
 // A console's error is one line, so the lines that only show a place go with the whole report, as its trace.
 Error refusal_of(const LoadError& refused) {
@@ -73,7 +62,8 @@ void Admin::add_metrics() {
   metrics.add("ilk_script_errors_total", "Errors in scripts.", [this] { return error_count_; });
   metrics.add("ilk_save_lag_seconds", "How long the last save took to reach the disk.",
               [this] { return std::chrono::duration<double>(ledger_.last_lag()).count(); });
-  metrics.add("process_resident_memory_bytes", "Memory in use.", [] { return resident_megabytes() * 1e6; });
+  metrics.add("process_resident_memory_bytes", "Memory in use.",
+              [] { return static_cast<double>(resident_bytes()); });
 }
 
 std::shared_ptr<Console> Admin::open_console() {
@@ -88,8 +78,8 @@ std::shared_ptr<Console> Admin::open_console() {
   };
   add_plain("reload", "Applies the edited files, whole or not at all, with everyone still connected.",
             [this] { return reload(true); });
-  add_plain("errors", "Shows the latest script errors, with their traces.",
-            [this] { return errors_.report(); });
+  add_plain("errors", "Shows the latest script errors, with their traces, and what they have stopped.",
+            [this] { return errors_.report() + live_.world().clock.report_stopped(); });
   add_plain("stats", "Shows players, entities, commands a second, save lag and memory.",
             [this] { return stats(); });
   console->add_command({"profile [reset]", "Shows where the time has gone, by definition.",
@@ -187,7 +177,8 @@ std::string Admin::stats() {
       server_.sessions().roster().size(), server_.sessions().all().size(), world.runtime.entities.count(),
       world.clock.timers.count(),
       static_cast<double>(server_.sessions().commands() - commands_then) / elapsed.count(),
-      Milliseconds(last_lag).count(), Milliseconds(worst_lag).count(), resident_megabytes());
+      Milliseconds(last_lag).count(), Milliseconds(worst_lag).count(),
+      static_cast<double>(resident_bytes()) / 1e6);
 }
 
 std::string Admin::profile(std::string_view arguments) {

@@ -30,7 +30,7 @@ std::string RecentErrors::report() const {
     text += fmt::format("{} ({}{} s ago)\n{}", error.summary,
                         count > 1 ? fmt::format("{} times, last ", count) : "", ago.count(), error.trace);
   }
-  return text.empty() ? "No script has met an error since the server started." : text;
+  return text.empty() ? "No script has met an error since the server started.\n" : text;
 }
 
 }  // namespace ilk

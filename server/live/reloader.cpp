@@ -34,9 +34,7 @@ void Reloader::see_off_those_cut_off() {
 
 std::string Reloader::reload(bool is_asked_for) {
   read_ = stamps();
-  // A system that is halfway through its entities visits the rest first.
-  Clock& clock = live_.world().clock;
-  clock.run_until(clock.now(), TimePoint::max());
+  live_.world().clock.scheduler.finish_systems();
   RestoreOptions options = options_;
   options.running = &live_.world();
   options.is_asked_for = is_asked_for;

@@ -39,7 +39,21 @@ std::string SessionHost::catch_prints(const std::function<void()>& work) {
 
 void SessionHost::report(const ErrorReport& error) {
   log_.write("error: " + error.summary + '\n' + error.trace);
+  report_again(error);
+}
+
+void SessionHost::report_again(const ErrorReport& error) {
   if (on_report) on_report(error);
+}
+
+void SessionHost::remark(const std::string& text) { log_.write(text); }
+
+void SessionHost::alert(const std::string& text) {
+  remark(text);
+  if (sessions_ == nullptr) return;
+  for (const auto& session : sessions_->all()) {
+    if (session->character && role(*session->character) == "admin") session->say("The server has " + text);
+  }
 }
 
 std::string_view SessionHost::role(std::uint64_t player) {

@@ -27,6 +27,9 @@ class SessionHost final : public Host {
   void close(std::uint64_t player) override;
   void print(std::string_view text) override;
   void report(const ErrorReport& error) override;
+  void report_again(const ErrorReport& error) override;
+  void remark(const std::string& text) override;
+  void alert(const std::string& text) override;
 
   [[nodiscard]] std::string_view role(std::uint64_t player) override;
   [[nodiscard]] ClientInfo client(std::uint64_t player) override;

@@ -53,6 +53,7 @@ class Stage final : public Host {
   [[nodiscard]] bool is_make_believe() const override { return true; }
   void print(std::string_view text) override { show(cue_.viewer(), text); }
   void report(const ErrorReport& error) override;
+  void remark(const std::string& text) override { show("", text); }
   std::string_view role(std::uint64_t player) override;
   ClientInfo client(std::uint64_t /*player*/) override { return screen; }
   std::optional<std::uint64_t> character(std::string_view name) override;

@@ -61,6 +61,7 @@ class TestWorld : public QuietHost {
   void report(const ErrorReport& error) override {
     reports.push_back(without_folder(error.summary + "\n" + error.trace));
   }
+  void remark(const std::string& text) override { remarks.push_back(without_folder(text)); }
   std::string_view role(std::uint64_t /*player*/) override { return everyones_role; }
 
   ScratchFolder folder;
@@ -70,6 +71,7 @@ class TestWorld : public QuietHost {
   std::string printed;
   std::string sent;
   std::vector<std::string> reports;
+  std::vector<std::string> remarks;
   World world{*this};
   EntryRunner entries{world};
 

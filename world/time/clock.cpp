@@ -2,14 +2,12 @@
 
 #include <cmath>
 
+#include "functions/finally.hpp"
 #include "functions/value/show.hpp"
 
 namespace ilk {
 namespace {
 
-// A slice of a system ends after this many steps: some tens of microseconds, and a journal that stays in
-// cache.
-constexpr std::int64_t steps_a_slice = 10'000;
 constexpr std::int64_t steps_an_advance = 30;
 
 // Thirty thousand years. Sums of such times cannot overflow.
@@ -36,8 +34,12 @@ Value seconds_of(WorldTime duration) { return static_cast<double>(duration) / ti
 
 }  // namespace
 
-Clock::Clock(Runtime& runtime, Host& host)
-    : timers(runtime), runtime_(runtime), host_(host), period_(runtime.function("period", 1)) {
+Clock::Clock(Runtime& runtime, Host& host, Reporter& reporter)
+    : timers(runtime),
+      scheduler(runtime, host, reporter, timers, ended_, now_, is_real),
+      runtime_(runtime),
+      ended_(runtime, timers),
+      period_(runtime.function("period", 1)) {
   add_builtins();
 }
 
@@ -63,17 +65,19 @@ void Clock::plan_systems() {
                         std::ranges::any_of(period_.function.shared,
                                             [](const auto& period) { return period->body.code != nullptr; });
   if (planned_version_ == runtime_.table.version() && !may_vary) return;
-  if (std::exchange(planned_version_, runtime_.table.version()) != planned_version_) reported_.clear();
+  planned_version_ = runtime_.table.version();
   systems_.clear();
   for (Atom* function : functions_with_periods()) {
     if (runtime_.table.reachable(*function).empty()) continue;
-    const Outcome outcome = runtime_.transact({}, [&] {
-      const Value name = Value::reference(function, 0);
+    const Value name = Value::reference(function, 0);
+    const Definition* definition = scheduler.owner_of(period_.function.name, {&name, 1});
+    if (scheduler.is_paused(definition)) continue;
+    const Outcome outcome = runtime_.transact(Mode::clock, {}, [&] {
       if (const WorldTime period = period_of(runtime_.vm.call_or_nil(period_, {&name, 1})))
         systems_.push_back({function, period});
       return true;
     });
-    report_once(*function, outcome);
+    scheduler.judge(outcome, *function, definition);
   }
 }
 
@@ -83,7 +87,7 @@ WorldTime Clock::next_run(const System& system, WorldTime target) const {
 }
 
 std::optional<WorldTime> Clock::next_due() {
-  if (run_ || !systems_due_.empty()) return now_;
+  if (scheduler.has_work()) return now_;
   plan_systems();
   std::optional<WorldTime> next;
   if (const Timer* timer = timers.first()) next = timer->due;
@@ -91,34 +95,33 @@ std::optional<WorldTime> Clock::next_due() {
   return next;
 }
 
-// Does a little of what is due, and gives false once nothing is left before the target.
-bool Clock::run_slice(WorldTime target) {
+// Does a little of what is due, and gives false once nothing is left in the line before the target.
+bool Clock::work_towards(WorldTime target) {
+  if (scheduler.work_on_line()) return true;
+  if (now_ >= target) return false;
+  plan_systems();
   const Timer* timer = timers.first();
-  if (timer != nullptr && timer->due <= now_) {
-    run_timer(*timer);
-  } else if (run_ || !systems_due_.empty()) {
-    run_system_slice();
-  } else if (now_ >= target) {
-    return false;
-  } else {
-    plan_systems();
-    WorldTime next = timer != nullptr ? std::min(timer->due, target) : target;
-    for (const System& system : systems_) next = std::min(next, next_run(system, target));
-    for (const System& system : systems_) {
-      if (next_run(system, target) == next) systems_due_.insert(systems_due_.begin(), system.function);
-    }
-    now_ = next;
+  WorldTime next = timer != nullptr ? std::clamp(timer->due, now_, target) : target;
+  for (const System& system : systems_) next = std::min(next, next_run(system, target));
+  for (const System& system : systems_) {
+    if (next_run(system, target) == next) scheduler.start(*system.function, system.period);
   }
+  now_ = next;
   return true;
 }
 
 bool Clock::run_until(WorldTime target, std::chrono::steady_clock::time_point deadline) {
-  while (run_slice(target)) {
-    const bool has_work =
-        run_ || !systems_due_.empty() || (timers.first() != nullptr && timers.first()->due <= target);
-    if (has_work && std::chrono::steady_clock::now() >= deadline) return false;
-  }
-  return true;
+  const auto is_late = [&] { return std::chrono::steady_clock::now() >= deadline; };
+  do {
+    while (work_towards(target)) {
+      const Timer* timer = timers.first();
+      const bool has_more = scheduler.has_line() || (timer != nullptr && timer->due <= target);
+      if (has_more && is_late()) return false;
+    }
+    scheduler.rest();
+    if (!scheduler.work_on_lanes()) return true;
+  } while (!is_late());
+  return false;
 }
 
 void Clock::advance(WorldTime duration) {
@@ -128,59 +131,35 @@ void Clock::advance(WorldTime duration) {
   runtime_.budget.spend(steps_an_advance);
   runtime_.journal.on_undo([this, before = now_] { now_ = before; });
   const WorldTime target = now_ + duration;
+  runtime_.journal.begin();
+  const Stamp stamp = runtime_.journal.stamp();
   is_running_ = true;
-  bool is_affordable = true;
-  while (is_affordable && run_slice(target)) is_affordable = runtime_.budget.try_spend(1);
-  is_running_ = false;
-  if (is_affordable) return;
-  run_.reset();
-  systems_due_.clear();
-  runtime_.budget.exhausted();
-}
-
-void Clock::run_timer(const Timer& timer) {
-  Atom& function = *timer.function;
-  const Args arguments = timer.arguments;  // the journal keeps a removed timer until the commit
-  Outcome outcome;
-  runtime_.transact({}, [&] {
-    timers.remove(timer);  // outside the call's own transaction: one that fails is spent
-    outcome = runtime_.transact({}, [&] {
-      return runtime_.vm.try_call(runtime_.table.dispatcher(function, arguments.size()), arguments)
-          .has_value();
-    });
-    return true;
+  const Finally is_over([this] {
+    is_running_ = false;
+    scheduler.abandon_systems();
   });
-  if (outcome.status == Outcome::Status::erred) host_.report({outcome.summary(), outcome.trace});
+  // Each slice is kept only if the transaction around this one is, and the journal must not grow with the
+  // time.
+  for (Journal::Mark mark = runtime_.journal.size(); work_towards(target); mark = runtime_.journal.size()) {
+    runtime_.state.merge_into(stamp, mark);
+    runtime_.budget.spend(1);
+  }
 }
 
-void Clock::run_system_slice() {
-  Atom& function = run_ ? run_->function() : *systems_due_.back();
-  const Outcome outcome = runtime_.transact({}, [&] {
-    if (!run_) {
-      systems_due_.pop_back();
-      run_ = std::make_unique<SystemRun>(runtime_.table, runtime_.entities, runtime_.budget, function);
-      run_->isolates_calls = true;
-      runtime_.budget.refill();
-    }
-    run_->steps_to_go = steps_a_slice;
-    run_->mark = runtime_.journal.begin();
-    try {
-      if (!runtime_.vm.visit(*run_)) runtime_.journal.undo_to(run_->mark);
-    } catch (const Error& error) {
-      runtime_.journal.undo_to(run_->mark);
-      report_once(function, {Outcome::Status::erred, error.what(), error.place, error.trace});
-    }
-    return true;
-  });
-  report_once(function, outcome);
-  if (run_ && run_->is_finished()) run_.reset();
-}
-
-// The same mistake is met by many entities at every period, and one report of it is enough.
-void Clock::report_once(const Atom& system, const Outcome& outcome) {
-  if (outcome.status != Outcome::Status::erred || !reported_.emplace(&system, outcome.place).second) return;
-  host_.report(
-      {fmt::format("{} (in the system `{}`; reported once)", outcome.summary(), system.name), outcome.trace});
+std::string Clock::resume(std::string_view name) {
+  std::size_t timer_count = 0;
+  const Outcome outcome = runtime_.load([&] { timer_count = ended_.resume(name, now_ + shortest_wait); });
+  if (!outcome) throw Error(outcome.summary());
+  const std::size_t definition_count = scheduler.resume(name);
+  const auto counted = [](std::size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+  };
+  if (definition_count == 0 && timer_count == 0)
+    return name.empty() ? "Nothing is paused." : fmt::format("Nothing of `{}` is paused.", name);
+  if (timer_count == 0) return fmt::format("Resumed {}.", counted(definition_count, "definition"));
+  if (definition_count == 0) return fmt::format("Resumed {}.", counted(timer_count, "timer"));
+  return fmt::format("Resumed {} and {}.", counted(definition_count, "definition"),
+                     counted(timer_count, "timer"));
 }
 
 void Clock::add_builtins() {
@@ -197,19 +176,26 @@ void Clock::add_builtins() {
                            "Adds a timer, which calls f(x…). It waits a sixtieth of a second at the least.");
   auto cancel = library.add("cancel(f, x…)", "Removes every timer with that tuple.");
   auto due = library.add("due(f, x…)", "The seconds until the first timer with that tuple, or nil.");
+  auto ended = library.add_yielding(
+      "ended_timer(f, x…)",
+      "Does nothing. A repeating timer that an error ended is saved as a timer of this, until `resume`.");
   for (std::size_t count = 1; count < max_arity; ++count) {
+    ended.on(any_kinds(count), Body{});
     after.on(any_kinds(count + 1), [this](Args a) {
       timers.add(now_ + std::max(duration_of(a[0], "a timer's wait"), shortest_wait), Vm::callee(a[1]),
                  a.subspan(2));
+      ended_.forget(Vm::callee(a[1]), a.subspan(2));
       return Value();
     });
     cancel.on(any_kinds(count), [this](Args a) {
       for (const Timer* timer : timers.with(Vm::callee(a[0]), a.subspan(1))) timers.remove(*timer);
+      ended_.forget(Vm::callee(a[0]), a.subspan(1));
       return Value();
     });
     due.on(any_kinds(count), [this](Args a) {
       const auto found = timers.with(Vm::callee(a[0]), a.subspan(1));
-      return found.empty() ? Value() : seconds_of(std::ranges::min(found, {}, &Timer::due)->due - now_);
+      return found.empty() ? Value()
+                           : seconds_of(std::max(std::ranges::min(found, {}, &Timer::due)->due, now_) - now_);
     });
   }
   library

@@ -1,20 +1,17 @@
 // The world's time, and what runs as it passes: at each instant the timers that are due, and then the
-// systems whose period divides it. The work comes in short slices, so a server can answer players between
-// them.
+// systems whose period divides it. The scheduler does the work, in short slices, so a server can answer
+// players between them.
 #pragma once
 
 #include <chrono>
-#include <set>
 
-#include "functions/vm/system_run.hpp"
-#include "world/host.hpp"
-#include "world/time/timers.hpp"
+#include "world/time/scheduler.hpp"
 
 namespace ilk {
 
 class Clock {
  public:
-  Clock(Runtime& runtime, Host& host);
+  Clock(Runtime& runtime, Host& host, Reporter& reporter);
 
   [[nodiscard]] WorldTime now() const { return now_; }
   void restore(WorldTime now) { now_ = now; }
@@ -30,10 +27,16 @@ class Clock {
   // Offline, where time moves only when asked to, and no period is skipped.
   void advance(WorldTime duration);
 
+  // For the console: a line for each paused definition and for each function whose timers an error ended.
+  [[nodiscard]] std::string report_stopped() { return scheduler.report_paused() + ended_.report(); }
+  // Starts those of a function again, or with no name all, and says what it did.
+  std::string resume(std::string_view name);
+
   // Set by a server, where `advance` is refused.
   bool is_real = false;
 
   Timers timers;
+  ClockScheduler scheduler;
 
  private:
   struct System {
@@ -41,26 +44,20 @@ class Clock {
     WorldTime period;
   };
 
-  bool run_slice(WorldTime target);
+  bool work_towards(WorldTime target);
   void plan_systems();
   [[nodiscard]] std::vector<Atom*> functions_with_periods() const;
   [[nodiscard]] WorldTime next_run(const System& system, WorldTime target) const;
-  void run_timer(const Timer& timer);
-  void run_system_slice();
-  void report_once(const Atom& system, const Outcome& outcome);
   void add_builtins();
 
   Runtime& runtime_;
-  Host& host_;
+  EndedTimers ended_;
   Dispatcher& period_;
   WorldTime now_ = 0;
   bool is_running_ = false;
 
   std::vector<System> systems_;
   std::uint64_t planned_version_ = 0;
-  std::vector<Atom*> systems_due_;  // at this instant, the next one last
-  std::unique_ptr<SystemRun> run_;
-  std::set<std::pair<const Atom*, std::string>> reported_;
 };
 
 }  // namespace ilk

@@ -5,6 +5,8 @@ namespace {
 
 constexpr std::size_t bytes_a_timer = 256;
 constexpr std::size_t steps_a_timer = 30;
+// Low enough that one `cancel` can take all the timers that the quotas let a function have.
+constexpr std::size_t steps_a_look = 2;
 
 // Four children to a node keep the heap shallow and each comparison in one cache line or two.
 constexpr std::size_t heap_width = 4;
@@ -48,7 +50,7 @@ void take_out(Timer::Link*& head, const Timer::Link& link) {
 
 }  // namespace
 
-Timers::Timers(Runtime& runtime) : runtime_(runtime) {
+Timers::Timers(Runtime& runtime) : ended_timer(runtime.names.add_yielding("ended_timer")), runtime_(runtime) {
   const auto committed = [this](bool is_added) {
     return [this, is_added](std::span<Change> changes) {
       for (const Change& change : changes) {
@@ -70,37 +72,75 @@ Timers::Timers(Runtime& runtime) : runtime_(runtime) {
 }
 
 Timers::~Timers() {
-  for (const Waiting& waiting : heap_) free_timer(*waiting.timer);
+  for (const Heap& heap : heaps_) {
+    for (const Waiting& waiting : heap) free_timer(*waiting.timer);
+  }
 }
 
 // Puts a timer in the heap, starting from a vacant place and moving up or down.
-void Timers::sift(std::size_t place, Waiting waiting) {
+void Timers::sift(Heap& heap, std::size_t place, Waiting waiting) {
   const auto fill_from = [&](std::size_t other) {
-    (heap_[place] = heap_[other]).timer->place = place;
+    (heap[place] = heap[other]).timer->place = place;
     place = other;
   };
-  while (place > 0 && waiting.turn < heap_[(place - 1) / heap_width].turn)
-    fill_from((place - 1) / heap_width);
-  for (std::size_t first = 0; (first = place * heap_width + 1) < heap_.size();) {
-    const auto children = std::span(heap_).subspan(first, std::min(heap_width, heap_.size() - first));
+  while (place > 0 && waiting.turn < heap[(place - 1) / heap_width].turn) fill_from((place - 1) / heap_width);
+  for (std::size_t first = 0; (first = place * heap_width + 1) < heap.size();) {
+    const auto children = std::span(heap).subspan(first, std::min(heap_width, heap.size() - first));
     const auto earliest = std::ranges::min_element(children, {}, &Waiting::turn);
     if (waiting.turn < earliest->turn) break;
     fill_from(first + (earliest - children.begin()));
   }
-  (heap_[place] = waiting).timer->place = place;
+  (heap[place] = waiting).timer->place = place;
+}
+
+void Timers::enqueue(Timer& timer, Queue queue) {
+  Heap& heap = heaps_[timer.queue = queue];
+  heap.emplace_back();
+  sift(heap, heap.size() - 1, {{timer.due, timer.id}, &timer});
+}
+
+void Timers::dequeue(const Timer& timer) {
+  Heap& heap = heaps_[timer.queue];
+  assert(heap[timer.place].timer == &timer && "each timer knows its place");
+  const Waiting last = heap.back();
+  heap.pop_back();
+  if (last.timer != &timer) sift(heap, timer.place, last);
+  if (!heap.empty()) __builtin_prefetch(heap.front().timer);  // it is likely to run next
+}
+
+Timers::Queue Timers::open_queue() {
+  if (closed_queues_.empty()) {
+    heaps_.emplace_back();
+    return heaps_.size() - 1;
+  }
+  const Queue queue = closed_queues_.back();
+  closed_queues_.pop_back();
+  return queue;
+}
+
+void Timers::close_queue(Queue queue) {
+  for (const Waiting& waiting : std::exchange(heaps_[queue], {})) enqueue(*waiting.timer, main_queue);
+  closed_queues_.push_back(queue);
+}
+
+void Timers::set_aside(const Timer& timer, Queue queue) {
+  dequeue(timer);
+  enqueue(*timer.links[0].timer, queue);
 }
 
 void Timers::add_buckets() {
   buckets_.assign(buckets_.size() * 4, nullptr);
-  for (const Waiting& waiting : heap_) {
-    push_front(buckets_[bucket_of(waiting.timer->hash)], waiting.timer->links[0], *waiting.timer);
+  for (const Heap& heap : heaps_) {
+    for (const Waiting& waiting : heap)
+      push_front(buckets_[bucket_of(waiting.timer->hash)], waiting.timer->links[0], *waiting.timer);
   }
 }
 
 void Timers::link(Timer& timer) {
-  if (heap_.size() == buckets_.size()) add_buckets();
-  heap_.emplace_back();
-  sift(heap_.size() - 1, {{timer.due, timer.id}, &timer});
+  if (count_ == buckets_.size()) add_buckets();
+  enqueue(timer, timer.function == &ended_timer ? ended_queue : main_queue);
+  ++count_;
+  ++counts_.at(timer.function->id);
   push_front(buckets_[bucket_of(timer.hash)], timer.links[0], timer);
   for (std::size_t i = 0; i < timer.arguments.size(); ++i) {
     const Value& argument = timer.arguments[i];
@@ -110,10 +150,9 @@ void Timers::link(Timer& timer) {
 }
 
 void Timers::unlink(Timer& timer) {
-  const Waiting last = heap_.back();
-  heap_.pop_back();
-  if (last.timer != &timer) sift(timer.place, last);
-  if (!heap_.empty()) __builtin_prefetch(heap_.front().timer);  // it is likely to run next
+  dequeue(timer);
+  --count_;
+  --counts_.at(timer.function->id);
   take_out(buckets_[bucket_of(timer.hash)], timer.links[0]);
   for (std::size_t i = 0; i < timer.arguments.size(); ++i) {
     const Value& argument = timer.arguments[i];
@@ -123,9 +162,13 @@ void Timers::unlink(Timer& timer) {
 }
 
 void Timers::add(WorldTime due, Atom& function, Args arguments, std::uint64_t id) {
+  runtime_.state.quota.admit_timer(function, counts_.get(function.id), runtime_.entities.count());
   runtime_.budget.allocate(bytes_a_timer);
   runtime_.budget.spend(steps_a_timer);
-  for (const Value& argument : arguments) runtime_.budget.scan(argument.weight());
+  std::uint64_t weight = 0;
+  for (const Value& argument : arguments) weight += argument.weight();
+  runtime_.budget.scan(weight);
+  runtime_.state.quota.keep(bytes_a_timer + weight);
   last_id_ = std::max(last_id_ + (id == 0 ? 1 : 0), id);
   Timer* timer = make_timer(due, id == 0 ? last_id_ : id, function, arguments);
   link(*timer);
@@ -138,12 +181,13 @@ void Timers::remove(const Timer& timer) {
   runtime_.journal.record(removed_, &removed);
 }
 
-std::vector<const Timer*> Timers::with(const Atom& function, Args arguments) const {
+std::vector<const Timer*> Timers::with(const Atom& function, Args arguments, std::size_t most) const {
   for (const Value& argument : arguments) runtime_.budget.scan(argument.weight());
   std::vector<const Timer*> found;
   const std::size_t hash = hash_of_call(function, arguments);
-  for (const Timer::Link* link = buckets_[bucket_of(hash)]; link != nullptr; link = link->next) {
-    runtime_.budget.spend(steps_a_timer / 4);
+  for (const Timer::Link* link = buckets_[bucket_of(hash)]; link != nullptr && found.size() < most;
+       link = link->next) {
+    runtime_.budget.spend(steps_a_look);
     if (link->timer->hash == hash && link->timer->function == &function &&
         std::ranges::equal(link->timer->arguments, arguments))
       found.push_back(link->timer);
@@ -151,13 +195,30 @@ std::vector<const Timer*> Timers::with(const Atom& function, Args arguments) con
   return found;
 }
 
-std::vector<const Timer*> Timers::all() const {
-  std::vector<Waiting> sorted = heap_;
-  std::ranges::sort(sorted, {}, &Waiting::turn);
-  std::vector<const Timer*> timers;
-  timers.reserve(sorted.size());
-  for (const Waiting& waiting : sorted) timers.push_back(waiting.timer);
+std::vector<const Timer*> Timers::naming(const Entity& entity) const {
+  std::vector<const Timer*> found;
+  for (const Timer::Link* link = by_entity_.get(entity.index); link != nullptr; link = link->next) {
+    runtime_.budget.spend(steps_a_look);
+    // One that names the entity twice was listed twice running.
+    if (found.empty() || found.back() != link->timer) found.push_back(link->timer);
+  }
+  return found;
+}
+
+std::vector<const Timer*> Timers::in_order(Heap waiting) {
+  std::ranges::sort(waiting, {}, &Waiting::turn);
+  std::vector<const Timer*> timers(waiting.size());
+  std::ranges::transform(waiting, timers.begin(), &Waiting::timer);
   return timers;
 }
+
+std::vector<const Timer*> Timers::all() const {
+  Heap waiting;
+  waiting.reserve(count_);
+  for (const Heap& heap : heaps_) waiting.insert(waiting.end(), heap.begin(), heap.end());
+  return in_order(std::move(waiting));
+}
+
+std::vector<const Timer*> Timers::all(Queue queue) const { return in_order(heaps_[queue]); }
 
 }  // namespace ilk

@@ -1,8 +1,8 @@
 // Calls that are waiting for their time.
 //
-//   heap of (due, id)      ids rise, so those due at one instant run in the order set
-//   hash of tuple -> list  answers `due` and `cancel`
-//   entity -> list         lets a destroyed entity's timers go with it
+//   heap of (due, id)      ids rise, so those due at one instant run in the order set; one heap for each
+//   queue hash of tuple -> list  answers `due` and `cancel` entity -> list         lets a destroyed entity's
+//   timers go with it
 #pragma once
 
 #include "functions/runtime.hpp"
@@ -28,13 +28,20 @@ struct Timer {
   Atom* function = nullptr;
   std::span<Value> arguments;
 
-  std::size_t hash = 0;   // of the function and arguments
-  std::size_t place = 0;  // in the heap
-  Link* links = nullptr;  // in its hash's list, and then in each argument's
+  std::size_t hash = 0;  // of the function and arguments
+  std::uint32_t queue = 0;
+  std::uint32_t place = 0;  // in that queue's heap
+  Link* links = nullptr;    // in its hash's list, and then in each argument's
 };
 
 class Timers {
  public:
+  // A timer waits in the main queue until the scheduler sets it aside in another. That is no change to the
+  // world: it is not saved or undone.
+  using Queue = std::uint32_t;
+  static constexpr Queue main_queue = 0;
+  static constexpr Queue ended_queue = 1;  // those of `ended_timer`, which never run
+
   explicit Timers(Runtime& runtime);
   Timers(const Timers&) = delete;
   Timers& operator=(const Timers&) = delete;
@@ -44,15 +51,32 @@ class Timers {
   void add(WorldTime due, Atom& function, Args arguments, std::uint64_t id = 0);
   void remove(const Timer& timer);
 
-  [[nodiscard]] const Timer* first() const { return heap_.empty() ? nullptr : heap_.front().timer; }
+  [[nodiscard]] const Timer* first(Queue queue = main_queue) const {
+    return heaps_[queue].empty() ? nullptr : heaps_[queue].front().timer;
+  }
+
+  // Closing one puts its timers back in the main queue.
+  [[nodiscard]] Queue open_queue();
+  void close_queue(Queue queue);
+  void set_aside(const Timer& timer, Queue queue);
+
+  [[nodiscard]] bool has(const Atom& function, Args arguments) const {
+    return !with(function, arguments, 1).empty();
+  }
 
   // In no order.
-  [[nodiscard]] std::vector<const Timer*> with(const Atom& function, Args arguments) const;
+  [[nodiscard]] std::vector<const Timer*> with(const Atom& function, Args arguments,
+                                               std::size_t most = SIZE_MAX) const;
+  [[nodiscard]] std::vector<const Timer*> naming(const Entity& entity) const;
 
   // In the order that they will run.
   [[nodiscard]] std::vector<const Timer*> all() const;
+  [[nodiscard]] std::vector<const Timer*> all(Queue queue) const;
 
-  [[nodiscard]] std::size_t count() const { return heap_.size(); }
+  [[nodiscard]] std::size_t count() const { return count_; }
+  [[nodiscard]] std::size_t count(Queue queue) const { return heaps_[queue].size(); }
+
+  Atom& ended_timer;
 
   // Told of each timer that a committed transaction added or removed.
   std::function<void(const Timer&, bool is_added)> on_commit;
@@ -63,14 +87,22 @@ class Timers {
     Timer* timer;  // owned here, or by the journal once it is removed
   };
 
+  using Heap = std::vector<Waiting>;
+
+  static std::vector<const Timer*> in_order(Heap waiting);
   void link(Timer& timer);
   void unlink(Timer& timer);
-  void sift(std::size_t place, Waiting waiting);
+  void enqueue(Timer& timer, Queue queue);
+  void dequeue(const Timer& timer);
+  static void sift(Heap& heap, std::size_t place, Waiting waiting);
   void add_buckets();
   [[nodiscard]] std::size_t bucket_of(std::size_t hash) const { return hash & (buckets_.size() - 1); }
 
   Runtime& runtime_;
-  std::vector<Waiting> heap_;
+  std::vector<Heap> heaps_{2};  // by queue
+  std::vector<Queue> closed_queues_;
+  std::size_t count_ = 0;
+  Lookup<std::size_t> counts_;                  // by function
   std::vector<Timer::Link*> buckets_{nullptr};  // a power of two, and no fewer than the timers
   Lookup<Timer::Link*> by_entity_;              // by index
   std::uint64_t last_id_ = 0;
