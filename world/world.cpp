@@ -114,6 +114,7 @@ void World::destroy_character(std::uint64_t number) {
 
 void World::connect(std::uint64_t number) {
   if (Entity* character = runtime.entities.find(number)) players.add(*character);
+  const Commands::Typing arrival(commands, number);
   act_as(number, runtime.function("connected", 1));
 }
 
@@ -124,7 +125,7 @@ void World::disconnect(std::uint64_t number) {
 }
 
 void World::input(std::uint64_t number, std::string_view line) {
-  const Commands::Typing typing(commands, number);
+  const Commands::Typing typing(commands, number, line);
   act_as(number, input_, Value(line));
 }
 

@@ -77,6 +77,18 @@ TEST_CASE("one line spends about one budget, however many commands it has") {
   CHECK(game.type("look") == "look");
 }
 
+TEST_CASE("one line says no more than could be typed, however it is expanded") {
+  Game game(shed + R"(
+    atom shout is verb
+    <shout what:text>: send(actor, len(what))
+    <input p:player line:text>: next(p, replace(line, "%", repeat("x", 1000)))
+  )");
+  CHECK(game.type("shout " + times(8, "%")) == "8000");
+  CHECK(game.type("shout " + times(9, "%")) == "That is too much to do at once.");
+  CHECK(game.type("shout %%%") == "3000");
+  CHECK(game.type("again then again then again") == "3000\n3000\nThat is too much to do at once.");
+}
+
 TEST_CASE("code pays for reading a long line, and for changing the words") {
   Game game(shed + "atom pass is verb\n<pass thing player>: nil");
   // Too few turns to pass the limit, unless each pays for its work.

@@ -48,7 +48,7 @@ void add_help_for_the_parsers_prelude(Library& library) {
               "For an answer such as `fifth` to a question with two choices.");
   library.add("parser_nothing_to_repeat()", "For `again` before any command.");
   library.add("parser_too_much()",
-              "For a line that has used up the limit of steps, or a count over the limit.");
+              "For a line that has used up the limit of steps or of length, or a count over the limit.");
 }
 
 }  // namespace

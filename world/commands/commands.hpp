@@ -18,6 +18,9 @@ namespace ilk {
 class Vocabulary;
 struct Conversation;
 
+// A long paragraph, in any script: what a player can type on one line.
+constexpr std::size_t max_typed_bytes = std::size_t{8} << 10U;
+
 class Commands {
  public:
   Commands(Runtime& runtime, Places& places, Players& players);
@@ -25,7 +28,14 @@ class Commands {
   // While one lasts, a `command` for that player is a typed line, even if `input` has rewritten it.
   class Typing {
    public:
-    Typing(Commands& commands, std::uint64_t player) : commands_(commands) { commands.typed_ = {player}; }
+    Typing(Commands& commands, std::uint64_t player, std::string_view line) : commands_(commands) {
+      commands.typed_ = {.player = player, .bytes_left = std::max(line.size(), max_typed_bytes)};
+    }
+    // For a player who is arriving, a `perform` counts too: an error in the first look must not undo the
+    // arrival.
+    Typing(Commands& commands, std::uint64_t player) : Typing(commands, player, "") {
+      commands.typed_.is_arrival = true;
+    }
     Typing(const Typing&) = delete;
     Typing& operator=(const Typing&) = delete;
     ~Typing() { commands_.typed_ = {}; }
@@ -52,6 +62,9 @@ class Commands {
   struct TypedLine {
     std::uint64_t player = 0;
     std::int64_t steps = 0;  // spent so far
+    // Its commands together, however aliases and `again` expand it, are no longer than could have been typed.
+    std::size_t bytes_left = 0;
+    bool is_arrival = false;
   };
 
   void add_builtins();

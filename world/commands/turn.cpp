@@ -54,6 +54,7 @@ bool Turn::whole_or_not_at_all(Work work) {
 }
 
 bool Turn::perform(Atom& verb, Args arguments) {
+  is_typed_ = commands_.typed_.is_arrival && typist_ == actor_.number();
   runtime_.budget.spend(steps_an_attempt);
   return whole_or_not_at_all([&] { return attempt(verb, {arguments.begin(), arguments.end()}); });
 }
@@ -143,6 +144,8 @@ bool Turn::begin_command(Words& words, std::optional<std::size_t>& at, std::span
   at = reader.next();
   Refusal* refusal = std::get_if<Refusal>(&reading);
   if (is_typed_) {
+    if (reader.typed().size() > commands_.typed_.bytes_left) return refuse_with({"parser_too_much"});
+    commands_.typed_.bytes_left -= reader.typed().size();
     conversation_->last.line = reader.typed();
     conversation_->last.answers.assign(answers.begin(), answers.end());
   }
