@@ -101,6 +101,9 @@ class CommandLine {
     limit("--command-rate", server.limits.command_rate, "A player's commands in a second");
     limit("--login-seconds", server.limits.login_seconds, "Time to log in");
     limit("--steps", serve_.steps, "Steps of one command", Limits::endless);
+    limit("--max-timers", serve_.quotas.timers, "Timers of one function, beyond one for each entity");
+    limit("--max-entities", serve_.quotas.entities, "Entities in all");
+    limit("--max-memory", serve_.quotas.megabytes, "Megabytes in all, past which the world cannot grow");
   }
 
   void add_building_commands() {

@@ -42,7 +42,7 @@ int run_serve(ServeOptions options) {
   StoreLedger ledger(loop, options.state);
   LiveWorld live(loop, log, title_of(options.world));
   Reloader reloader(live, ledger, log, {{options.world, data_folder()}, options.state, needs_own_state},
-                    options.steps == 0 ? Limits::endless : options.steps);
+                    options.steps == 0 ? Limits::endless : options.steps, options.quotas);
 
   Server server(loop, live, ledger, log, options.server);
   join(ledger, live, server, log);

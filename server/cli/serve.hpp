@@ -1,7 +1,7 @@
 // `ilk serve`: joins a world, its console and its ports, and runs them until told to stop.
 #pragma once
 
-#include "functions/value/budget.hpp"
+#include "functions/state/quota.hpp"
 #include "server/options.hpp"
 
 namespace ilk {
@@ -11,6 +11,7 @@ struct ServeOptions {
   std::filesystem::path state;  // the default one if empty
   bool watches_files = false;
   std::int64_t steps = Limits().steps;
+  Quotas quotas;
   ServerOptions server;
 };
 

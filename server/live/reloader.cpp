@@ -8,10 +8,12 @@
 
 namespace ilk {
 
-Reloader::Reloader(LiveWorld& live, StoreLedger& ledger, Log& log, RestoreOptions options, std::int64_t steps)
+Reloader::Reloader(LiveWorld& live, StoreLedger& ledger, Log& log, RestoreOptions options, std::int64_t steps,
+                   Quotas quotas)
     : live_(live), ledger_(ledger), log_(log), options_(std::move(options)) {
-  options_.prepare = [steps](World& world) {
+  options_.prepare = [steps, quotas](World& world) {
     world.runtime.budget.limits.steps = steps;
+    world.runtime.state.quota.limits = quotas;
     world.runtime.random.seed(std::random_device()());
   };
   ledger.read([this](const Image& saved) {

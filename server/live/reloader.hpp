@@ -13,7 +13,8 @@ class Log;
 class Reloader {
  public:
   // Starts the world, or throws a LoadError.
-  Reloader(LiveWorld& live, StoreLedger& ledger, Log& log, RestoreOptions options, std::int64_t steps);
+  Reloader(LiveWorld& live, StoreLedger& ledger, Log& log, RestoreOptions options, std::int64_t steps,
+           Quotas quotas);
 
   // Runs `disconnected` for those who were playing when the server last ended.
   void see_off_those_cut_off();

@@ -219,7 +219,7 @@ ROWS = [
                 "let c = 0; for x in xs do c += due(ring_for, x); cancel(ring_for, x) end; int(c)", "9 * n",
                 FILL + "\nfor x in xs do after(9, ring_for, x) end"),
     console_job("timers_alike", "set n timers with one tuple, and run them", 30_000,
-                "for i in 1..n do after(random(1, 600), ring, left) end\nadvance(600)\nleft.rings", "n"),
+                "for i in 1..n do after(random(1, 600), ring, left) end\nadvance(600)\nleft.rings", "n", FILL),
 
     console_job("next_chain", "10,000 calls down a `next()` chain n long", 50,
                 "sum([depth(leaf) for i in 1..10000])", "10000 * n", world=deep_chain),
