@@ -104,7 +104,6 @@ TEST_CASE("a slow definition holds up neither the clock, timers, nor other defin
 
   ask.world.clock.scheduler.finish_systems();
   CHECK(ask("sum([r.chores for r in all(rat)])") == std::to_string(chores));
-  CHECK_FALSE(ask.world.clock.scheduler.has_work());
 }
 
 TEST_CASE("a long system that keeps its period keeps each call whole, and visits everyone once") {

@@ -85,7 +85,7 @@ bool ClockScheduler::work_on_line() {
   if (line_.empty()) return false;
   Job& job = line_.front();
   spent_in_line_ += work_on(job);
-  if (is_over(job)) {
+  if (job.is_over()) {
     line_.pop_front();
   } else if (has_lanes_ && job.spent > 2 * steps_a_share) {  // and no definition was found to blame
     lanes_.push_back({lanes_front_, std::move(job)});
@@ -101,7 +101,7 @@ bool ClockScheduler::work_on_lanes() {
   lanes_front_ = lane->spent;
   if (std::optional<Job>& job = lane->job) {
     lane->spent += work_on(*job);
-    if (!is_over(*job)) return true;
+    if (!job->is_over()) return true;
     // The others have gone on without its owner, so the period that it missed is for the owner alone.
     if (job->has_missed_period) {
       *job = {job->system, job->period, job->owner, job->owner != nullptr};
@@ -128,12 +128,9 @@ void ClockScheduler::finish_systems() {
   std::int64_t steps_left =
       steps_a_share + steps_to_finish_an_entity * static_cast<std::int64_t>(runtime_.entities.count());
   each_job([&](Job& job) {
-    while (steps_left > 0 && job.last_slice < steps_of_a_slow_call && !(job.run && job.run->is_finished())) {
+    while (steps_left > 0 && job.last_slice < steps_of_a_slow_call && !job.is_over())
       steps_left -= work_on(job);
-      if (!job.run) break;
-    }
   });
-  abandon_systems();
 }
 
 const Definition* ClockScheduler::owner_of(Atom& function, Args arguments) {

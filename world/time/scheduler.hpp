@@ -46,9 +46,9 @@ class ClockScheduler {
   // The line has caught up with the time, so each definition has its share again.
   void rest();
 
-  // Gives up the systems that have begun; or first finishes those that will not take long.
-  void abandon_systems();
+  // Before a reload: finishes the runs that will not take long.
   void finish_systems();
+  void abandon_systems();
 
   // Reports how a call ended, and pauses its definition if that keeps passing a limit.
   void judge(const Outcome& outcome, Atom& function, const Definition* definition,
@@ -83,10 +83,13 @@ class ClockScheduler {
     WorldTime period;
     const Definition* owner = nullptr;  // none for what is left once the costly ones have been split off
     bool has_only_owner = false;
+    bool has_begun = false;
     std::unique_ptr<SystemRun> run;  // planned when its turn comes
     std::int64_t spent = 0;          // since it began, or was last split
     std::int64_t last_slice = 0;
     bool has_missed_period = false;
+
+    [[nodiscard]] bool is_over() const { return has_begun && (!run || run->is_finished()); }
   };
   // It has a job, or else its definition's timers.
   struct Lane {
@@ -116,7 +119,6 @@ class ClockScheduler {
   Cost run_slice(Job& job);
   Cost run_measured_call(Job& job);
   void split(Job& job, Cost cost);
-  [[nodiscard]] static bool is_over(const Job& job) { return !job.run || job.run->is_finished(); }
 
   Runtime& runtime_;
   Host& host_;

@@ -25,20 +25,16 @@ void ClockScheduler::plan(Job& job) {
                                           SystemRun::Calls::isolated, std::move(selection));
     return true;
   });
-  job.last_slice = outcome.steps;
   judge(outcome, *job.system, nullptr);
 }
 
 std::int64_t ClockScheduler::work_on(Job& job) {
-  if (!job.run) {
-    plan(job);
-    if (!job.run) return job.last_slice;
-  }
-  if (job.run->is_finished()) return 0;
+  if (!std::exchange(job.has_begun, true)) plan(job);
+  if (job.is_over()) return 0;
   const bool may_split = has_lanes_ && job.owner == nullptr;
   const Cost cost = may_split && job.spent > share() ? run_measured_call(job) : run_slice(job);
   job.spent += job.last_slice;
-  if (may_split && cost.definition != nullptr && !is_over(job) && !is_paused(cost.definition))
+  if (may_split && cost.definition != nullptr && !job.is_over() && !is_paused(cost.definition))
     split(job, cost);
   return job.last_slice;
 }
@@ -87,7 +83,7 @@ ClockScheduler::Cost ClockScheduler::run_measured_call(Job& job) {
     return true;
   });
   judge(outcome, *job.system, running);
-  if (running == nullptr && !is_over(job)) return run_slice(job);
+  if (running == nullptr && !job.is_over()) return run_slice(job);
   job.last_slice = outcome.steps;
   return outcome ? costliest : Cost{running, outcome.steps};
 }
@@ -99,7 +95,7 @@ void ClockScheduler::split(Job& job, Cost cost) {
     return run.calls_left() * static_cast<double>(cost.steps) >
            steps_a_second * static_cast<double>(job.period) / time_a_second;
   };
-  Job part{job.system, job.period, cost.definition};
+  Job part{.system = job.system, .period = job.period, .owner = cost.definition, .has_begun = true};
   part.last_slice = job.last_slice;
   runtime_.transact(Mode::clock, {}, [&] {
     if (job.run->is_only_for(*cost.definition)) {
