@@ -43,6 +43,9 @@ Lifecycle::Lifecycle(Entities& entities, Names& names, Table& table, State& stat
       detached_(table.dispatcher(names.built_in_atom("detached"), 1)),
       created_(table.dispatcher(names.built_in_atom("created"), 1)),
       destroyed_(table.dispatcher(names.built_in_atom("destroyed"), 1)) {
+  Atom& original = names.add_yielding("_original");
+  original.role = Atom::Role::function;
+  table.set_original_function(original);
   Columns& columns = state_.columns;
   made_ = vm_.journal.enrol_for_entities([&](Change& change) {
     columns.leave(change.entity());
@@ -60,7 +63,7 @@ Lifecycle::Lifecycle(Entities& entities, Names& names, Table& table, State& stat
   const auto release = [this, &changes](std::span<Change> discards) {
     for (const Change& change : discards) {
       changes.note_destroyed(change.old.as_int());
-      table_.disown(change.entity());
+      table_.disown(change.entity(), change.old.as_int());
       entities_.release(change.entity(), change.old.as_int());
     }
   };
@@ -134,7 +137,7 @@ void Lifecycle::set_values(Entity& entity, const Value& values, bool is_new) {
 void Lifecycle::run_started(const Value& entity, const Ancestry* before) {
   if (is_silent(attached_, *entity.as_entity())) return;
   const Args arguments(&entity, 1);
-  Ranking earlier(shapes_, attached_.function.name, arguments);
+  Ranking earlier(table_, attached_.function.name, arguments);
   if (before != nullptr) earlier.suppose(1, *before);
   RankedDefinitions room;
   std::vector<const Definition*> started;
@@ -153,7 +156,7 @@ bool Lifecycle::run_stopping(Entity& entity, Target target) {
   const Finally forget_those_run([this, outer = stopped_.size()] { stopped_.resize(outer); });
   while (self.is_entity()) {
     const Shape* to = target();
-    Ranking later(shapes_, detached_.function.name, {&self, 1});
+    Ranking later(table_, detached_.function.name, {&self, 1});
     if (to != nullptr) later.suppose(1, *to->ancestry);
     const auto is_due = [&](const Definition* definition) {
       vm_.budget.spend(1 + stopped_.size());
@@ -183,6 +186,39 @@ Value Lifecycle::create(Atom& kind, const Value& values) {
   set_values(*entity.as_entity(), values, true);
   begin_life(entity);
   return entity;
+}
+
+Value Lifecycle::copy(Entity& original) {
+  const Value source = &original;
+  std::vector<std::pair<Dispatcher*, std::vector<Value>>> tuples;  // each with its value last
+  const auto note = [&](const Function& function, Args arguments, const Value& value) {
+    vm_.budget.allocate(arguments.size_bytes() + sizeof(Value));
+    tuples
+        .emplace_back(function.dispatchers[arguments.size()].get(),
+                      std::vector(arguments.begin(), arguments.end()))
+        .second.push_back(value);
+  };
+  for (const auto& [dispatcher, cells] : state_.columns.of(original.shape)) {
+    if (cells[original.row].is_set()) note(dispatcher->function, {&source, 1}, cells[original.row]);
+  }
+  vm_.budget.spend(state_.tuples.naming(original).size());
+  for (const StoredTuple* tuple : state_.tuples.naming(original)) {
+    if (tuple->value.is_set() && tuple->arguments[0] == source)
+      note(*tuple->function, tuple->arguments, tuple->value);
+  }
+  if (table_.original_of(source) == nullptr && !table_.personal(original).empty())
+    note(table_.original_function().function, {&source, 1}, source);
+
+  vm_.budget.allocate(bytes_an_entity);
+  Value twin = &make(shapes_[original.shape]);
+  for (auto& [dispatcher, parts] : tuples) {
+    if (!dispatcher->function.rules.is_copied) continue;
+    parts.front() = twin;
+    state_.assign(*dispatcher, Args(parts).first(dispatcher->arity), std::move(parts.back()),
+                  Judged::as_saved);
+  }
+  run_started(twin, nullptr);
+  return twin;
 }
 
 void Lifecycle::destroy(Entity& entity) {

@@ -15,6 +15,7 @@ class Lifecycle {
 
   // `values` is a map, or nil.
   Value create(Atom& kind, const Value& values = {});
+  Value copy(Entity& original);
   void destroy(Entity& entity);
   void attach(Entity& entity, Atom& aspect, const Value& values = {});
   void detach(Entity& entity, Atom& aspect);

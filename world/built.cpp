@@ -87,6 +87,7 @@ void Built::add_builtins() {
   library.topic("Building");
   library.add_yielding("built(e)", "What `mark_built` has noted of e, or nil.").on("any", Body{});
   built_ = &runtime_.function("built", 1);
+  built_->function.rules.is_copied = false;
   library
       .add_yielding(
           "mark_built(e), mark_built(e, aspect), mark_built(f, arguments)",

@@ -1,5 +1,5 @@
 // What a world needs from whoever runs it: a server, or a terminal. Players are named by their entity's
-// number. The first three are called as a transaction commits, and must not call back into the world.
+// number. The first four are called as a transaction commits, and must not call back into the world.
 #pragma once
 
 #include <cstdint>
@@ -35,6 +35,9 @@ class Host {
   // The text may hold styles and line feeds, and has no line end of its own.
   virtual void send(std::uint64_t player, const std::string& text) = 0;
   virtual void send_gmcp(std::uint64_t player, const std::string& name, const Value& value) = 0;
+
+  // The player is to be shown the prompt afresh, as after a line of their own.
+  virtual void renew_prompt(std::uint64_t /*player*/) {}
 
   // The world asks for the session to end, or has destroyed the character. Answer later with
   // World::disconnect.

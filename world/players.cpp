@@ -62,15 +62,25 @@ void Players::send(const Value& who, Value text) {
 
 Outcome Players::act(const Value& actor, const std::function<bool()>& work) {
   Outcome outcome = runtime_.transact(actor, work);
-  if (outcome.status == Outcome::Status::failed && !outcome.message.empty()) {
-    const bool is_heard = actor.is_entity() && is_connected(*actor.as_entity());
-    is_heard ? send(actor, outcome.message) : reporter_.report(outcome, nullptr);
-  }
+  if (outcome || tell(actor, outcome)) return outcome;
   if (outcome.status == Outcome::Status::erred) {
-    send(actor, "Something went wrong, so nothing happened.");
     host_.report({outcome.summary(), outcome.trace});
+  } else if (!outcome.message.empty()) {
+    reporter_.report(outcome, nullptr);
   }
   return outcome;
+}
+
+bool Players::tell(const Value& actor, const Outcome& outcome) {
+  if (!actor.is_entity() || !is_connected(*actor.as_entity())) return false;
+  const bool has_failed = outcome.status == Outcome::Status::failed;
+  if (!has_failed || !outcome.message.empty())
+    send(actor, has_failed ? outcome.message : "Something went wrong, so nothing happened.");
+  return has_failed;
+}
+
+void Players::renew_prompt(const Value& who) {
+  if (who.is_entity() && is_connected(*who.as_entity())) post(*who.as_entity(), prompt, {});
 }
 
 void Players::post(const Entity& player, Message message, Value content) {
@@ -89,6 +99,7 @@ void Players::deliver(std::uint64_t player, Message message, const Value& conten
   switch (message) {
     case line: return host_.send(player, content.as_string());
     case gmcp: return host_.send_gmcp(player, content.as_list()[0].as_string(), content.as_list()[1]);
+    case prompt: return host_.renew_prompt(player);
     case close: return host_.close(player);
   }
 }

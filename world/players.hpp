@@ -33,12 +33,18 @@ class Players {
   // error, told that something went wrong, and the host gets the trace.
   Outcome act(const Value& actor, const std::function<bool()>& work);
 
+  // Just the telling. Gives whether it was a failure, and the actor heard it.
+  bool tell(const Value& actor, const Outcome& outcome);
+
+  // For a prompt that has changed with no line to show for it.
+  void renew_prompt(const Value& who);
+
   // Between these two, the host is told nothing.
   void hold_messages() { held_.emplace(); }
   void release_messages();
 
  private:
-  enum Message : std::uint8_t { line, gmcp, close };
+  enum Message : std::uint8_t { line, gmcp, prompt, close };
 
   void post(const Entity& player, Message message, Value content);
   void deliver(std::uint64_t player, Message message, const Value& content);

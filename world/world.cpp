@@ -115,7 +115,10 @@ void World::destroy_character(std::uint64_t number) {
 void World::connect(std::uint64_t number) {
   if (Entity* character = runtime.entities.find(number)) players.add(*character);
   const Commands::Typing arrival(commands, number);
+  const Value character = runtime.entities.find(number);
+  const std::uint64_t question = waits.first_question_id(character);
   act_as(number, runtime.function("connected", 1));
+  if (question != 0 && question == waits.first_question_id(character)) waits.put_question(character);
 }
 
 void World::disconnect(std::uint64_t number) {
@@ -126,6 +129,7 @@ void World::disconnect(std::uint64_t number) {
 
 void World::input(std::uint64_t number, std::string_view line) {
   const Commands::Typing typing(commands, number, line);
+  if (waits.answer(runtime.entities.find(number), line)) return;
   act_as(number, input_, Value(line));
 }
 
@@ -146,6 +150,7 @@ Value World::ask_for_text(const Value& actor, Dispatcher& function, Args argumen
 
 Value World::prompt(std::uint64_t number) {
   const Value character = runtime.entities.find(number);
+  if (const Value* asked = waits.prompt(character)) return *asked;
   // Everyone who hears a line gets a prompt after it, and a constant needs no transaction.
   if (const Value* known = prompt_.known_value(character); known != nullptr && known->is_text())
     return *known;

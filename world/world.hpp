@@ -8,7 +8,7 @@
 #include "world/commands/commands.hpp"
 #include "world/places.hpp"
 #include "world/players.hpp"
-#include "world/time/clock.hpp"
+#include "world/time/waits.hpp"
 
 namespace ilk {
 
@@ -45,6 +45,7 @@ class World {
   Places places;
   Players players;
   Clock clock;
+  Waits waits{runtime, clock, players};
   Commands commands;
   Built built{runtime, places, host};
   ConsoleLayer console{runtime};

@@ -17,6 +17,11 @@ void add_changes(Library& library, Lifecycle& lifecycle) {
       .on("any", create)
       .on("any map", create);
   library
+      .add_yielding("copy(e)",
+                    "A new entity with e's kinds, aspects, values and `with` lines, placed nowhere. Runs "
+                    "`attached`, but not `created`.")
+      .on("entity", [&](Args a) { return lifecycle.copy(*a[0].as_entity()); });
+  library
       .add("destroy(e)",
            "Runs `destroyed`, then `detached`. Its contents drop to where it was, and it is nil for ever.")
       .on("nothing", Body{})

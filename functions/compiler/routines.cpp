@@ -134,6 +134,7 @@ Routine& Compiler::add_routine(std::string source, const Expr& body, const Body&
   Routine& routine = uses_.table.add_routine(uses_.names.built_in_atom("function"), std::move(source),
                                              uses_.package, start_of(body), arity_);
   routine.definition.body = {compiled.kind, compiled.cost, compiled.entry, {}, compiled.code};
+  if (function_ != nullptr) routine.definition.terms.front().to = function_;
   routine.calls_next = calls_next_;
   compiled.code->routine = &routine;
   if (is_function_value_) return routine;

@@ -116,12 +116,12 @@ State::Slot State::make_slot(Dispatcher& dispatcher, Args arguments) {
   return {&tuple.value, &tuple, 0};
 }
 
-void State::assign(Dispatcher& dispatcher, Args arguments, Value value) {
+void State::assign(Dispatcher& dispatcher, Args arguments, Value value, Judged judged) {
   check_assignable(dispatcher, arguments);
   budget_.spend(2);
   if (const auto& field = dispatcher.function.field) {
     if (!field->type.brackets.empty()) budget_.scan(value.weight());
-    field->admit(table_.shapes(), value);
+    field->admit(table_.shapes(), value, judged);
   }
   if (dispatcher.function.rules.check_value) dispatcher.function.rules.check_value(value);
   table_.note_stored(dispatcher.function, arguments);

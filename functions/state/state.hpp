@@ -30,7 +30,7 @@ class State {
   // Many places can share one heavy value, but the store writes it for each. Past this weight, each pays.
   static constexpr std::uint64_t most_to_save_freely = 1024;
 
-  void assign(Dispatcher& dispatcher, Args arguments, Value value);
+  void assign(Dispatcher& dispatcher, Args arguments, Value value, Judged judged = Judged::now);
   void unset(Dispatcher& dispatcher, Args arguments);
 
   // f(arguments)[path…] OP= operand, without a copy, and journaling only the part that changes.

@@ -150,7 +150,7 @@ Dispatcher::Cell* Dispatcher::find_room(std::span<const std::uint32_t> classes) 
 
 Chain Dispatcher::fill(Args arguments) {
   prepare();
-  const Ranking ranking(table_.shapes(), function.name, arguments);
+  const Ranking ranking(table_, function.name, arguments);
   if (is_plain_) return rank_plainly(ranking);
   std::array<std::uint32_t, max_arity> room{};
   const std::span classes(room.data(), arity);

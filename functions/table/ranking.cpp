@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "functions/table/table.hpp"
+
 namespace ilk {
 
 // One position's terms by ascending place, and after them `absent`, so that running out first loses.
@@ -13,7 +15,8 @@ struct Ranking::Places {
   std::array<Placed, max_conjunction + 1> sorted;
 };
 
-Ranking::Ranking(Shapes& shapes, Atom& function, Args arguments) : arguments_(arguments) {
+Ranking::Ranking(const Table& table, Atom& function, Args arguments) : table_(table), arguments_(arguments) {
+  Shapes& shapes = table.shapes();
   assert(arguments.size() <= max_arity && "a dispatcher is refused for a longer call");
   ancestries_[0] = shapes.of_atom(function).ancestry;
   for (std::size_t i = 0; i < arguments.size(); ++i) ancestries_[i + 1] = &ancestry_of(shapes, arguments[i]);
@@ -23,14 +26,19 @@ Ranking::Ranking(Shapes& shapes, Atom& function, Args arguments) : arguments_(ar
   if (term.is_argument) return 0;
   if (term.is_entity()) {
     const Value& argument = arguments_[term.position - 1];
-    return argument.is_entity() && argument.number() == term.number ? 0 : Ancestry::absent;
+    if (argument.is_entity() && argument.number() == term.number) return 0;
+    return table_.is_copy_for(term, argument) ? 1 : Ancestry::absent;
   }
   const std::uint32_t place = ancestries_[term.position]->place_of(term.atom());
-  return place == Ancestry::absent ? place : place + 1;
+  return place == Ancestry::absent ? place : place + 2;
 }
 
 bool Ranking::applies(const Definition& definition) const {
-  if (definition.arity != arguments_.size() || definition.is_dropped) return false;
+  return !definition.is_dropped && fits(definition);
+}
+
+bool Ranking::fits(const Definition& definition) const {
+  if (definition.arity != arguments_.size()) return false;
   // From the end, where a room's exits differ.
   for (std::size_t i = definition.terms.size(); i-- > 0;) {
     if (place_of(definition.terms[i]) == Ancestry::absent) return false;

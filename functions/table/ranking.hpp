@@ -24,6 +24,8 @@ namespace ilk {
   return kind.is_atom() ? ancestry_of(shapes, value).contains(kind.as_atom()) : value == kind;
 }
 
+class Table;
+
 class Ranking {
  public:
   struct Verdict {
@@ -44,13 +46,16 @@ class Ranking {
     const Term* loser = nullptr;
   };
 
-  Ranking(Shapes& shapes, Atom& function, Args arguments);
+  Ranking(const Table& table, Atom& function, Args arguments);
 
   // Asks instead what would hold if an argument had another ancestry.
   void suppose(std::size_t position, const Ancestry& ancestry) { ancestries_[position] = &ancestry; }
 
   [[nodiscard]] const Ancestry& ancestry(std::size_t position) const { return *ancestries_[position]; }
   [[nodiscard]] bool applies(const Definition& definition) const;
+
+  // The same, even if it has been dropped.
+  [[nodiscard]] bool fits(const Definition& definition) const;
 
   // Both must apply.
   [[nodiscard]] Verdict judge(const Definition& first, const Definition& second) const;
@@ -62,6 +67,7 @@ class Ranking {
   [[nodiscard]] std::uint32_t place_of(const Term& term) const;
   [[nodiscard]] Places take_places(std::span<const Term>& terms) const;
 
+  const Table& table_;
   Args arguments_;
   std::array<const Ancestry*, max_arity + 1> ancestries_;
 };

@@ -56,7 +56,8 @@ bool Table::is_hook(Atom& name) const { return shapes_.of_atom(name).ancestry->c
 std::vector<const Definition*> Table::reachable(Atom& name) const {
   const Ancestry& ancestry = *shapes_.of_atom(name).ancestry;
   const auto can_hold = [&](const Term& term) {
-    return term.position == 0 ? ancestry.contains(term.atom()) : !term.value().is_nil();
+    return term.position == 0 ? ancestry.contains(term.atom())
+                              : !term.value().is_nil() || (term.position == 1 && has_copies());
   };
   std::vector<const Definition*> found;
   for (const Atom* ancestor : std::span(ancestry.order()).first(ancestry.order().size() - 1)) {
@@ -134,7 +135,8 @@ std::unique_ptr<Definition> Table::remove(const Definition& definition) {
   group.erase(found);
   touch();
   if (anchor != nullptr) {
-    std::erase_if(personal_[anchor->value().as_entity()->index],
+    const auto left = of_destroyed_.find(anchor->number);
+    std::erase_if(left != of_destroyed_.end() ? left->second : personal_[anchor->value().as_entity()->index],
                   [&](const Personal& listed) { return listed.definition == &definition; });
   } else {
     invalidate(owner, definition.arity);
@@ -153,8 +155,15 @@ void Table::note_new_body(const Definition& definition) {
   }
 }
 
-void Table::disown(const Entity& entity) {
-  if (entity.index < personal_.size()) personal_[entity.index] = std::vector<Personal>();
+void Table::disown(const Entity& entity, std::uint64_t number_it_had) {
+  if (!personal(entity).empty()) of_destroyed_[number_it_had] = std::exchange(personal_[entity.index], {});
+}
+
+std::span<const Table::Personal> Table::borrowed(const Value& copy) const {
+  const Value* original = original_of(copy);
+  if (original == nullptr) return {};
+  const auto left = original->is_nil() ? of_destroyed_.find(original->number()) : of_destroyed_.end();
+  return left != of_destroyed_.end() ? left->second : personal(*original->as_entity());
 }
 
 Routine& Table::add_routine(Atom& function_kind, std::string source, PackageId package, Location at,

@@ -34,6 +34,7 @@ struct Function {
         initialize;                                 // gives a new entity its first value, as of `location`
     std::function<void(const Value&)> check_value;  // refuses a bad constant or assigned value
     bool is_sealed = false;                         // no world may define or forget it
+    bool is_copied = true;                          // by `copy`, with an entity
     bool waits = false;                             // it must be called with `await`
   };
   Rules rules;
@@ -84,6 +85,30 @@ class Table {
   // and is none.
   [[nodiscard]] std::vector<Definition*> twins_of(const Definition& definition) const;
 
+  // A copy shares the definitions that name its original in the first position, even once that is destroyed.
+  // All that says so is a stored value of this function, so the link is undone and saved as any value is.
+  void set_original_function(Atom& name) { original_ = &dispatcher(name, 1); }
+  [[nodiscard]] Dispatcher& original_function() const { return *original_; }
+  [[nodiscard]] const Value* original_of(const Value& copy) const {
+    const Value* column =
+        copy.is_entity() && original_ != nullptr ? original_->for_shape(copy.shape()).column : nullptr;
+    const Value* cell = column != nullptr ? column + copy.as_entity()->row : nullptr;
+    return cell != nullptr && cell->tag() == Tag::entity ? cell : nullptr;
+  }
+  [[nodiscard]] bool is_copy_for(const Term& term, const Value& argument) const {
+    const Value* original = term.position == 1 && term.is_entity() ? original_of(argument) : nullptr;
+    return original != nullptr && original->number() == term.number;
+  }
+  [[nodiscard]] bool has_copies() const { return original_ != nullptr && original_->function.stores[1]; }
+
+  // These may include definitions that are not for the copy, which a Ranking tells apart.
+  [[nodiscard]] std::span<const Personal> borrowed(const Value& copy) const;
+
+  // Whether an argument is what one term asks for.
+  [[nodiscard]] bool holds(const Term& term, const Value& argument) const {
+    return is_a(shapes_, argument, term.value()) || is_copy_for(term, argument);
+  }
+
   // None of these may happen while code is running.
   Definition& add(std::unique_ptr<Definition> definition);
   std::unique_ptr<Definition> remove(const Definition& definition);
@@ -91,7 +116,7 @@ class Table {
   void note_new_body(const Definition& definition);
 
   // Before an entity's record is used again.
-  void disown(const Entity& entity);
+  void disown(const Entity& entity, std::uint64_t number_it_had);
 
   // One with no code and no part yet.
   Routine& add_routine(Atom& function_kind, std::string source, PackageId package, Location at,
@@ -131,8 +156,10 @@ class Table {
   Budget& budget_;
   Atom& hook_;
   Definition end_of_chain_;
-  std::vector<std::unique_ptr<Function>> functions_;  // by atom id
-  std::vector<std::vector<Personal>> personal_;       // by entity index
+  std::vector<std::unique_ptr<Function>> functions_;                       // by atom id
+  std::vector<std::vector<Personal>> personal_;                            // by entity index
+  std::unordered_map<std::uint64_t, std::vector<Personal>> of_destroyed_;  // by number
+  Dispatcher* original_ = nullptr;
   std::deque<Routine> routines_;
   std::uint32_t next_sequence_ = 1;
   std::uint64_t version_ = 1;

@@ -49,13 +49,17 @@ void Vm::make_function() {
   put(reg(at.a), std::move(made));
 }
 
+void Vm::require_arity(const Value& function, std::size_t count) {
+  if (const std::size_t arity = part_of(function).routine->definition.arity; arity != count)
+    refuse("{} takes {} argument{}, and was given {}", brief(function), arity, arity == 1 ? "" : "s", count);
+}
+
 const Routine& Vm::open_function(const Value& function, Value* arguments, std::size_t count) {
   const RoutinePart& part = part_of(function);
   const Args copied = function.as_closure().values();
   if (part.part != 0 || part.entry == nullptr || copied.size() != part.is_needed.size())
     refuse_saved(*part.routine);
-  if (const std::size_t arity = part.routine->definition.arity; arity != count)
-    refuse("{} takes {} argument{}, and was given {}", brief(function), arity, arity == 1 ? "" : "s", count);
+  require_arity(function, count);
   budget.spend(copied.size() / 2);
   for (std::size_t i = 0; i < copied.size(); ++i) put(arguments[count + i], copied[i]);
   return *part.routine;

@@ -11,7 +11,7 @@ namespace ilk {
       if (dispatcher.draws_personal_from(*own.function)) return true;
     }
   }
-  return false;
+  return table_.original_of(arguments[0]) != nullptr;
 }
 
 // Whether a tuple has ever named one of the argument's ancestors.
@@ -71,7 +71,7 @@ Resolver::Answer Resolver::resolve(Dispatcher& dispatcher, Args arguments, Ranke
 [[gnu::noinline]] Resolver::Answer Resolver::resolve_with_extras(Dispatcher& dispatcher, Args arguments,
                                                                  Chain shared, RankedDefinitions& room,
                                                                  Extras extras) {
-  const Ranking ranking(table_.shapes(), dispatcher.function.name, arguments);
+  const Ranking ranking(table_, dispatcher.function.name, arguments);
   room.chain.clear();
   room.stand_ins.clear();
   if (extras.personal) add_personal(dispatcher, ranking, arguments, room);
@@ -91,7 +91,7 @@ Chain Resolver::rank(Dispatcher& dispatcher, Args arguments, RankedDefinitions& 
   const Chain shared = dispatcher.chain(arguments);
   const bool has_extras = dispatcher.is_irregular || dispatcher.function.stores.test(arguments.size());
   if (!has_extras && !table_.is_plain()) return shared;
-  const Ranking ranking(table_.shapes(), dispatcher.function.name, arguments);
+  const Ranking ranking(table_, dispatcher.function.name, arguments);
   room.chain.clear();
   room.stand_ins.clear();
   add_personal(dispatcher, ranking, arguments, room);
@@ -108,6 +108,7 @@ bool Resolver::applies(Dispatcher& dispatcher, Args arguments) {
 
 void Resolver::add_personal(const Dispatcher& dispatcher, const Ranking& ranking, Args arguments,
                             RankedDefinitions& room) {
+  if (!arguments.empty()) add_borrowed(ranking, arguments, room);
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     if (!arguments[i].is_entity()) continue;
     const auto personal = table_.personal(*arguments[i].as_entity());
@@ -118,6 +119,18 @@ void Resolver::add_personal(const Dispatcher& dispatcher, const Ranking& ranking
         room.chain.push_back(definition);
       }
     }
+  }
+}
+
+// What has become of the original's fields is nothing to the copy, which need only own them itself.
+void Resolver::add_borrowed(const Ranking& ranking, Args arguments, RankedDefinitions& room) {
+  const auto borrowed = table_.borrowed(arguments[0]);
+  budget_.spend(borrowed.size() / 2);
+  for (const auto& [function, definition] : borrowed) {
+    if (!ranking.fits(*definition) || !table_.is_copy_for(*definition->anchor(), arguments[0])) continue;
+    const Field* field = table_.field(*function);
+    if (field == nullptr || field->arity() != arguments.size() || field->is_owner(ranking.ancestry(1)))
+      room.chain.push_back(definition);
   }
 }
 

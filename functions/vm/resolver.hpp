@@ -46,6 +46,7 @@ class Resolver {
                              Extras extras);
   void add_personal(const Dispatcher& dispatcher, const Ranking& ranking, Args arguments,
                     RankedDefinitions& room);
+  void add_borrowed(const Ranking& ranking, Args arguments, RankedDefinitions& room);
   void add_stored(const Ranking& ranking, Args arguments, RankedDefinitions& room);
   void add_stored_from(const Function& function, const Ranking& ranking, std::span<Value> key,
                        std::size_t position, RankedDefinitions& room);

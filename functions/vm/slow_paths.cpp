@@ -199,7 +199,7 @@ Chain Vm::next_chain() {
   if (at.c == 0) {
     for (std::size_t i = 0; i < dispatcher.arity; ++i) put(arguments[i], frame_->base[i]);
   } else if (const Args given(arguments, at.c);
-             !is_end(next) && !Ranking(shapes_, dispatcher.function.name, given).applies(**next)) {
+             !is_end(next) && !Ranking(table_, dispatcher.function.name, given).applies(**next)) {
     refuse("the arguments of next() must fit {}, and {} does not", (*next)->pattern_text(),
            call_text(dispatcher.function.name, given));
   }
@@ -208,7 +208,7 @@ Chain Vm::next_chain() {
 
 Chain Vm::next_in_hook() {
   const Dispatcher& hook = *frame_->dispatcher;
-  const Ranking ranking(shapes_, hook.function.name, {frame_->base, hook.arity});
+  const Ranking ranking(table_, hook.function.name, {frame_->base, hook.arity});
   Chain next = frame_->chain + 1;
   while (!is_end(next) && ((*next)->body.kind != Body::Kind::code || !ranking.applies(**next))) ++next;
   return next;

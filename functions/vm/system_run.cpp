@@ -14,10 +14,38 @@ bool has(const SystemRun::Definitions& definitions, const Definition* definition
   return std::ranges::find(definitions, definition) != definitions.end();
 }
 
-// Visits each shape with members that fit a position, and gives the one entity too if the position names one.
+// The entities that a term names: one, and its copies.
+class Named {
+ public:
+  explicit Named(Table& table) : table_(table) {}
+
+  void each(const Term& term, const auto& visit) {
+    if (term.value().is_entity()) visit(*term.value().as_entity());
+    if (term.position != 1 || !table_.has_copies()) return;
+    if (!copies_) gather_copies();
+    for (auto [copy, end] = copies_->equal_range(term.number); copy != end; ++copy) visit(*copy->second);
+  }
+
+ private:
+  void gather_copies() {
+    copies_.emplace();
+    for (const Shape* shape : table_.shapes().descending_from(*table_.shapes().entity_root())) {
+      if (table_.original_function().for_shape(shape->id).column == nullptr) continue;
+      table_.budget().spend(shape->members.size());
+      for (Entity* member : shape->members) {
+        if (const Value* original = table_.original_of(member)) copies_->emplace(original->number(), member);
+      }
+    }
+  }
+
+  Table& table_;
+  std::optional<std::multimap<std::uint64_t, Entity*>> copies_;  // by their originals' numbers
+};
+
+// Visits each shape with members that fit a position, and gives each entity too if the position names one.
 template <class Visit>
-void each_match(Shapes& shapes, Budget& budget, const Definition& definition, std::uint64_t position,
-                Visit visit) {
+void each_match(Shapes& shapes, Budget& budget, Named& entities, const Definition& definition,
+                std::uint64_t position, Visit visit) {
   const auto terms = std::ranges::equal_range(definition.terms, position, {},
                                               [](const Term& term) { return term.position; });
   const auto fits = [&](const Shape& shape) {
@@ -25,7 +53,9 @@ void each_match(Shapes& shapes, Budget& budget, const Definition& definition, st
         terms, [&](const Term& term) { return term.is_entity() || shape.ancestry->contains(term.atom()); });
   };
   if (const auto named = std::ranges::find_if(terms, &Term::is_entity); named != terms.end()) {
-    if (fits(shapes[named->to->shape])) visit(shapes[named->to->shape], named->value().as_entity());
+    entities.each(*named, [&](Entity& entity) {
+      if (fits(shapes[entity.shape])) visit(shapes[entity.shape], &entity);
+    });
     return;
   }
   const Term rarest = std::ranges::min(
@@ -42,14 +72,15 @@ void each_match(Shapes& shapes, Budget& budget, const Definition& definition, st
 class SystemRun::Planner {
  public:
   Planner(SystemRun& run, Table& table, Dispatcher& dispatcher)
-      : run_(run), shapes_(table.shapes()), dispatcher_(dispatcher) {}
+      : run_(run), shapes_(table.shapes()), dispatcher_(dispatcher), by_term_(table) {}
 
   void plan(const std::vector<const Definition*>& definitions) {
     for (const Definition* definition : definitions) {
       for (const Term& term : definition->terms) {
-        if (term.is_entity() && named_.insert(term.value().as_entity()).second) {
-          named_by_shape_[term.to->shape].push_back(term.value().as_entity());
-        }
+        if (!term.is_entity()) continue;
+        by_term_.each(term, [&](Entity& entity) {
+          if (named_.insert(&entity).second) named_by_shape_[entity.shape].push_back(&entity);
+        });
       }
     }
     for (const Definition* definition : definitions) {
@@ -68,7 +99,7 @@ class SystemRun::Planner {
 
   std::vector<Source> matching(const Definition& definition, std::size_t position) {
     std::vector<Source> sources;
-    each_match(shapes_, run_.budget_, definition, position, [&](const Shape& shape, Entity* only) {
+    each_match(shapes_, run_.budget_, by_term_, definition, position, [&](const Shape& shape, Entity* only) {
       sources.emplace_back(shape.id, only);
       if (const auto named = named_by_shape_.find(shape.id);
           only == nullptr && named != named_by_shape_.end()) {
@@ -118,6 +149,7 @@ class SystemRun::Planner {
   SystemRun& run_;
   Shapes& shapes_;
   Dispatcher& dispatcher_;
+  Named by_term_;
   std::set<Entity*> named_;
   std::map<ShapeId, std::vector<Entity*>> named_by_shape_;
   std::map<Source, Group> groups_;
@@ -156,8 +188,9 @@ void SystemRun::plan_singles(Shapes& shapes, const std::vector<const Definition*
   std::vector<const Shape*> taken;
   std::vector<Entity*> named;
   std::size_t count = 0;
+  Named by_term(table_);
   for (const Definition* definition : definitions) {
-    each_match(shapes, budget_, *definition, 1, [&](const Shape& shape, Entity* only) {
+    each_match(shapes, budget_, by_term, *definition, 1, [&](const Shape& shape, Entity* only) {
       if (only != nullptr) return named.push_back(only);
       if (is_taken[shape.id]) return;
       is_taken[shape.id] = true;

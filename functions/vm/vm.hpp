@@ -67,6 +67,9 @@ class Vm {
   // The atom that a value names when it is called.
   [[nodiscard]] static Atom& callee(const Value& function);
 
+  // Refuses a function value that takes another number of arguments.
+  static void require_arity(const Value& function, std::size_t count);
+
   // Everyone uses these two, but the loop does at almost every instruction, so they live here.
   Budget budget;
   Journal journal;

@@ -4,7 +4,7 @@
 //   [the caller, or else the actor]  [the function that was called]  [the registers, arguments first]
 #pragma once
 
-#include "functions/table/routine.hpp"
+#include "functions/table/table.hpp"
 
 namespace ilk {
 
@@ -45,7 +45,7 @@ class WaitingFrame {
   [[nodiscard]] Atom& function() const {
     if (values_[1].is_entity() && values_[1].as_entity()->name != nullptr)
       return *values_[1].as_entity()->name;
-    return values_[1].is_atom() ? *values_[1].as_atom() : routine().definition.function();
+    return values_[1].is_atom() ? *values_[1].as_atom() : routine().dispatcher->function.name;
   }
 
  private:

@@ -59,7 +59,7 @@ std::string explain_ranking(Runtime& runtime, Atom& function, Args arguments) {
   const Chain first =
       runtime.resolver.rank(runtime.table.dispatcher(function, arguments.size()), arguments, room);
   if (is_end(first)) return "no definition applies to " + call_text(function, arguments);
-  const Ranking ranking(runtime.shapes, function, arguments);
+  const Ranking ranking(runtime.table, function, arguments);
   std::string text;
   for (Chain chain = first; !is_end(chain); ++chain) {
     text += fmt::format("{}. {}{}  {}", chain - first + 1, (*chain)->is_default ? "field " : "",

@@ -22,6 +22,10 @@ void SessionHost::send_gmcp(std::uint64_t player, const std::string& name, const
   if (session != nullptr && session->speaks_gmcp()) session->send_message(gmcp_text(name, value));
 }
 
+void SessionHost::renew_prompt(std::uint64_t player) {
+  if (Session* session = session_of(player)) session->renew_prompt();
+}
+
 void SessionHost::close(std::uint64_t player) {
   if (Session* session = session_of(player)) session->end();
 }

@@ -24,6 +24,7 @@ class SessionHost final : public Host {
 
   void send(std::uint64_t player, const std::string& text) override;
   void send_gmcp(std::uint64_t player, const std::string& name, const Value& value) override;
+  void renew_prompt(std::uint64_t player) override;
   void close(std::uint64_t player) override;
   void print(std::string_view text) override;
   void report(const ErrorReport& error) override;

@@ -18,6 +18,12 @@ void Session::say(std::string_view line) {
   put_out({Mail::Kind::line, line});
 }
 
+void Session::renew_prompt() {
+  if (client_ == nullptr || ended_) return;
+  owes_prompt_ = true;
+  scheduler_.touch(*this);
+}
+
 void Session::send_message(std::string_view message) {
   if (!speaks_gmcp()) return;
   note_sent(message, false);

@@ -35,6 +35,7 @@ class Session final : public ClientListener, public std::enable_shared_from_this
   Session(Client& client, Scheduler& scheduler);
 
   void say(std::string_view line);
+  void renew_prompt();
   void send_message(std::string_view message);
   // Unless the last message of that name was the same.
   void send_if_changed(std::string_view message);

@@ -178,3 +178,36 @@ TEST_CASE("values on each entity make no shapes") {
   ask("for i in 1..10000 do attach(create(k, [n: i]), a, [name: \"{i}\"]) end");
   CHECK(ask.world.runtime.shapes.entity_shape_count() == 2);
 }
+
+TEST_CASE("a copy has the kinds, aspects, values and lines of its original, and outlasts it") {
+  TestWorld ask(R"(
+    atom tile, way, glow
+    atom north is way
+    aspect hot
+    field <heat hot>: int = 0
+    field <road tile way>
+    field <mark tile int>: int
+    field <born>: int = 0
+    entity forge is tile, hot with
+      name: "heat {self.heat}"
+      heat: 1
+      road north: forge
+      glow: print(number_of(self))
+    end
+    <created tile>: born() += 1
+    <attached e:hot>: print("hot {e.heat}")
+  )");
+  REQUIRE(ask.errors.empty());
+  ask("mark(forge, 3) = 4; move(create(tile), forge); after(5, glow, forge); born() = 0");
+  CHECK(ask("let a = copy(forge); a.heat += 1; let b = copy(a); [forge.name, a.name, b.name, born()]") ==
+        "hot 1\nhot 2\n[\"heat 1\", \"heat 2\", \"heat 2\", 0]");
+  CHECK(ask("[a.road(north), mark(b, 3), a.contents, a.location, due(glow, a), a == forge]") ==
+        "[forge, 4, [], nil, nil, false]");
+  CHECK(ask("run_system(glow)") == "1\n3\n4");
+  CHECK(ask("detach(forge, hot); unset(heat, a); detach(b, hot); [forge.heat, a.heat, b.heat]") ==
+        "[nil, 1, nil]");
+  CHECK(ask("destroy(forge); a.name") == "\"heat 1\"");
+  CHECK(ask("create(tile); run_system(glow); a.name") == "3\n4\n\"heat 1\"");
+  ask("<name #3>: \"own\"");
+  CHECK(ask("[a.name, b.name]") == "[\"own\", \"heat nil\"]");
+}

@@ -48,6 +48,7 @@ void Binder::gather_definitions() {
     for (const Value& value : possible) {
       if (!value.is_entity()) continue;
       for (const auto& personal : runtime_.table.personal(*value.as_entity())) consider(personal.definition);
+      for (const auto& borrowed : runtime_.table.borrowed(value)) consider(borrowed.definition);
     }
   }
 }
@@ -55,7 +56,7 @@ void Binder::gather_definitions() {
 bool Binder::admits(const Definition& definition, std::size_t position, const Value& value) const {
   runtime_.budget.spend(1);
   return std::ranges::all_of(definition.terms, [&](const Term& term) {
-    return term.position != position + 1 || is_a(runtime_.shapes, value, term.value());
+    return term.position != position + 1 || runtime_.table.holds(term, value);
   });
 }
 

@@ -97,8 +97,8 @@ Offers::Definitions Offers::definitions_of(const Form& form) const {
 
 Offers::Definitions Offers::taking(const Definitions& definitions, std::size_t position, const Value& thing) {
   const auto holds = [&](const Term& term) {
-    return term.position != position + 1 || (is_a(runtime_.shapes, thing, term.value()) &&
-                                             (term.is_entity() || is_evident_of(*term.atom(), thing)));
+    return term.position != position + 1 ||
+           (runtime_.table.holds(term, thing) && (term.is_entity() || is_evident_of(*term.atom(), thing)));
   };
   runtime_.budget.spend(definitions.size());
   Definitions kept;

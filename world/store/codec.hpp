@@ -7,8 +7,6 @@
 
 namespace ilk {
 
-constexpr WorldTime never_due = std::numeric_limits<WorldTime>::max();
-
 // The first byte of a value. A `declared` atom must still be declared when it is read; a `name` need not.
 enum class Mark : std::uint8_t {
   nil,

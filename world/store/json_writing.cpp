@@ -78,7 +78,7 @@ class SectionWriter {
       all.push_back({{"due", seconds_of(timer.due)},
                      {"call", spelling_.name(*timer.function)},
                      {"arguments", spelling_.value(list_of(timer.arguments))}});
-      if (timer.due == never_due) all.back().erase("due");
+      if (timer.due == never) all.back().erase("due");
     });
     return all;
   }

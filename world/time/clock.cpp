@@ -4,6 +4,7 @@
 
 #include "functions/finally.hpp"
 #include "functions/value/show.hpp"
+#include "world/time/calendar.hpp"
 
 namespace ilk {
 namespace {
@@ -41,6 +42,7 @@ Clock::Clock(Runtime& runtime, Host& host, Reporter& reporter)
       ended_(runtime, timers),
       period_(runtime.function("period", 1)) {
   add_builtins();
+  add_calendar_builtins(runtime, *this, host);
 }
 
 std::vector<Atom*> Clock::functions_with_periods() const {
@@ -162,6 +164,16 @@ std::string Clock::resume(std::string_view name) {
                      counted(timer_count, "timer"));
 }
 
+WorldTime Clock::due_after(const Value& seconds, std::string_view what) const {
+  return now_ + std::max(duration_of(seconds, what), shortest_wait);
+}
+
+// What a timer has for `f, x…`.
+std::pair<Atom&, Args> Clock::tuple_of(Args call) const {
+  if (call[0].is_function()) return {timers.function_kind, call};
+  return {Vm::callee(call[0]), call.subspan(1)};
+}
+
 void Clock::add_builtins() {
   Library& library = runtime_.library;
   library.topic("Time");
@@ -182,18 +194,21 @@ void Clock::add_builtins() {
   for (std::size_t count = 1; count < max_arity; ++count) {
     ended.on(any_kinds(count), Body{});
     after.on(any_kinds(count + 1), [this](Args a) {
-      timers.add(now_ + std::max(duration_of(a[0], "a timer's wait"), shortest_wait), Vm::callee(a[1]),
-                 a.subspan(2));
-      ended_.forget(Vm::callee(a[1]), a.subspan(2));
+      const auto [function, arguments] = tuple_of(a.subspan(1));
+      if (a[1].is_function()) Vm::require_arity(a[1], a.size() - 2);
+      timers.add(due_after(a[0], "a timer's wait"), function, arguments);
+      ended_.forget(function, arguments);
       return Value();
     });
     cancel.on(any_kinds(count), [this](Args a) {
-      for (const Timer* timer : timers.with(Vm::callee(a[0]), a.subspan(1))) timers.remove(*timer);
-      ended_.forget(Vm::callee(a[0]), a.subspan(1));
+      const auto [function, arguments] = tuple_of(a);
+      for (const Timer* timer : timers.with(function, arguments)) timers.remove(*timer);
+      ended_.forget(function, arguments);
       return Value();
     });
     due.on(any_kinds(count), [this](Args a) {
-      const auto found = timers.with(Vm::callee(a[0]), a.subspan(1));
+      const auto [function, arguments] = tuple_of(a);
+      const auto found = timers.with(function, arguments);
       return found.empty() ? Value()
                            : seconds_of(std::max(std::ranges::min(found, {}, &Timer::due)->due, now_) - now_);
     });

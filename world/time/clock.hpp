@@ -16,6 +16,9 @@ class Clock {
   [[nodiscard]] WorldTime now() const { return now_; }
   void restore(WorldTime now) { now_ = now; }
 
+  // When a timer that is set now falls due. Refuses what is no number of seconds, calling it `what`.
+  [[nodiscard]] WorldTime due_after(const Value& seconds, std::string_view what) const;
+
   // For a server. Runs what is due up to `target`, skipping each period that a later one has overtaken, and
   // gives true; or false if the deadline came first, when the next call goes on from there. With nothing
   // due it only sets the time, cheaply, so call it before each command.
@@ -48,6 +51,7 @@ class Clock {
   void plan_systems();
   [[nodiscard]] std::vector<Atom*> functions_with_periods() const;
   [[nodiscard]] WorldTime next_run(const System& system, WorldTime target) const;
+  [[nodiscard]] std::pair<Atom&, Args> tuple_of(Args call) const;
   void add_builtins();
 
   Runtime& runtime_;

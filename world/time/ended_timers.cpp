@@ -37,7 +37,7 @@ bool leads_back_to_itself(const Table& table, Atom& function) {
       }
       for (const Instruction& at : code->instructions) {
         if (at.op == Op::load_function && &next == &function) return true;
-        if (at.op == Op::call1 || at.op == Op::call2 || at.op == Op::call)
+        if (at.op == Op::dot || at.op == Op::call1 || at.op == Op::call2 || at.op == Op::call)
           meet(&at.dispatcher->function.name);
       }
     }

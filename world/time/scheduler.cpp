@@ -149,7 +149,9 @@ const Definition* ClockScheduler::owner_of(Atom& function, Args arguments) {
 // Runs the first timer of the line, or sets it aside. A lane's later timers follow it there, and keep their
 // order.
 std::int64_t ClockScheduler::take_timer(const Timer& timer) {
-  const Definition* owner = owner_of(*timer.function, timer.arguments);
+  const Value* closure = timers_.closure_of(timer);
+  const Definition* owner = closure != nullptr ? &part_of(*closure).routine->definition
+                                               : owner_of(*timer.function, timer.arguments);
   Account& account = accounts_[owner];
   if (std::exchange(account.rest, rests_) != rests_) account.spent = 0;
   const bool is_paused = !account.why_paused.empty();
@@ -174,17 +176,24 @@ std::int64_t ClockScheduler::run_timer(const Timer& timer, const Definition* own
   // that fails is spent.
   runtime_.transact(Mode::clock, {}, [&] {
     timers_.remove(timer);
-    const Outcome outcome = runtime_.transact(Mode::clock, {}, [&] {
-      return runtime_.vm.try_call(runtime_.table.dispatcher(function, arguments.size()), arguments)
-          .has_value();
-    });
+    const Value actor = timer.is_waiting_call() ? WaitingFrame::actor_of(arguments[0]) : Value();
+    const Outcome outcome = runtime_.transact(Mode::clock, actor, [&] { return call(timer); });
     steps += steps_of(outcome, outcome.steps);
-    if (outcome.status == Outcome::Status::erred)
+    if (outcome.status == Outcome::Status::erred && !timer.is_waiting_call())
       runtime_.load([&] { ended_.keep_if_repeating(function, arguments, now_); });
-    if (!outcome) judge(outcome, function, owner, &timer);
+    if (!outcome && !tell(actor, outcome)) judge(outcome, function, owner, &timer);
     return true;
   });
   return steps;
+}
+
+bool ClockScheduler::call(const Timer& timer) {
+  Vm& vm = runtime_.vm;
+  const Args arguments = timer.arguments;
+  if (timer.is_waiting_call()) return vm.resume(arguments[0], {}) == Vm::Resumed::went_on;
+  if (const Value* function = timers_.closure_of(timer))
+    return vm.try_function(*function, arguments.subspan(1));
+  return vm.try_call(runtime_.table.dispatcher(*timer.function, arguments.size()), arguments).has_value();
 }
 
 void ClockScheduler::judge(const Outcome& outcome, Atom& function, const Definition* definition,

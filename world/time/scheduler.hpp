@@ -58,6 +58,10 @@ class ClockScheduler {
   // The definition that a call starts with, if it starts with one.
   [[nodiscard]] const Definition* owner_of(Atom& function, Args arguments);
 
+  // Tells the actor of a waiting call how it failed or erred, and gives whether that was a failure and was
+  // heard.
+  std::function<bool(const Value& actor, const Outcome&)> tell;
+
   // A line for each paused definition.
   [[nodiscard]] std::string report_paused();
   // Starts a function's paused definitions again, or with no name all, and gives their number.
@@ -109,6 +113,7 @@ class ClockScheduler {
   [[nodiscard]] static std::int64_t steps_of(const Outcome& outcome, std::int64_t counted);
   std::int64_t take_timer(const Timer& timer);
   std::int64_t run_timer(const Timer& timer, const Definition* owner);
+  bool call(const Timer& timer);
   void pause(const Definition& definition, Account& account, const Outcome& outcome);
   void close_queue(Account& account);
   void each_job(const std::function<void(Job&)>& visit);

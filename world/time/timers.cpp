@@ -17,16 +17,29 @@ std::size_t hash_of_call(const Atom& function, Args arguments) {
   return hash;
 }
 
+// No one looks a pause up by its tuple, so it is spared a hash and a link.
+bool is_hashed(const Timer& timer) { return !timer.is_waiting_call() || timer.is_question(); }
+
+bool is_linked_to(const Value& argument) { return argument.tag() == Tag::entity; }
+
+// In its hash's list, if it has one, and then in that of each entity among its arguments.
+Timer::Link* links_of(const Timer& timer) {
+  return reinterpret_cast<Timer::Link*>(timer.arguments.data() + timer.arguments.size());
+}
+
 Timer* make_timer(WorldTime due, std::uint64_t id, Atom& function, Args arguments) {
-  const std::size_t link_count = arguments.size() + 1;
+  const Timer outline{due, id, &function, {const_cast<Value*>(arguments.data()), arguments.size()}};
+  const std::size_t link_count =
+      (is_hashed(outline) ? 1 : 0) + std::ranges::count_if(arguments, &Value::is_entity);
   void* memory = operator new(sizeof(Timer) + arguments.size_bytes() + link_count * sizeof(Timer::Link));
-  auto* timer = new (memory) Timer{due, id, &function};
+  auto* timer = new (memory) Timer(outline);
   timer->arguments = {reinterpret_cast<Value*>(timer + 1), arguments.size()};
   for (std::size_t i = 0; i < arguments.size(); ++i)
     new (&timer->arguments[i]) Value(arguments[i].is_nil() ? Value() : arguments[i]);
-  timer->hash = hash_of_call(function, timer->arguments);
-  timer->links = reinterpret_cast<Timer::Link*>(timer->arguments.data() + arguments.size());
-  std::uninitialized_default_construct_n(timer->links, link_count);
+  if (is_hashed(*timer))
+    timer->hash =
+        timer->is_question() ? arguments[Timer::its_player].hash() : hash_of_call(function, timer->arguments);
+  std::uninitialized_default_construct_n(links_of(*timer), link_count);
   return timer;
 }
 
@@ -50,7 +63,10 @@ void take_out(Timer::Link*& head, const Timer::Link& link) {
 
 }  // namespace
 
-Timers::Timers(Runtime& runtime) : ended_timer(runtime.names.add_yielding("ended_timer")), runtime_(runtime) {
+Timers::Timers(Runtime& runtime)
+    : ended_timer(runtime.names.add_yielding("ended_timer")),
+      function_kind(runtime.atom("function")),
+      runtime_(runtime) {
   const auto committed = [this](bool is_added) {
     return [this, is_added](std::span<Change> changes) {
       for (const Change& change : changes) {
@@ -124,41 +140,51 @@ void Timers::close_queue(Queue queue) {
 }
 
 void Timers::set_aside(const Timer& timer, Queue queue) {
+  Timer& moved = *heaps_[timer.queue][timer.place].timer;
   dequeue(timer);
-  enqueue(*timer.links[0].timer, queue);
+  enqueue(moved, queue);
 }
 
 void Timers::add_buckets() {
   buckets_.assign(buckets_.size() * 4, nullptr);
   for (const Heap& heap : heaps_) {
-    for (const Waiting& waiting : heap)
-      push_front(buckets_[bucket_of(waiting.timer->hash)], waiting.timer->links[0], *waiting.timer);
+    for (const auto& [turn, timer] : heap) {
+      if (is_hashed(*timer)) push_front(buckets_[bucket_of(timer->hash)], *links_of(*timer), *timer);
+    }
+  }
+}
+
+// With the head of each list that the timer belongs in, and its link there.
+void Timers::each_list(Timer& timer, const auto& visit) {
+  Timer::Link* link = links_of(timer);
+  if (is_hashed(timer)) visit(buckets_[bucket_of(timer.hash)], *link++);
+  for (const Value& argument : timer.arguments) {
+    if (is_linked_to(argument)) visit(by_entity_.at(argument.as_entity()->index), *link++);
   }
 }
 
 void Timers::link(Timer& timer) {
-  if (count_ == buckets_.size()) add_buckets();
-  enqueue(timer, timer.function == &ended_timer ? ended_queue : main_queue);
+  if (is_hashed(timer) && hashed_count_++ == buckets_.size()) add_buckets();
+  enqueue(timer, timer.function == &ended_timer ? ended_queue
+                 : timer.is_question()          ? question_queue
+                                                : main_queue);
   ++count_;
   ++counts_.at(timer.function->id);
-  push_front(buckets_[bucket_of(timer.hash)], timer.links[0], timer);
-  for (std::size_t i = 0; i < timer.arguments.size(); ++i) {
-    const Value& argument = timer.arguments[i];
-    if (argument.tag() == Tag::entity)
-      push_front(by_entity_.at(argument.as_entity()->index), timer.links[i + 1], timer);
-  }
+  each_list(timer, [&](Timer::Link*& head, Timer::Link& link) { push_front(head, link, timer); });
+  if (timer.is_question())
+    WaitingFrame::each(timer.arguments[0],
+                       [&](const WaitingFrame& frame) { ++asking_counts_.at(frame.function().id); });
 }
 
 void Timers::unlink(Timer& timer) {
+  hashed_count_ -= is_hashed(timer) ? 1 : 0;
   dequeue(timer);
   --count_;
   --counts_.at(timer.function->id);
-  take_out(buckets_[bucket_of(timer.hash)], timer.links[0]);
-  for (std::size_t i = 0; i < timer.arguments.size(); ++i) {
-    const Value& argument = timer.arguments[i];
-    if (argument.tag() == Tag::entity)
-      take_out(by_entity_.at(argument.as_entity()->index), timer.links[i + 1]);
-  }
+  each_list(timer, take_out);
+  if (timer.is_question())
+    WaitingFrame::each(timer.arguments[0],
+                       [&](const WaitingFrame& frame) { --asking_counts_.at(frame.function().id); });
 }
 
 void Timers::add(WorldTime due, Atom& function, Args arguments, std::uint64_t id) {
@@ -176,7 +202,7 @@ void Timers::add(WorldTime due, Atom& function, Args arguments, std::uint64_t id
 }
 
 void Timers::remove(const Timer& timer) {
-  Timer& removed = *timer.links[0].timer;
+  Timer& removed = *heaps_[timer.queue][timer.place].timer;
   unlink(removed);
   runtime_.journal.record(removed_, &removed);
 }
@@ -203,6 +229,23 @@ std::vector<const Timer*> Timers::naming(const Entity& entity) const {
     if (found.empty() || found.back() != link->timer) found.push_back(link->timer);
   }
   return found;
+}
+
+std::vector<const Timer*> Timers::questions_for(const Value& player) const {
+  std::vector<const Timer*> found;
+  if (heaps_[question_queue].empty() || !player.is_entity()) return found;
+  for (const Timer::Link* link = buckets_[bucket_of(player.hash())]; link != nullptr; link = link->next) {
+    if (link->timer->queue == question_queue && link->timer->arguments[Timer::its_player] == player)
+      found.push_back(link->timer);
+  }
+  std::ranges::sort(found, {}, &Timer::id);
+  return found;
+}
+
+const Value* Timers::closure_of(const Timer& timer) const {
+  const bool has_one = !timer.arguments.empty() && timer.arguments[0].is_function();
+  return has_one && (timer.function == &function_kind || timer.is_waiting_call()) ? timer.arguments.data()
+                                                                                  : nullptr;
 }
 
 std::vector<const Timer*> Timers::in_order(Heap waiting) {

@@ -1,8 +1,11 @@
 // Calls that are waiting for their time.
 //
-//   heap of (due, id)      ids rise, so those due at one instant run in the order set; one heap for each
-//   queue hash of tuple -> list  answers `due` and `cancel` entity -> list         lets a destroyed entity's
-//   timers go with it
+//   queue -> heap of (due, id)   ids rise, so those due at one instant run in the order set
+//   hash of tuple -> list        answers `due` and `cancel`, and finds a player's questions
+//   entity -> list               lets a destroyed entity's timers go with it
+//
+// A timer's first argument may be the code to run: a function value, if its function is the atom `function`;
+// or a call that waits (see waits.hpp).
 #pragma once
 
 #include "functions/runtime.hpp"
@@ -14,6 +17,7 @@ namespace ilk {
 using WorldTime = std::int64_t;
 constexpr WorldTime time_a_second = 60'000;
 constexpr WorldTime shortest_wait = time_a_second / 60;
+constexpr WorldTime never = std::numeric_limits<WorldTime>::max();
 
 // Its arguments and links follow it in one allocation: among a million, each further one is a cache miss.
 struct Timer {
@@ -31,7 +35,15 @@ struct Timer {
   std::size_t hash = 0;  // of the function and arguments
   std::uint32_t queue = 0;
   std::uint32_t place = 0;  // in that queue's heap
-  Link* links = nullptr;    // in its hash's list, and then in each argument's
+
+  [[nodiscard]] bool is_waiting_call() const {
+    return !arguments.empty() && WaitingFrame::is_one(arguments[0]);
+  }
+
+  enum QuestionArgument : std::uint8_t { its_call, its_player, its_prompt, its_preface, question_size };
+  [[nodiscard]] bool is_question() const {
+    return due == never && arguments.size() >= question_size && is_waiting_call();
+  }
 };
 
 class Timers {
@@ -41,6 +53,7 @@ class Timers {
   using Queue = std::uint32_t;
   static constexpr Queue main_queue = 0;
   static constexpr Queue ended_queue = 1;  // those of `ended_timer`, which never run
+  static constexpr Queue question_queue = 2;
 
   explicit Timers(Runtime& runtime);
   Timers(const Timers&) = delete;
@@ -69,6 +82,15 @@ class Timers {
                                                std::size_t most = SIZE_MAX) const;
   [[nodiscard]] std::vector<const Timer*> naming(const Entity& entity) const;
 
+  // The oldest first. They cost no steps, so they may be asked for outside a transaction.
+  [[nodiscard]] std::vector<const Timer*> questions_for(const Value& player) const;
+  [[nodiscard]] bool has_question_within(const Atom& function) const {
+    return asking_counts_.get(function.id) != 0;
+  }
+
+  // The function value or waiting call that it runs; null if it calls its function.
+  [[nodiscard]] const Value* closure_of(const Timer& timer) const;
+
   // In the order that they will run.
   [[nodiscard]] std::vector<const Timer*> all() const;
   [[nodiscard]] std::vector<const Timer*> all(Queue queue) const;
@@ -77,6 +99,7 @@ class Timers {
   [[nodiscard]] std::size_t count(Queue queue) const { return heaps_[queue].size(); }
 
   Atom& ended_timer;
+  Atom& function_kind;
 
   // Told of each timer that a committed transaction added or removed.
   std::function<void(const Timer&, bool is_added)> on_commit;
@@ -92,6 +115,7 @@ class Timers {
   static std::vector<const Timer*> in_order(Heap waiting);
   void link(Timer& timer);
   void unlink(Timer& timer);
+  void each_list(Timer& timer, const auto& visit);
   void enqueue(Timer& timer, Queue queue);
   void dequeue(const Timer& timer);
   static void sift(Heap& heap, std::size_t place, Waiting waiting);
@@ -99,11 +123,13 @@ class Timers {
   [[nodiscard]] std::size_t bucket_of(std::size_t hash) const { return hash & (buckets_.size() - 1); }
 
   Runtime& runtime_;
-  std::vector<Heap> heaps_{2};  // by queue
+  std::vector<Heap> heaps_{3};  // by queue
   std::vector<Queue> closed_queues_;
   std::size_t count_ = 0;
+  std::size_t hashed_count_ = 0;
+  Lookup<std::size_t> asking_counts_;           // by function: the frames of it that questions hold
   Lookup<std::size_t> counts_;                  // by function
-  std::vector<Timer::Link*> buckets_{nullptr};  // a power of two, and no fewer than the timers
+  std::vector<Timer::Link*> buckets_{nullptr};  // a power of two, and no fewer than are hashed
   Lookup<Timer::Link*> by_entity_;              // by index
   std::uint64_t last_id_ = 0;
   Journal::Kind added_;
