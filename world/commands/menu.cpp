@@ -16,7 +16,7 @@ constexpr int max_menu_ordinal = 12;
 // How narrow a pattern is, where `thing` has 2 and `item` 3.
 constexpr double narrowness_of_aspect = 4;
 constexpr double narrowness_of_entity = 6;
-constexpr double cost_of_second_part = 2;
+constexpr double cost_of_second_part = 0.75;
 
 struct MenuItem {
   const Atom* verb = nullptr;
@@ -127,8 +127,9 @@ class MenuMaker {
       item.action = {"command", command};
     } else if (rest.size() == 1 && rest.front().role == Slot::Role::noun) {
       // "give Grim the pie" is found from the pie.
-      const std::vector<Value> choices =
-          joint.empty() ? Arguments() : choices_for(form, definitions, head, joint);
+      if (joint.empty()) return;
+      add_with_holder(form, head, joint, item.weight);
+      const std::vector<Value> choices = choices_for(form, definitions, head, joint);
       if (choices.empty()) return;
       item.action = {"choices", choices};
     } else {
@@ -158,21 +159,36 @@ class MenuMaker {
         std::ranges::count(runtime_.hierarchy.ancestry(*term.atom()).order(), false, &Atom::is_aspect));
   }
 
+  [[nodiscard]] Value holder() const {
+    return thing_.is_entity() ? offers_.speaker().places.location(*thing_.as_entity()) : nullptr;
+  }
+
+  // What `in_all` says of the whole command, or nil.
+  Value in_all_with(const Form& form, const Value& other) {
+    Arguments whole{form.verb};
+    for (const Slot& slot : slots_of(form)) whole.push_back(slot.is_anchor() ? Value(slot.kind) : thing_);
+    whole.back() = other;
+    return offers_.ask_plainly("in_all", whole);
+  }
+
+  // For what is in a box, "take" means "take it from the box", and leaves nothing to choose.
+  void add_with_holder(const Form& form, const std::string& head, const std::string& joint, double weight) {
+    if (std::ranges::count(offers_.things(), holder()) == 0 || !in_all_with(form, holder()).is_true()) return;
+    const std::string command = spell(form, head, joint, holder());
+    if (!command.empty()) items_.push_back({form.verb, head, true, true, weight, {"command", command}});
+  }
+
   std::vector<Value> choices_for(const Form& form, const Offers::Definitions& definitions,
                                  const std::string& head, const std::string& joint) {
-    Dispatcher& in_all = runtime_.function("in_all", form.function->arity + 1);
     std::vector<Value> choices;
     std::set<std::string> labels;
     for (const Value& other : offers_.things_for(*form.verb)) {
       if (choices.size() == max_menu_choices) break;
-      const bool holds_it =
-          thing_.is_entity() && other == offers_.speaker().places.location(*thing_.as_entity());
-      if (other == thing_ || holds_it || offers_.taking(definitions, form.function->arity - 1, other).empty())
+      if (other == thing_ || other == holder() ||
+          offers_.taking(definitions, form.function->arity - 1, other).empty() ||
+          in_all_with(form, other) == Value(false)) {
         continue;
-      Arguments whole{form.verb};
-      for (const Slot& slot : slots_of(form)) whole.push_back(slot.is_anchor() ? Value(slot.kind) : thing_);
-      whole.back() = other;
-      if (runtime_.resolver.applies(in_all, whole) && !runtime_.vm.call(in_all, whole).is_true()) continue;
+      }
       const std::string label = offers_.noun_for(other);
       const std::string command = labels.insert(label).second ? spell(form, head, joint, other) : "";
       if (command.empty()) continue;

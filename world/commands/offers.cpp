@@ -109,29 +109,36 @@ Offers::Definitions Offers::taking(const Definitions& definitions, std::size_t p
 }
 
 bool Offers::is_likely(const Atom& verb, const Value& thing) {
+  const std::array<Value, 2> arguments{&verb, thing};
+  return ask_plainly("in_all", arguments).is_true() && ask_plainly("parser_prefers", arguments).is_true();
+}
+
+Value Offers::ask_plainly(std::string_view function, Args arguments) {
   const Journal::Mark mark = runtime_.journal.begin();
-  if (thing.is_entity()) {
+  for (const Value& thing : arguments) {
+    if (!thing.is_entity()) continue;
     Shape* plain = &runtime_.shapes[thing.shape()];
     for (Atom* aspect : std::vector(plain->attached)) {
-      if (is_hidden_aspect(*aspect)) plain = &runtime_.shapes.without(*plain, *aspect);
+      if (!is_evident(*aspect)) plain = &runtime_.shapes.without(*plain, *aspect);
     }
     if (plain->id != thing.shape()) runtime_.lifecycle.reshape(*thing.as_entity(), *plain);
   }
-  // An aspect of its kind cannot be taken off, so the definitions that ask for one are passed over.
-  const std::array<Value, 2> arguments{&verb, thing};
-  Dispatcher& in_all = runtime_.function("in_all", 2);
+  // An aspect of a kind cannot be taken off, so the definitions that ask for one are passed over.
+  const auto is_plain = [&](const Term& term) {
+    const Value argument = term.position > 0 ? arguments[term.position - 1] : Value();
+    return !argument.is_entity() || term.is_entity() || is_evident_of(*term.atom(), argument);
+  };
+  Dispatcher& dispatcher = runtime_.function(function, arguments.size());
   RankedDefinitions room;
   Definitions chain;
-  for (Chain at = runtime_.resolver.rank(in_all, arguments, room); chain.empty() || !is_end(&chain.back());
-       ++at) {
-    if (is_end(at) || !taking({*at}, 1, thing).empty()) chain.push_back(*at);
+  Chain at = runtime_.resolver.rank(dispatcher, arguments, room);
+  for (; !is_end(at); ++at) {
+    if (std::ranges::all_of((*at)->terms, is_plain)) chain.push_back(*at);
   }
-  const bool is_in_all =
-      !is_end(chain.data()) && runtime_.vm.call_chain(in_all, chain.data(), arguments).is_true();
-  const bool is_at_hand =
-      runtime_.vm.call_or_nil(runtime_.function("parser_prefers", 2), arguments).is_true();
+  chain.push_back(*at);
+  Value answer = is_end(chain.data()) ? Value() : runtime_.vm.call_chain(dispatcher, chain.data(), arguments);
   runtime_.journal.undo_to(mark);
-  return is_in_all && is_at_hand;
+  return answer;
 }
 
 Value Offers::known_as(const Value& thing) {

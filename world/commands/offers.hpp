@@ -35,7 +35,9 @@ class Offers {
   [[nodiscard]] Definitions definitions_of(const Form& form) const;
   [[nodiscard]] Definitions taking(const Definitions& definitions, std::size_t position, const Value& thing);
 
-  // `in_all` and `parser_prefers`, as if the thing had no hidden aspect.
+  // The function's answer if the things had no hidden aspects; nil if no definition would apply.
+  [[nodiscard]] Value ask_plainly(std::string_view function, Args arguments);
+  // By `in_all` and `parser_prefers`.
   [[nodiscard]] bool is_likely(const Atom& verb, const Value& thing);
 
   // Its name as it would be typed: plain, and with no article.
@@ -46,7 +48,6 @@ class Offers {
  private:
   [[nodiscard]] Value known_as(const Value& thing);
   [[nodiscard]] bool is_evident_of(const Atom& atom, const Value& thing);
-  [[nodiscard]] bool is_hidden_aspect(const Atom& atom) { return atom.is_aspect() && !is_evident(atom); }
 
   Runtime& runtime_;
   const Value actor_;
