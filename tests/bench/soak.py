@@ -12,7 +12,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 import harness
-from processes import HERE, ROOT, Console, Failure, expect, resident_bytes, scratch
+from processes import HERE, Console, Failure, expect, resident_bytes, scratch
 from servers import UNLIMITED, script_errors
 
 STAGES = 16  # each ends with an audit, and then a reload or a restart
@@ -20,6 +20,7 @@ BALANCED = '["items": 0, "coins": 0, "nowhere": 0]'
 DIRECTIONS = "north south east west northeast northwest southeast southwest up down".split()
 ODD_PHRASES = ["all", "it", "them", "me", "here", "2.coin", "all but", "{actor}", "<red>", "ünï 海", "9" * 30, ""]
 USUAL = ["look", "take <item>", "take all", "drop <item>", "examine <thing>", "inventory"]
+ANSWERS = ["1", "2", "yes", "."]  # to a menu, and to an editor
 
 
 class Soak:
@@ -29,6 +30,7 @@ class Soak:
         self.server = self.start()
         self.forms: list[str] = []
         self.nouns: list[str] = []
+        self.words: list[str] = []
 
     def start(self) -> harness.Server:
         return harness.Server(self.folder, "--state", "state", *UNLIMITED, world=self.folder / "world")
@@ -39,7 +41,7 @@ class Soak:
 
     def next_command(self, seen: str) -> str:
         """Mostly about what the player has just read, so that many commands succeed."""
-        words = set(re.findall(r"[a-z]+", seen.lower()))
+        words = set(re.findall(r"[a-z0-9]+", seen.lower()))
 
         def one_of(choices: list[str]) -> str:
             return self.random.choice([word for word in choices if word in words] or choices)
@@ -49,8 +51,15 @@ class Soak:
                 return self.random.choice(ODD_PHRASES)
             if place[0] == "<number>":
                 return str(self.random.randrange(12))
+            players = [word for word in words if re.fullmatch(r"(guest|soak)\d+", word)]
+            if players and place[0] in ("<creature>", "<player>", "<text>") and self.random.random() < 0.5:
+                return self.random.choice(sorted(players))
+            if place[0] in ("<spell>", "<recipe>"):
+                return self.random.choice(self.words)
             return one_of(DIRECTIONS if place[0] == "<direction>" else self.nouns)
 
+        if seen.rstrip().endswith(("?", "]")) and self.random.random() < 0.5:
+            return self.random.choice(ANSWERS)
         return re.sub(r"<[^>]*>", fill, self.random.choice(self.random.choice([["<direction>"], USUAL, self.forms])))
 
     async def visit(self, number: int) -> None:
@@ -111,6 +120,7 @@ class Soak:
     async def run(self, seconds: float) -> None:
         self.forms = self.ask("soak_forms()")
         self.nouns = sorted({name.split()[-1].lower() for name in self.ask("soak_nouns()") if name.strip()})
+        self.words = self.ask("soak_words()")
         players = [asyncio.create_task(self.play(number)) for number in range(self.players)]
         memory = []
         for stage in range(STAGES):
@@ -133,7 +143,7 @@ class Soak:
 
 def main() -> int:
     parser = argparse.ArgumentParser("./run soak", description=__doc__)
-    parser.add_argument("world", nargs="?", type=Path, default=ROOT / "data/worlds/saltmarsh", help="one on `stock`")
+    parser.add_argument("world", nargs="?", type=Path, default=HERE / "soak_world", help="one on `stock`")
     parser.add_argument("--minutes", type=float, default=20, help="default 20")
     parser.add_argument("--players", type=int, default=500, help="default 500")
     parser.add_argument("--seed", type=int, default=1)
