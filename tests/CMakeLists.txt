@@ -33,7 +33,7 @@ foreach(world ${worlds})
   set_tests_properties(${world}:check PROPERTIES FAIL_REGULAR_EXPRESSION "warning:")
 endforeach()
 
-# The system's Python is the one that sees the system's Selenium.
+# The system's Python is the one that sees the system's websocket package.
 find_program(ILK_PYTHON python3 HINTS /usr/bin REQUIRED)
 
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)

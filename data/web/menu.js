@@ -5,6 +5,8 @@ import { button, byId, html, onTap } from "./dom.js";
 /** @typedef {{label: string, likely?: boolean, command?: string, start?: string, choices?: Item[]}} Item */
 
 const MARGIN = 8;
+// Of the commands for a thing; the rest are under "more".
+const MOST_AT_FIRST = 7;
 
 export class Menu {
   #dialog = byId("menu", HTMLDialogElement);
@@ -50,7 +52,10 @@ export class Menu {
     const { title, anchor, extras } = this.#wanted;
     this.#wanted = null;
     this.#dialog.classList.toggle("wide", id === null);
-    this.#list(title, [...verbs, ...extras], anchor);
+    const items = [...verbs, ...extras];
+    const first = items.filter((item) => item.likely).slice(0, id === null ? undefined : MOST_AT_FIRST);
+    const rest = items.filter((item) => !first.includes(item));
+    this.#list(title, first.length > 0 && rest.length > 0 ? [...first, { label: "more", choices: rest }] : items, anchor);
   }
 
   close() {
@@ -64,12 +69,9 @@ export class Menu {
    * @param {DOMRect} anchor
    */
   #list(title, items, anchor) {
-    const likely = items.filter((item) => item.likely !== false);
-    const rest = items.filter((item) => item.likely === false).map((item) => ({ ...item, likely: true }));
-    const shown = likely.length > 0 && rest.length > 0 ? [...likely, { label: "more", choices: rest }] : items;
-    const buttons = shown.map((item) =>
+    const buttons = items.map((item) =>
       button(item.command ? item.label : `${item.label}…`, () => {
-        if (item.choices) return this.#list(item.choices === rest ? title : `${title}: ${item.label}`, item.choices, anchor);
+        if (item.choices) return this.#list(`${title}: ${item.label}`, item.choices, anchor);
         this.close();
         if (item.command) this.#actions.give(item.command);
         else this.#actions.start(item.start ?? "");

@@ -22,6 +22,7 @@ from typing import NamedTuple
 ROOT = Path(__file__).resolve().parents[2]
 ILK = Path(os.environ.get("ILK", ROOT / "build" / "ilk")).resolve()
 WORLD = Path(__file__).resolve().parent / "world"
+MANOR = WORLD.parent / "manor"
 PATIENCE = 60  # seconds; only a failing test waits this long
 PASSWORD = "open sesame"
 
