@@ -267,14 +267,11 @@ Chain SystemRun::select(Dispatcher& dispatcher, Args arguments) {
     return (selection_.only != nullptr && selection_.only != definition) ||
            has(selection_.left_out, definition);
   };
-  if ((selection_.needed != nullptr && !is_in_call(selection_.needed)) ||
-      std::ranges::any_of(selection_.shunned, is_in_call)) {
-    selected_.clear();
-  } else if (dispatcher.is_hook) {
-    std::erase_if(selected_, is_unwanted);
-  } else if (!selected_.empty() && is_unwanted(selected_.front())) {
-    selected_.clear();
-  }
+  const bool is_call_wanted = (selection_.needed == nullptr || is_in_call(selection_.needed)) &&
+                              std::ranges::none_of(selection_.shunned, is_in_call) &&
+                              (dispatcher.is_hook || selected_.empty() || !is_unwanted(selected_.front()));
+  if (!is_call_wanted) selected_.clear();
+  if (dispatcher.is_hook) std::erase_if(selected_, is_unwanted);
   selected_.push_back(table_.end_of_chain());
   return selected_.data();
 }

@@ -18,6 +18,7 @@ void join(StoreLedger& ledger, LiveWorld& live, Server& server, Log& log) {
   Sessions& sessions = server.sessions();
   live.attach(sessions);
   live.on_clock_ran = [&ledger] { ledger.waive_wait_for_changes(); };
+  live.pacemaker().is_store_behind = [&ledger] { return ledger.is_behind(); };
   ledger.on_durable = [&sessions](Ticket ticket) { sessions.durable(ticket); };
   ledger.on_failure = [&sessions, &server, &log](const std::string& error) {
     log.write("error: " + error);

@@ -32,6 +32,8 @@ class LiveWorld final : public Game {
     pacemaker_.after_work();
   }
 
+  [[nodiscard]] Pacemaker& pacemaker() { return pacemaker_; }
+
   // Called after each slice of the clock, before its output is given a ticket.
   std::function<void()> on_clock_ran;
   // Runs an admin's `@ ENTRY`.

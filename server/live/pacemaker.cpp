@@ -48,7 +48,7 @@ void Pacemaker::beat() {
   const TimePoint start = std::chrono::steady_clock::now();
   const WorldTime target = world_time(start);
   before_slice_();
-  clock_->run_until(target, start + clock_slice);
+  clock_->run_until(target, start + clock_slice, !is_store_behind());
   after_slice_();
   // One call cannot be sliced. After a long one, players get a moment before the next.
   const Duration took = std::chrono::steady_clock::now() - start;

@@ -17,6 +17,10 @@ class Pacemaker {
   Pacemaker(EventLoop& loop, std::function<void()> before_slice, std::function<void()> after_slice)
       : loop_(loop), before_slice_(std::move(before_slice)), after_slice_(std::move(after_slice)) {}
 
+  // While this says so, work that has had its share waits. It could change the world faster than the store
+  // gathers it, and the store would then have to take all at once.
+  std::function<bool()> is_store_behind = [] { return false; };
+
   // From now on, and from the time that this clock shows.
   void drive(Clock& clock);
 

@@ -36,6 +36,8 @@ class StoreLedger final : public Ledger {
   // No one is to wait for what has changed since the last ticket: the clock did it.
   void waive_wait_for_changes();
 
+  [[nodiscard]] bool is_behind() const { return error_.empty() && saver_->is_behind(); }
+
   // A ticket for everything so far, whoever changed it.
   Ticket ticket_for_all();
 

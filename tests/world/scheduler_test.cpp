@@ -106,6 +106,19 @@ TEST_CASE("a slow definition holds up neither the clock, timers, nor other defin
   CHECK(ask("sum([r.chores for r in all(rat)])") == std::to_string(chores));
 }
 
+TEST_CASE("many slow definitions hold up a healthy one for about two calls each, and only once") {
+  std::string code = yard;
+  for (int i = 0; i < 10; ++i)
+    code += fmt::format("atom k{0} is rat\n<tick r:k{0}>: do toil(1000000); r.chores += 1 end\n", i);
+  TestWorld ask(code + "<tick c:creature>: c.beats += 1\nentity last is creature");
+  ask("for k in kinds(rat) do for i in 1..500 do create(k) end end");
+  while (ask("last.beats") == "0") give_slices(ask.world.clock, 1, 1);
+  const int chores = std::stoi(ask("sum([r.chores for r in all(rat)])"));
+  CHECK(chores < 27);
+  while (ask("last.beats") == "1") give_slices(ask.world.clock, 2, 1);
+  CHECK(ask("sum([r.chores for r in all(rat)])") == std::to_string(chores));
+}
+
 TEST_CASE("a long system that keeps its period keeps each call whole, and visits everyone once") {
   TestWorld ask(yard + R"(
     <tick r:rat>: do toil(20000); r.chores += 1 end
@@ -252,6 +265,30 @@ TEST_CASE("a repeating timer that an error ended outlasts a restart, and can be 
   CHECK(game.world().clock.resume("") == "Resumed 1 timer.");
   CHECK(game("advance(3); [r.chores for r in all(rat)]") == "[0, 3, 3]");
   CHECK(stopped(game.world()).empty());
+}
+
+TEST_CASE("timers of function values have a quota for each, and can be resumed if they repeat") {
+  TestWorld ask(yard + R"(
+    <breed>: for i in 1..2 do after(0, () -> breed()) end
+    <chime n:int>: do print(n / rings()); after(1, () -> chime(n)) end
+  )");
+  ask.world.runtime.state.quota.limits.timers = 20;
+  ask("breed(); advance(1)");
+  CHECK_HAS(stopped(ask.world), "w.ilk:14 is paused");
+  ask("rings() = 1; chime(6); rings() = 0; after(1, () -> 1 / rings()); advance(2); rings() = 2");
+  CHECK_HAS(stopped(ask.world), "An error ended the repeating timer", "chime");
+  CHECK(ask.world.clock.resume("function") == "Resumed 1 definition and 1 timer.");
+  CHECK(ask("advance(1.5)") == "3\n3");
+}
+
+TEST_CASE("waiting calls that keep passing a limit are paused, and go on afterwards") {
+  TestWorld ask(yard + "<nap r:rat>: do await pause(1); while rings() == 0 do end; r.chores += 1 end");
+  ask.world.runtime.budget.limits.steps = 50'000;
+  ask("for i in 1..10 do nap(create(rat)) end; advance(2)");
+  CHECK_HAS(stopped(ask.world), "<nap", "with 10 of its timers due");
+  ask("rings() = 1");
+  CHECK(ask.world.clock.resume("nap") == "Resumed 1 definition.");
+  CHECK(ask("advance(0); tally([r.chores for r in all(rat)])") == "[1: 10]");
 }
 
 TEST_CASE("a long advance is undone whole, and its journal does not grow with the time") {

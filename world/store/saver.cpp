@@ -8,6 +8,7 @@ namespace ilk {
 namespace {
 
 constexpr std::size_t rows_between_looks_at_the_time = 64;
+constexpr std::size_t bytes_of_a_long_row = 4096;
 
 // A world that changes faster than it is gathered would never be saved. This round does not pause.
 constexpr int last_round = 6;
@@ -44,6 +45,8 @@ bool Saver::gather(Image& batch, Deadline deadline) {
   code.put_new(batch.code);
   return true;
 }
+
+bool Saver::is_behind() const { return rounds_ >= last_round - 3; }
 
 void Saver::put_clock(Rows& facts) const {
   std::string row;
@@ -89,8 +92,9 @@ bool Saver::put_pending(Image& batch, Deadline deadline) {
         batch.entities.add({entity.number, {}, row_of(entity)});
       entities_.pop_back();
     }
-    if (count % rows_between_looks_at_the_time == 0 && std::chrono::steady_clock::now() > deadline)
-      return false;
+    const bool is_time_to_look =
+        count % rows_between_looks_at_the_time == 0 || row_.size() > bytes_of_a_long_row;
+    if (is_time_to_look && std::chrono::steady_clock::now() > deadline) return false;
   }
   return true;
 }

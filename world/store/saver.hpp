@@ -24,6 +24,8 @@ class Saver {
 
   // Adds to the batch, and gives true once it may be written; or false if the deadline came first.
   bool gather(Image& batch, Deadline deadline = Deadline::max());
+  // Whether the world keeps changing faster than it is gathered, so that soon a round will not pause.
+  [[nodiscard]] bool is_behind() const;
 
   // The whole world, with its transient fields and with no records. It completes the batch too, since a
   // world that is restored from the snapshot will take all of that as saved.

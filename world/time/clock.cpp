@@ -112,7 +112,7 @@ bool Clock::work_towards(WorldTime target) {
   return true;
 }
 
-bool Clock::run_until(WorldTime target, std::chrono::steady_clock::time_point deadline) {
+bool Clock::run_until(WorldTime target, std::chrono::steady_clock::time_point deadline, bool with_lanes) {
   const auto is_late = [&] { return std::chrono::steady_clock::now() >= deadline; };
   do {
     while (work_towards(target)) {
@@ -121,7 +121,7 @@ bool Clock::run_until(WorldTime target, std::chrono::steady_clock::time_point de
       if (has_more && is_late()) return false;
     }
     scheduler.rest();
-    if (!scheduler.work_on_lanes()) return true;
+    if (!with_lanes || !scheduler.work_on_lanes()) return true;
   } while (!is_late());
   return false;
 }

@@ -21,8 +21,9 @@ class Clock {
 
   // For a server. Runs what is due up to `target`, skipping each period that a later one has overtaken, and
   // gives true; or false if the deadline came first, when the next call goes on from there. With nothing
-  // due it only sets the time, cheaply, so call it before each command.
-  bool run_until(WorldTime target, std::chrono::steady_clock::time_point deadline);
+  // due it only sets the time, cheaply, so call it before each command. Without its lanes, only what is
+  // within its share runs.
+  bool run_until(WorldTime target, std::chrono::steady_clock::time_point deadline, bool with_lanes = true);
 
   // When there is next something to do, if ever. Any transaction may change this.
   [[nodiscard]] std::optional<WorldTime> next_due();

@@ -3,6 +3,7 @@
 #include <map>
 #include <unordered_set>
 
+#include "functions/table/routine.hpp"
 #include "functions/value/show.hpp"
 
 namespace ilk {
@@ -18,45 +19,73 @@ Atom* function_of(const Timer& ended) {
   return !ended.arguments.empty() && ended.arguments[0].is_atom() ? ended.arguments[0].as_atom() : nullptr;
 }
 
-// Whether the function's code, or any that it calls or names, has the function for a value, as `after` needs.
-bool leads_back_to_itself(const Table& table, Atom& function) {
-  std::vector<Atom*> to_read{&function};
-  std::unordered_set<const Atom*> met{&function};
-  const auto meet = [&](Atom* other) {
-    if (met.insert(other).second) to_read.push_back(other);
-  };
-  while (!to_read.empty()) {
-    Atom& next = *to_read.back();
-    to_read.pop_back();
-    for (const Definition* definition : table.reachable(next)) {
-      const Code* code = definition->body.code.get();
-      if (code == nullptr) continue;
-      for (const Value& constant : code->constants) {
-        if (constant.is_atom() && constant.as_atom() == &function) return true;
-        if (constant.is_atom()) meet(constant.as_atom());
-      }
-      for (const Instruction& at : code->instructions) {
-        if (at.op == Op::load_function && &next == &function) return true;
-        if (at.op == Op::dot || at.op == Op::call1 || at.op == Op::call2 || at.op == Op::call)
-          meet(&at.dispatcher->function.name);
-      }
+// Finds whether a function or a function value can set a timer of itself: whether its code, or any that it
+// calls or names, has it for a value, as `after` needs.
+class LoopFinder {
+ public:
+  LoopFinder(const Table& table, const Value& callee) : table_(table), callee_(callee) {}
+
+  bool finds_one() {
+    follow(callee_);
+    const std::size_t own_count = to_read_.size();
+    for (std::size_t i = 0; !is_found_ && i < to_read_.size(); ++i) read(*to_read_[i], i < own_count);
+    return is_found_;
+  }
+
+ private:
+  void follow(const Definition& definition) {
+    const Code* code = definition.body.code.get();
+    if (code != nullptr && met_.insert(code).second) to_read_.push_back(code);
+  }
+  void follow(Atom& function) {
+    if (!met_.insert(&function).second) return;
+    for (const Definition* definition : table_.reachable(function)) follow(*definition);
+  }
+  void follow(const Value& value) {
+    if (value.is_atom()) follow(*value.as_atom());
+    if (value.is_function()) follow(part_of(value).routine->definition);
+  }
+  void meet(const Piece& piece) {
+    is_found_ |= callee_.is_function() && callee_.as_closure().piece() == piece;
+    follow(static_cast<const RoutinePart&>(piece).routine->definition);
+  }
+
+  void read(const Code& code, bool is_own) {
+    for (const Value& constant : code.constants) {
+      is_found_ |= constant.is_atom() && constant == callee_;
+      constant.is_function() ? meet(constant.as_closure().piece()) : follow(constant);
+    }
+    for (const Instruction& at : code.instructions) {
+      is_found_ |= at.op == Op::load_function && is_own;
+      if (at.op == Op::make_function) meet(*at.piece);
+      if (at.op == Op::call1 || at.op == Op::call2 || at.op == Op::call) follow(at.dispatcher->function.name);
     }
   }
-  return false;
-}
+
+  const Table& table_;
+  const Value& callee_;
+  std::vector<const Code*> to_read_;
+  std::unordered_set<const void*> met_;
+  bool is_found_ = false;
+};
 
 }  // namespace
 
-bool EndedTimers::may_repeat(Atom& function) {
+bool EndedTimers::may_repeat(Atom& function, Args arguments) {
   if (std::exchange(version_, runtime_.table.code_version()) != runtime_.table.code_version())
     may_repeat_.clear();
-  const auto [known, is_new] = may_repeat_.try_emplace(&function);
-  if (is_new) known->second = leads_back_to_itself(runtime_.table, function);
+  const Piece* piece = timers_.piece_of(function, arguments);
+  const auto [known, is_new] =
+      may_repeat_.try_emplace(piece != nullptr ? static_cast<const void*>(piece) : &function);
+  if (is_new)
+    known->second =
+        LoopFinder(runtime_.table, piece != nullptr ? arguments[0] : Value::reference(&function, 0))
+            .finds_one();
   return known->second;
 }
 
 void EndedTimers::keep_if_repeating(Atom& function, Args arguments, WorldTime now) {
-  if (!may_repeat(function) || timers_.has(function, arguments)) return;
+  if (!may_repeat(function, arguments) || timers_.has(function, arguments)) return;
   const std::vector<Value> call = with_function(function, arguments);
   if (!timers_.has(timers_.ended_timer, call)) timers_.add(now, timers_.ended_timer, call);
 }

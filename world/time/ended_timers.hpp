@@ -20,12 +20,12 @@ class EndedTimers {
   [[nodiscard]] std::string report() const;
 
  private:
-  [[nodiscard]] bool may_repeat(Atom& function);
+  [[nodiscard]] bool may_repeat(Atom& function, Args arguments);
 
   Runtime& runtime_;
   Timers& timers_;
-  std::uint64_t version_ = 0;  // of the table
-  std::unordered_map<const Atom*, bool> may_repeat_;
+  std::uint64_t version_ = 0;                         // of the table
+  std::unordered_map<const void*, bool> may_repeat_;  // by function, or by the piece of a function value
 };
 
 }  // namespace ilk

@@ -20,9 +20,11 @@ constexpr std::int64_t steps_an_error = 5'000;
 constexpr std::size_t strikes_to_pause = 3;
 constexpr WorldTime time_to_forgive = 60 * time_a_second;
 
+// The rest of a system has healthy definitions in it, so it goes well ahead of those split off from it.
+constexpr std::int64_t favour_for_the_rest = 16;
+
 // A reload takes longer than this for each entity anyway.
 constexpr std::int64_t steps_to_finish_an_entity = 100;
-constexpr std::int64_t steps_of_a_slow_call = 200'000;
 
 }  // namespace
 
@@ -87,7 +89,8 @@ bool ClockScheduler::work_on_line() {
   spent_in_line_ += work_on(job);
   if (job.is_over()) {
     line_.pop_front();
-  } else if (has_lanes_ && job.spent > 2 * steps_a_share) {  // and no definition was found to blame
+  } else if (has_lanes_ &&
+             (job.spent > 2 * steps_a_share || (job.is_wary && spent_in_line_ > steps_of_a_late_line))) {
     lanes_.push_back({lanes_front_, std::move(job)});
     line_.pop_front();
   }
@@ -100,7 +103,7 @@ bool ClockScheduler::work_on_lanes() {
   const auto lane = std::ranges::min_element(lanes_, {}, &Lane::spent);
   lanes_front_ = lane->spent;
   if (std::optional<Job>& job = lane->job) {
-    lane->spent += work_on(*job);
+    lane->spent += work_on(*job) / (job->owner == nullptr ? favour_for_the_rest : 1);
     if (!job->is_over()) return true;
     // The others have gone on without its owner, so the period that it missed is for the owner alone.
     if (job->has_missed_period) {

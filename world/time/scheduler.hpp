@@ -68,6 +68,9 @@ class ClockScheduler {
   std::size_t resume(std::string_view name);
 
  private:
+  // One call of this many steps is felt: half a millisecond.
+  static constexpr std::int64_t steps_of_a_slow_call = 200'000;
+
   // A time that a definition passed a limit, and its timer if it had one.
   struct Strike {
     WorldTime at;
@@ -92,6 +95,7 @@ class ClockScheduler {
     std::int64_t spent = 0;          // since it began, or was last split
     std::int64_t last_slice = 0;
     bool has_missed_period = false;
+    bool is_wary = false;  // it has split off a slow definition, and may have more
 
     [[nodiscard]] bool is_over() const { return has_begun && (!run || run->is_finished()); }
   };

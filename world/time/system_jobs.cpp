@@ -8,6 +8,8 @@ namespace {
 // cache.
 constexpr std::int64_t steps_a_slice = 10'000;
 
+constexpr std::int64_t steps_a_measure = 100;
+
 // About what a server does when it does nothing else.
 constexpr double steps_a_second = 300e6;
 
@@ -32,10 +34,15 @@ std::int64_t ClockScheduler::work_on(Job& job) {
   if (!std::exchange(job.has_begun, true)) plan(job);
   if (job.is_over()) return 0;
   const bool may_split = has_lanes_ && job.owner == nullptr;
-  const Cost cost = may_split && job.spent > share() ? run_measured_call(job) : run_slice(job);
+  const bool has_had_share = job.spent > share();
+  const bool is_suspect = has_had_share || (job.is_wary && job.last_slice > steps_of_a_slow_call);
+  const Cost cost = may_split && is_suspect ? run_measured_call(job) : run_slice(job);
   job.spent += job.last_slice;
-  if (may_split && cost.definition != nullptr && !job.is_over() && !is_paused(cost.definition))
-    split(job, cost);
+  if (may_split && cost.definition != nullptr && !job.is_over() && !is_paused(cost.definition)) {
+    const bool is_slow = cost.steps > steps_of_a_slow_call;
+    if (is_slow || has_had_share) split(job, cost);
+    job.is_wary = job.is_wary || is_slow;
+  }
   return job.last_slice;
 }
 
@@ -84,7 +91,7 @@ ClockScheduler::Cost ClockScheduler::run_measured_call(Job& job) {
   });
   judge(outcome, *job.system, running);
   if (running == nullptr && !job.is_over()) return run_slice(job);
-  job.last_slice = outcome.steps;
+  job.last_slice = outcome.steps + steps_a_measure;
   return outcome ? costliest : Cost{running, outcome.steps};
 }
 
@@ -112,7 +119,7 @@ void ClockScheduler::split(Job& job, Cost cost) {
     return true;
   });
   job.spent = 0;
-  if (part.run) lanes_.push_back({lanes_front_, std::move(part)});
+  if (part.run) lanes_.push_back({lanes_front_ + cost.steps, std::move(part)});
 }
 
 }  // namespace ilk

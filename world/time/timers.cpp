@@ -163,13 +163,23 @@ void Timers::each_list(Timer& timer, const auto& visit) {
   }
 }
 
+const Piece* Timers::piece_of(const Atom& function, Args arguments) const {
+  const bool has_one = &function == &function_kind && !arguments.empty() && arguments[0].is_function();
+  return has_one ? &arguments[0].as_closure().piece() : nullptr;
+}
+
+std::size_t& Timers::count_of(const Atom& function, Args arguments) {
+  const Piece* piece = piece_of(function, arguments);
+  return piece != nullptr ? piece_counts_[piece] : counts_.at(function.id);
+}
+
 void Timers::link(Timer& timer) {
   if (is_hashed(timer) && hashed_count_++ == buckets_.size()) add_buckets();
   enqueue(timer, timer.function == &ended_timer ? ended_queue
                  : timer.is_question()          ? question_queue
                                                 : main_queue);
   ++count_;
-  ++counts_.at(timer.function->id);
+  ++count_of(*timer.function, timer.arguments);
   each_list(timer, [&](Timer::Link*& head, Timer::Link& link) { push_front(head, link, timer); });
   if (timer.is_question())
     WaitingFrame::each(timer.arguments[0],
@@ -180,7 +190,7 @@ void Timers::unlink(Timer& timer) {
   hashed_count_ -= is_hashed(timer) ? 1 : 0;
   dequeue(timer);
   --count_;
-  --counts_.at(timer.function->id);
+  --count_of(*timer.function, timer.arguments);
   each_list(timer, take_out);
   if (timer.is_question())
     WaitingFrame::each(timer.arguments[0],
@@ -188,7 +198,7 @@ void Timers::unlink(Timer& timer) {
 }
 
 void Timers::add(WorldTime due, Atom& function, Args arguments, std::uint64_t id) {
-  runtime_.state.quota.admit_timer(function, counts_.get(function.id), runtime_.entities.count());
+  runtime_.state.quota.admit_timer(function, count_of(function, arguments), runtime_.entities.count());
   runtime_.budget.allocate(bytes_a_timer);
   runtime_.budget.spend(steps_a_timer);
   std::uint64_t weight = 0;

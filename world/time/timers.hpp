@@ -91,6 +91,9 @@ class Timers {
   // The function value or waiting call that it runs; null if it calls its function.
   [[nodiscard]] const Value* closure_of(const Timer& timer) const;
 
+  // The code of the function value that a timer with this tuple would run, if it would run one.
+  [[nodiscard]] const Piece* piece_of(const Atom& function, Args arguments) const;
+
   // In the order that they will run.
   [[nodiscard]] std::vector<const Timer*> all() const;
   [[nodiscard]] std::vector<const Timer*> all(Queue queue) const;
@@ -113,6 +116,7 @@ class Timers {
   using Heap = std::vector<Waiting>;
 
   static std::vector<const Timer*> in_order(Heap waiting);
+  std::size_t& count_of(const Atom& function, Args arguments);
   void link(Timer& timer);
   void unlink(Timer& timer);
   void each_list(Timer& timer, const auto& visit);
@@ -127,8 +131,9 @@ class Timers {
   std::vector<Queue> closed_queues_;
   std::size_t count_ = 0;
   std::size_t hashed_count_ = 0;
-  Lookup<std::size_t> asking_counts_;           // by function: the frames of it that questions hold
-  Lookup<std::size_t> counts_;                  // by function
+  Lookup<std::size_t> asking_counts_;  // by function: the frames of it that questions hold
+  Lookup<std::size_t> counts_;         // by function
+  std::unordered_map<const Piece*, std::size_t> piece_counts_;  // each function value has a quota of its own
   std::vector<Timer::Link*> buckets_{nullptr};  // a power of two, and no fewer than are hashed
   Lookup<Timer::Link*> by_entity_;              // by index
   std::uint64_t last_id_ = 0;
