@@ -36,6 +36,9 @@ class Host {
   virtual void send(std::uint64_t player, const std::string& text) = 0;
   virtual void send_gmcp(std::uint64_t player, const std::string& name, const Value& value) = 0;
 
+  // All that a player is told of a script's error.
+  virtual void apologize(std::uint64_t player, const std::string& text) { send(player, text); }
+
   // The player is to be shown the prompt afresh, as after a line of their own.
   virtual void renew_prompt(std::uint64_t /*player*/) {}
 

@@ -74,8 +74,8 @@ Outcome Players::act(const Value& actor, const std::function<bool()>& work) {
 bool Players::tell(const Value& actor, const Outcome& outcome) {
   if (!actor.is_entity() || !is_connected(*actor.as_entity())) return false;
   const bool has_failed = outcome.status == Outcome::Status::failed;
-  if (!has_failed || !outcome.message.empty())
-    send(actor, has_failed ? outcome.message : "Something went wrong, so nothing happened.");
+  if (!has_failed) post(*actor.as_entity(), apology, "Something went wrong, so nothing happened.");
+  if (has_failed && !outcome.message.empty()) send(actor, outcome.message);
   return has_failed;
 }
 
@@ -98,6 +98,7 @@ void Players::deliver(std::uint64_t player, Message message, const Value& conten
   if (held_) return held_->emplace_back(player, message, content), void();
   switch (message) {
     case line: return host_.send(player, content.as_string());
+    case apology: return host_.apologize(player, content.as_string());
     case gmcp: return host_.send_gmcp(player, content.as_list()[0].as_string(), content.as_list()[1]);
     case prompt: return host_.renew_prompt(player);
     case close: return host_.close(player);

@@ -44,7 +44,7 @@ class Players {
   void release_messages();
 
  private:
-  enum Message : std::uint8_t { line, gmcp, prompt, close };
+  enum Message : std::uint8_t { line, apology, gmcp, prompt, close };
 
   void post(const Entity& player, Message message, Value content);
   void deliver(std::uint64_t player, Message message, const Value& content);

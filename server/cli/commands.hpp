@@ -12,14 +12,18 @@ namespace ilk {
 // Transcripts are played with this seed unless told otherwise, so that they repeat.
 constexpr std::uint64_t default_seed = 1;
 
+struct TestOptions {
+  std::vector<std::filesystem::path> transcripts;
+  bool updates = false;
+};
+
 int run_check(const std::filesystem::path& world);
 int run_check_state(const std::filesystem::path& world, const std::filesystem::path& state);
 int run_console(const std::filesystem::path& world, std::uint64_t seed);
 int run_live_console(const std::filesystem::path& state);
 int run_export(const std::filesystem::path& world, const std::filesystem::path& state, bool only_built);
 int run_play(const std::filesystem::path& world, std::uint64_t seed);
-int run_test(const std::filesystem::path& world, std::vector<std::filesystem::path> transcripts,
-             std::uint64_t seed);
+int run_test(const std::filesystem::path& world, TestOptions options, std::uint64_t seed);
 int run_graph(const std::filesystem::path& world, bool draws_map);
 int run_new(const std::filesystem::path& folder);
 int run_import_circle(const std::filesystem::path& from, const std::filesystem::path& to);

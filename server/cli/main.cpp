@@ -126,9 +126,12 @@ class CommandLine {
     seed_option(play);
 
     CLI::App& test = command(app_, "test", "Replay transcripts, each on a fresh world", "ilk test myworld",
-                             [this] { return run_test(world_, files_, seed_); });
+                             [this] { return run_test(world_, test_, seed_); });
     world_option(test).required();
-    test.add_option("FILE", files_, "Transcripts; by default all in the world's tests/")->type_name("");
+    test.add_option("FILE", test_.transcripts, "Transcripts; by default all in the world's tests/")
+        ->type_name("");
+    test.add_flag("--update", test_.updates,
+                  "Rewrite the replies that differ, keeping comments and each ... that fits");
     seed_option(test);
 
     CLI::App& console =
@@ -179,7 +182,7 @@ class CommandLine {
   std::filesystem::path world_;
   std::filesystem::path state_;
   std::filesystem::path foreign_world_;
-  std::vector<std::filesystem::path> files_;
+  TestOptions test_;
   std::uint64_t seed_ = default_seed;
   bool draws_map_ = false;
   bool exports_built_ = false;

@@ -4,25 +4,26 @@
 
 namespace ilk {
 
-int run_test(const std::filesystem::path& world, std::vector<std::filesystem::path> transcripts,
-             std::uint64_t seed) {
+int run_test(const std::filesystem::path& world, TestOptions options, std::uint64_t seed) {
   if (has_ending(world, ".transcript")) refuse("name the world first: ilk test WORLD {}", world.string());
-  const LoadOptions options{world, data_folder(), true};
+  const LoadOptions files{world, data_folder(), true};
+  std::vector<std::filesystem::path>& transcripts = options.transcripts;
   if (transcripts.empty()) {
     const std::filesystem::path folder = tests_folder(world);
     if (std::filesystem::is_directory(folder)) transcripts = files_below(folder, {".transcript"});
     if (transcripts.empty()) {
-      const Stage loads_at_least(options, seed);
+      const Stage loads_at_least(files, seed);
       refuse("there is no .transcript file in {}", folder.string());
     }
   }
   std::size_t failed = 0;
   for (const std::filesystem::path& file : transcripts) {
-    const std::string transcript = read_file(file);
-    Stage stage(options, seed);
-    const std::string report = replay_transcript(stage, file.string(), transcript);
-    failed += report.empty() ? 0 : 1;
-    fmt::print("{} {}\n{}", report.empty() ? "ok  " : "FAIL", file.string(), report);
+    static_cast<void>(read_file(file));  // a wrong name is no failed test
+    Stage stage(files, seed);
+    const auto [faults, changes, has_updated] = replay_transcript(stage, file, options.updates);
+    failed += faults.empty() ? 0 : 1;
+    const std::string_view verdict = !faults.empty() ? "FAIL" : has_updated ? "updated" : "ok  ";
+    fmt::print("{} {}\n{}{}", verdict, file.string(), has_updated ? changes : "", faults);
     std::fflush(stdout);
   }
   fmt::print("{} passed, {} failed\n", transcripts.size() - failed, failed);

@@ -69,7 +69,7 @@ std::vector<Stage::Line> Stage::perform(const Cue& cue) {
   }
   const bool has_joined = join(cue.who);
   for (Line& line : lines_) {
-    if (!line.who.empty()) line = {"", written(line, cue)};  // the arrival is no part of the reply
+    if (!line.who.empty()) line = {"", written(line, cue), line.is_error};  // the arrival is no part of the reply
   }
   if (has_joined) {
     world_.input(actors_[cue.who].number, sanitize(cue.text));
@@ -122,9 +122,16 @@ void Stage::show(const std::string& who, std::string_view text) {
 
 void Stage::send(std::uint64_t player, const std::string& text) { show(names_[player], text); }
 
+void Stage::apologize(std::uint64_t player, const std::string& text) {
+  send(player, text);
+  lines_.back().is_apology = true;
+}
+
 // A player is told only that something went wrong, so there the cause is a remark.
 void Stage::report(const ErrorReport& error) {
+  const std::size_t first = lines_.size();
   show(cue_.who.empty() ? cue_.viewer() : "", "error: " + error.summary);
+  lines_[first].is_error = true;
   if (!error.trace.empty() && !cue_.who.empty())
     show("", std::string_view(error.trace).substr(0, error.trace.size() - 1));
 }

@@ -24,8 +24,10 @@ struct Cue {
 class Stage final : public Host {
  public:
   struct Line {
-    std::string who;  // who saw it; empty for a remark, such as a trace, which no test compares
+    std::string who;  // who saw it; empty for a remark, such as a trace, which is no part of a reply
     std::string text;
+    bool is_error = false;  // a script's, which a transcript must spell out
+    bool is_apology = false;  // what a player was told of one
   };
 
   static constexpr std::string_view tester = "tester";
@@ -48,6 +50,7 @@ class Stage final : public Host {
   ClientInfo screen;
 
   void send(std::uint64_t player, const std::string& text) override;
+  void apologize(std::uint64_t player, const std::string& text) override;
   void send_gmcp(std::uint64_t /*player*/, const std::string& /*name*/, const Value& /*value*/) override {}
   void close(std::uint64_t player) override { leaving_.push_back(player); }
   [[nodiscard]] bool is_make_believe() const override { return true; }

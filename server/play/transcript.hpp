@@ -1,12 +1,16 @@
-// Replays a transcript on a stage, and says where the two part.
+// Replays a transcript on a stage, and says where the two part, or makes the transcript follow.
 #pragma once
 
 #include "server/play/stage.hpp"
 
 namespace ilk {
 
-// Empty if every reply is as written; otherwise a diff for each input whose reply is not.
-[[nodiscard]] std::string replay_transcript(Stage& stage, std::string_view file_name,
-                                            std::string_view transcript);
+struct Replayed {
+  std::string faults;  // a diff for each reply that is not as written, and each error that is not spelled out
+  std::string changes;  // the same, for those that have been rewritten instead
+  bool has_updated = false;
+};
+
+[[nodiscard]] Replayed replay_transcript(Stage& stage, const std::filesystem::path& file, bool updates);
 
 }  // namespace ilk

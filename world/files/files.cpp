@@ -1,6 +1,7 @@
 #include "world/files/files.hpp"
 
 #include <iconv.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
@@ -56,6 +57,22 @@ std::string read_file(const fs::path& path) {
   if (text.find('\n') == std::string::npos)
     std::ranges::replace(text, '\r', '\n');  // lines that end in CR alone
   return text;
+}
+
+void replace_file(const fs::path& path, std::string_view text) {
+  const fs::path target = fs::canonical(path);
+  const fs::path draft = target.parent_path() / fmt::format(".ilk-draft-{}", getpid());
+  std::ofstream file(draft, std::ios::binary);
+  file << text;
+  file.close();
+  if (!file || access(target.c_str(), W_OK) != 0) {
+    const std::string cause = std::strerror(errno);
+    std::error_code never_made;
+    fs::remove(draft, never_made);
+    refuse("cannot write {}: {}", path.string(), cause);
+  }
+  fs::permissions(draft, fs::status(target).permissions());
+  fs::rename(draft, target);
 }
 
 void require_vacant(const fs::path& folder) {

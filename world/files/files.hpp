@@ -14,6 +14,9 @@ constexpr std::uintmax_t max_file_bytes = std::uintmax_t{1} << 30U;
 // UTF-8.
 [[nodiscard]] std::string read_file(const std::filesystem::path& path);
 
+// Whole or not at all. The file keeps its permissions, and a link stays a link.
+void replace_file(const std::filesystem::path& path, std::string_view text);
+
 // The files below a folder with one of these endings, in any letter case, in path order. Hidden names, and
 // the folder's own tests/, are passed over. Links to folders are followed, unless they lead back.
 [[nodiscard]] std::vector<std::filesystem::path> files_below(const std::filesystem::path& folder,
