@@ -1,6 +1,7 @@
 #include "functions/state/state.hpp"
 
 #include "atoms/error.hpp"
+#include "functions/table/watcher.hpp"
 #include "functions/value/show.hpp"
 
 namespace ilk {
@@ -125,7 +126,10 @@ void State::assign(Dispatcher& dispatcher, Args arguments, Value value, Judged j
   }
   if (dispatcher.function.rules.check_value) dispatcher.function.rules.check_value(value);
   table_.note_stored(dispatcher.function, arguments);
-  if (table_.is_plain()) journal_.begin();  // so that every assignment is recorded
+  if (table_.is_plain()) {
+    journal_.begin();  // so that every assignment is recorded
+    if (table_.watcher != nullptr) table_.watcher->assigned(dispatcher.function.name, arguments, value);
+  }
   const Slot slot = make_slot(dispatcher, arguments);
   if (value.is_counted() && value.weight() > slot.value->weight()) quota.keep(value.weight());
   const bool is_transient = dispatcher.function.field && dispatcher.function.field->is_transient;

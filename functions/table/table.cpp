@@ -216,8 +216,8 @@ void Table::invalidate_all() {
   }
 }
 
-void Table::make_plain() {
-  is_plain_ = true;
+void Table::set_plain(bool is_plain) {
+  is_plain_ = is_plain;
   invalidate_all();
 }
 

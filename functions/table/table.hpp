@@ -13,6 +13,8 @@
 
 namespace ilk {
 
+class Watcher;
+
 struct Function {
   using Arities = std::bitset<max_arity + 1>;
 
@@ -133,10 +135,11 @@ class Table {
   void note_chain(std::size_t length) { chain_cells_ += length; }
   void trim();
 
-  // For tests, to hold the quick ways against: from now on nothing is cached and no shortcut is taken, here
-  // or in any part above. See Vm::make_plain.
-  void make_plain();
+  // For tests, to hold the quick ways against, and for a watcher: nothing is cached and no shortcut is taken,
+  // here or in any part above. See Vm::make_plain and Vm::watch.
+  void set_plain(bool is_plain);
   [[nodiscard]] bool is_plain() const { return is_plain_; }
+  Watcher* watcher = nullptr;
 
   // Changes with every definition and every link, so that others may cache what they read here.
   [[nodiscard]] std::uint64_t version() const { return version_; }

@@ -1,6 +1,7 @@
 // The loop. Each instruction ends by jumping straight to the next one's label, which gives the processor a
 // branch to learn for each, and it must all be one function for that. Only what is common and cannot be
 // refused is done here; the rest goes to slow_paths.cpp, with `frame->pc` saved first for its trace.
+#include "functions/table/watcher.hpp"
 #include "functions/value/show.hpp"
 #include "functions/vm/publish.hpp"
 #include "functions/vm/system_run.hpp"
@@ -113,6 +114,8 @@ bool Vm::execute() {
       replace({Op::bump, Op::bump_int}, &&op_update_stored);
       replace({Op::return_value, Op::return_nil}, &&plain_return);
       replace({Op::add, Op::subtract, Op::multiply, Op::divide, Op::push, Op::update}, &&plain_operation);
+      watched_labels_ = labels_;
+      if (table_.watcher != nullptr) labels_.fill(&&watched);
     }
   }
 
@@ -476,6 +479,9 @@ op_halt:
   return true;
 
   // The plain mode's instructions. The other calls need none, since its tables stay empty.
+watched:
+  SLOWLY(table_.watcher->step({frame->chain, frame->dispatcher, base, pc}));
+  goto* watched_labels_[static_cast<std::size_t>(pc->op)];
 plain_dot:
   if (B.is_map() && SLOWLY(read_entry())) NEXT();
 plain_call1:

@@ -1,5 +1,7 @@
 #include "functions/vm/resolver.hpp"
 
+#include "functions/table/watcher.hpp"
+
 namespace ilk {
 
 [[gnu::noinline]] bool Resolver::has_personal(const Dispatcher& dispatcher, Args arguments) const {
@@ -55,8 +57,14 @@ Resolver::Answer Resolver::resolve(Dispatcher& dispatcher, Args arguments, Ranke
   if (dispatcher.function.stores_by_atom[arguments.size()]) {
     for (const Value& argument : arguments) budget_.scan(argument.is_text() ? argument.weight() : 0);
   }
-  if (const Value* exact = state_.find(dispatcher, arguments)) return {exact};
-  if (table_.is_plain()) return {nullptr, rank(dispatcher, arguments, room)};
+  const Value* exact = state_.find(dispatcher, arguments);
+  if (table_.is_plain()) {
+    const Chain chain = exact == nullptr ? rank(dispatcher, arguments, room) : nullptr;
+    if (table_.watcher != nullptr)
+      table_.watcher->chose(dispatcher, arguments, exact == nullptr ? *chain : nullptr, exact);
+    return {exact, chain};
+  }
+  if (exact != nullptr) return {exact};
   if (shared == nullptr) shared = find_shared(dispatcher, arguments);
   assert((dispatcher.is_irregular ||
           !(dispatcher.function.has_personal | dispatcher.function.stores_by_atom)[dispatcher.arity]) &&

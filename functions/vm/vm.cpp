@@ -142,8 +142,14 @@ bool Vm::run(std::size_t outer_try_blocks) {
 
 void Vm::make_plain() {
   assert(!is_running() && "the loop chooses its instructions as it starts");
-  table_.make_plain();
+  table_.set_plain(true);
   labels_ = {};
+}
+
+void Vm::watch(Watcher* watcher) {
+  make_plain();
+  table_.watcher = watcher;
+  if (watcher == nullptr) table_.set_plain(false);
 }
 
 bool Vm::is_in_system() const {

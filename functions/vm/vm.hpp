@@ -55,6 +55,10 @@ class Vm {
   // For tests: turns off every cache and shortcut, for good. Only the count of steps may differ.
   void make_plain();
 
+  // The same, but only while there is a watcher. No code may be running.
+  void watch(Watcher* watcher);
+  [[nodiscard]] std::size_t depth() const { return frame_ - frames_.data(); }
+
   [[nodiscard]] bool is_running() const { return frame_ != frames_.data(); }
   [[nodiscard]] bool is_in_system() const;
 
@@ -189,7 +193,8 @@ class Vm {
   std::vector<Frame> frames_;
   std::vector<RankedDefinitions> rooms_;  // one for each frame's callee
   std::vector<TryBlock> try_blocks_;
-  bool waits_again_ = false;  // from `suspend` to the `resume` that it returns to
+  decltype(labels_) watched_labels_{};  // what `labels_` would be, while they all lead to the watcher
+  bool waits_again_ = false;            // from `suspend` to the `resume` that it returns to
 };
 
 }  // namespace ilk

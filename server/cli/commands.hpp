@@ -15,6 +15,7 @@ constexpr std::uint64_t default_seed = 1;
 struct TestOptions {
   std::vector<std::filesystem::path> transcripts;
   bool updates = false;
+  bool shows_coverage = false;
 };
 
 int run_check(const std::filesystem::path& world);
@@ -24,6 +25,7 @@ int run_live_console(const std::filesystem::path& state);
 int run_export(const std::filesystem::path& world, const std::filesystem::path& state, bool only_built);
 int run_play(const std::filesystem::path& world, std::uint64_t seed);
 int run_test(const std::filesystem::path& world, TestOptions options, std::uint64_t seed);
+int run_fmt(const std::vector<std::filesystem::path>& paths, bool only_checks);
 int run_graph(const std::filesystem::path& world, bool draws_map);
 int run_new(const std::filesystem::path& folder);
 int run_import_circle(const std::filesystem::path& from, const std::filesystem::path& to);

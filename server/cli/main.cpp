@@ -20,6 +20,7 @@ class CommandLine {
     app_.footer("Each command has its own --help. To begin:\n  ilk new myworld\n  ilk serve myworld");
     add_serve_command();
     add_building_commands();
+    add_editing_commands();
     add_import_command();
   }
 
@@ -132,6 +133,7 @@ class CommandLine {
         ->type_name("");
     test.add_flag("--update", test_.updates,
                   "Rewrite the replies that differ, keeping comments and each ... that fits");
+    test.add_flag("--coverage", test_.shows_coverage, "List the world's definitions that never ran");
     seed_option(test);
 
     CLI::App& console =
@@ -164,6 +166,14 @@ class CommandLine {
             run_reference);
   }
 
+  void add_editing_commands() {
+    CLI::App& formatter = command(app_, "fmt", "Lay out .ilk files in the one way, changing no token",
+                                  "ilk fmt myworld", [this] { return run_fmt(formatted_, only_checks_); });
+    formatter.add_option("PATH", formatted_, ".ilk files, or folders of them")->type_name("")->required();
+    formatter.add_flag("--check", only_checks_,
+                       "Change nothing, but name each file that would change, and fail");
+  }
+
   void add_import_command() {
     const std::string example = "ilk import circle tbamud/lib/world myworld";
     CLI::App& import = *app_.add_subcommand("import", "Convert another server's world to ilk files");
@@ -183,6 +193,8 @@ class CommandLine {
   std::filesystem::path state_;
   std::filesystem::path foreign_world_;
   TestOptions test_;
+  std::vector<std::filesystem::path> formatted_;
+  bool only_checks_ = false;
   std::uint64_t seed_ = default_seed;
   bool draws_map_ = false;
   bool exports_built_ = false;

@@ -1,4 +1,5 @@
 #include "server/cli/commands.hpp"
+#include "server/play/coverage.hpp"
 #include "server/play/transcript.hpp"
 #include "world/files/files.hpp"
 
@@ -16,15 +17,21 @@ int run_test(const std::filesystem::path& world, TestOptions options, std::uint6
       refuse("there is no .transcript file in {}", folder.string());
     }
   }
+  Coverage coverage;
   std::size_t failed = 0;
   for (const std::filesystem::path& file : transcripts) {
     static_cast<void>(read_file(file));  // a wrong name is no failed test
-    Stage stage(files, seed);
+    Stage stage(files, seed, {}, options.shows_coverage ? &coverage : nullptr);
     const auto [faults, changes, has_updated] = replay_transcript(stage, file, options.updates);
     failed += faults.empty() ? 0 : 1;
     const std::string_view verdict = !faults.empty() ? "FAIL" : has_updated ? "updated" : "ok  ";
     fmt::print("{} {}\n{}{}", verdict, file.string(), has_updated ? changes : "", faults);
     std::fflush(stdout);
+  }
+  if (options.shows_coverage) {
+    Stage unplayed(files, seed);
+    const Runtime& runtime = unplayed.world().runtime;
+    fmt::print("{}", coverage.report(runtime, runtime.names.top() - (has_fixtures(world) ? 1 : 0)));
   }
   fmt::print("{} passed, {} failed\n", transcripts.size() - failed, failed);
   return failed == 0 ? 0 : 1;

@@ -1,6 +1,8 @@
 #include "server/console/console.hpp"
 
 #include "functions/text/unicode.hpp"
+#include "server/console/call_tree.hpp"
+#include "server/console/callers.hpp"
 #include "server/console/help.hpp"
 #include "server/console/why.hpp"
 #include "server/words.hpp"
@@ -29,6 +31,10 @@ Console::Console(World& world) {
                  if (!outcome) throw Error(outcome.summary());
                  return explanation;
                }});
+  add_command({"callers F", "Lists the definitions that call, assign or name F.",
+               [this](std::string_view name) { return list_callers(world_->runtime, to_lower(name)); }});
+  add_command(
+      {"trace ENTRY", "Runs an entry, and draws each call that it makes, with its result and writes."});
   add_command({"changes",
                "Lists the console's declarations and definitions. `forget` before one takes it back.",
                [this](std::string_view rest) {
@@ -72,7 +78,10 @@ const Console::Command* Console::command_for(std::string_view entry) const {
 }
 
 bool Console::is_unfinished(std::string_view entry) {
-  return command_for(entry) == nullptr && entries_->is_unfinished(entry);
+  const Command* command = command_for(entry);
+  if (command == nullptr) return entries_->is_unfinished(entry);
+  take_first_word(entry);
+  return !command->run && entries_->is_unfinished(entry);
 }
 
 Console::Reply Console::run(std::string_view entry) {
@@ -80,6 +89,7 @@ Console::Reply Console::run(std::string_view entry) {
   if (const Command* command = command_for(entry)) {
     try {
       take_first_word(entry);
+      if (!command->run) return trace(entry);
       std::string output = command->run(entry);
       while (output.ends_with('\n')) output.pop_back();
       return {std::move(output)};
@@ -87,6 +97,19 @@ Console::Reply Console::run(std::string_view entry) {
       return {{}, on_one_line(error.what()), error.trace, false};
     }
   }
+  return run_entry(entry);
+}
+
+Console::Reply Console::trace(std::string_view entry) {
+  if (entry.empty()) refuse("write `trace` and an entry, as in `trace len(all(entity))`");
+  CallTree tree(world_->runtime);
+  Reply reply = run_entry(entry);
+  reply.output.insert(0, tree.finish());
+  if (reply.output.ends_with('\n')) reply.output.pop_back();
+  return reply;
+}
+
+Console::Reply Console::run_entry(std::string_view entry) {
   auto [outcome, value] = entries_->run(entry);
   if (outcome) return {std::move(value)};
   const std::string summary = outcome.summary();

@@ -15,7 +15,7 @@ class Console {
     bool was_understood = true;  // false if a command refused it, or no code of it ran
   };
 
-  // `run` gets the rest of the line, and may throw an Error.
+  // `run` gets the rest of the line, and may throw an Error. `trace` has none, since it gives a whole Reply.
   struct Command {
     std::string usage;  // its first word is the command
     std::string help;
@@ -37,6 +37,8 @@ class Console {
 
  private:
   [[nodiscard]] const Command* command_for(std::string_view entry) const;
+  Reply run_entry(std::string_view entry);
+  Reply trace(std::string_view entry);
 
   World* world_ = nullptr;
   std::unique_ptr<EntryRunner> entries_;

@@ -47,6 +47,42 @@ std::string reason_for(Runtime& runtime, const Ranking::Verdict& verdict, const 
                      brief(verdict.loser->value()), cause);
 }
 
+// What the arguments lack for this definition, with a count for nearness.
+std::pair<std::size_t, std::string> lack_of(const Table& table, const Definition& definition,
+                                            Args arguments) {
+  std::vector<std::string> lacks;
+  for (const Term& term : definition.terms) {
+    if (term.position == 0 || term.position > arguments.size()) continue;
+    const Value& argument = arguments[term.position - 1];
+    if (!table.holds(term, argument)) lacks.push_back(brief(argument) + " is not " + brief(term.value()));
+  }
+  if (definition.arity == arguments.size())
+    return {2 * lacks.size(), fmt::format("{}", fmt::join(lacks, "; "))};
+  const std::size_t apart = std::abs(static_cast<int>(arguments.size()) - definition.arity);
+  return {2 * (lacks.size() + apart) + 1,
+          fmt::format("it takes {} argument{}", definition.arity, definition.arity == 1 ? "" : "s")};
+}
+
+std::string near_misses(Runtime& runtime, Atom& function, Args arguments) {
+  constexpr std::size_t most_listed = 10;
+  std::multimap<std::size_t, std::pair<const Definition*, std::string>> misses;
+  for (const Definition* definition : runtime.table.reachable(function)) {
+    auto [distance, lack] = lack_of(runtime.table, *definition, arguments);
+    // An entity's own definition, such as each room's name, is seldom the one that was meant.
+    misses.emplace(2 * distance + (definition->anchor() != nullptr ? 1 : 0),
+                   std::pair(definition, std::move(lack)));
+  }
+  std::string text = misses.empty() ? "" : "; the nearest are:";
+  std::size_t count = 0;
+  for (const auto& [distance, miss] : misses) {
+    if (count++ == most_listed) return text + fmt::format("\n  … and {} more", misses.size() - most_listed);
+    const auto& [definition, lack] = miss;
+    text += fmt::format("\n  {}{}  {}  {}", definition->is_default ? "field " : "",
+                        definition->pattern_text(), place_of_definition(runtime, *definition), lack);
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string place_of_definition(const Runtime& runtime, const Definition& definition) {
@@ -58,7 +94,9 @@ std::string explain_ranking(Runtime& runtime, Atom& function, Args arguments) {
   RankedDefinitions room;
   const Chain first =
       runtime.resolver.rank(runtime.table.dispatcher(function, arguments.size()), arguments, room);
-  if (is_end(first)) return "no definition applies to " + call_text(function, arguments);
+  if (is_end(first))
+    return "no definition applies to " + call_text(function, arguments) +
+           near_misses(runtime, function, arguments);
   const Ranking ranking(runtime.table, function, arguments);
   std::string text;
   for (Chain chain = first; !is_end(chain); ++chain) {

@@ -32,7 +32,8 @@ std::string written(const Stage::Line& line, const Cue& cue) {
   return line.who == cue.viewer() ? text : fmt::format("{}| {}", line.who, text);
 }
 
-Stage::Stage(const LoadOptions& options, std::uint64_t seed, Limits limits) {
+Stage::Stage(const LoadOptions& options, std::uint64_t seed, Limits limits, Watcher* watcher) {
+  if (watcher != nullptr) world_.runtime.vm.watch(watcher);
   world_.runtime.random.seed(seed);
   world_.runtime.budget.limits = limits;
   const Loaded loaded = load_world(world_, options);
@@ -69,7 +70,8 @@ std::vector<Stage::Line> Stage::perform(const Cue& cue) {
   }
   const bool has_joined = join(cue.who);
   for (Line& line : lines_) {
-    if (!line.who.empty()) line = {"", written(line, cue), line.is_error};  // the arrival is no part of the reply
+    if (!line.who.empty())
+      line = {"", written(line, cue), line.is_error};  // the arrival is no part of the reply
   }
   if (has_joined) {
     world_.input(actors_[cue.who].number, sanitize(cue.text));

@@ -26,14 +26,14 @@ class Stage final : public Host {
   struct Line {
     std::string who;  // who saw it; empty for a remark, such as a trace, which is no part of a reply
     std::string text;
-    bool is_error = false;  // a script's, which a transcript must spell out
+    bool is_error = false;    // a script's, which a transcript must spell out
     bool is_apology = false;  // what a player was told of one
   };
 
   static constexpr std::string_view tester = "tester";
 
   // Throws an Error that holds every mistake in the files.
-  Stage(const LoadOptions& options, std::uint64_t seed, Limits limits = {});
+  Stage(const LoadOptions& options, std::uint64_t seed, Limits limits = {}, Watcher* watcher = nullptr);
 
   // Brings Tester in, if the world takes players, and gives what Tester saw.
   std::vector<Line> open();

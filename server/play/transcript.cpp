@@ -134,7 +134,7 @@ class Comparison {
   const TranscriptFile::Step& step_;
   std::map<std::string, TranscriptFile::Reply> expected_;
   std::map<std::string, Lines> actual_;  // by who sees them
-  Lines apologies_;  // for the errors that are yet to be judged
+  Lines apologies_;                      // for the errors that are yet to be judged
 };
 
 class Replayer {

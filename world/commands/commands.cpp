@@ -111,7 +111,8 @@ void Commands::resume(const Conversations& conversations) {
 
 std::shared_ptr<const Vocabulary> Commands::vocabulary() {
   std::shared_ptr<const Vocabulary> known = vocabulary_;
-  if (known && known->is_current() && !runtime_.table.is_plain()) return known;
+  if (known && known->is_current() && (!runtime_.table.is_plain() || runtime_.table.watcher != nullptr))
+    return known;
 
   // Whoever types first after a load must not pay for the whole world. Code that keeps changing words does,
   // though never so much at once that a large world could not change one.

@@ -117,4 +117,9 @@ fs::path tests_folder(const fs::path& world) {
   return (fs::is_directory(world) ? world : world.parent_path()) / "tests";
 }
 
+bool has_fixtures(const fs::path& world) {
+  const fs::path tests = tests_folder(world);
+  return fs::is_directory(tests) && !files_below(tests, {".ilk", ".json"}).empty();
+}
+
 }  // namespace ilk

@@ -30,4 +30,7 @@ void require_vacant(const std::filesystem::path& folder);
 // Where a world's transcripts are: in it, or beside it if it is one file.
 [[nodiscard]] std::filesystem::path tests_folder(const std::filesystem::path& world);
 
+// Whether that folder has .ilk or .json files, which transcripts load on top of the world.
+[[nodiscard]] bool has_fixtures(const std::filesystem::path& world);
+
 }  // namespace ilk

@@ -25,10 +25,8 @@ class PackageReader {
 
   void read_all() {
     const PackageId world = read_package(options_.path, {});
-    const fs::path tests = tests_folder(options_.path);
-    if (options_.with_fixtures && fs::is_directory(tests) && !files_below(tests, {".ilk", ".json"}).empty()) {
-      read_package(tests, {world});
-    }
+    if (options_.with_fixtures && has_fixtures(options_.path))
+      read_package(tests_folder(options_.path), {world});
   }
 
  private:
