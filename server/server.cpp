@@ -10,21 +10,24 @@
 #include "server/log.hpp"
 #include "server/net/address.hpp"
 #include "server/net/event_loop.hpp"
+#include "server/parcel.hpp"
 #include "server/telnet/telnet_client.hpp"
 #include "server/web/web_client.hpp"
 
 namespace ilk {
 
-Server::Server(EventLoop& loop, Game& game, Ledger& ledger, Log& log, ServerOptions options)
+Server::Server(EventLoop& loop, Game& game, Ledger& ledger, Log& log, ServerOptions options, Parcel* handover)
     : loop_(loop),
       game_(game),
       log_(log),
       options_(std::move(options)),
       sessions_(loop, game, ledger, log, options_.limits),
-      network_(loop, options_.limits, log) {
+      network_(loop, options_.limits, log, handover) {
   // A log whose reader has gone is no reason to stop the game.
   std::signal(SIGPIPE, SIG_IGN);
-  const bool is_under_nohup = std::signal(SIGHUP, SIG_IGN) == SIG_IGN;
+  struct sigaction on_hangup{};
+  sigaction(SIGHUP, nullptr, &on_hangup);
+  const bool is_under_nohup = on_hangup.sa_handler == SIG_IGN;
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     if (signal == SIGHUP && is_under_nohup) continue;
     loop_.on_signal(signal, [this] { stop("The server is shutting down. Goodbye."); });
@@ -50,12 +53,21 @@ void Server::stop(std::string reason) {
   finish_stopping(std::chrono::steady_clock::now() + linger_time);
 }
 
+void Server::carry(Parcel& parcel) {
+  parcel.carry("started", started_);
+  parcel.carry("sessions", sessions_);
+}
+
 void Server::reload_certificate() {
   if (certificate_) certificate_->reload();
 }
 
 void Server::listen_for_telnet() {
   Service telnet{.open = [this](Link& link) { return std::make_unique<TelnetClient>(link, sessions_); },
+                 .reopen =
+                     [this](Link& link) {
+                       return std::make_unique<TelnetClient>(link, sessions_, TelnetClient::ToUnpack());
+                     },
                  .refusal = [](std::string_view reason) { return fmt::format("{}\r\n", reason); }};
   const Endpoint plain = listen("listening", options_.port, telnet);
   sessions_.add_fact("PORT", std::to_string(plain.port));
@@ -123,6 +135,7 @@ void Server::listen_for_browsers() {
 }
 
 Endpoint Server::listen(std::string_view label, std::uint16_t port, Service service) {
+  service.name = label;
   Endpoint endpoint = network_.listen(options_.listen, port, std::move(service));
   announcement_ += fmt::format("{} on {}\n", label, with_port(endpoint.address, endpoint.port));
   return endpoint;

@@ -16,7 +16,9 @@ namespace ilk {
 class Server {
  public:
   // Opens every port, or throws std::runtime_error. No one is served until the loop runs.
-  Server(EventLoop& loop, Game& game, Ledger& ledger, Log& log, ServerOptions options);
+  // After an upgrade, it takes the ports of the `handover`.
+  Server(EventLoop& loop, Game& game, Ledger& ledger, Log& log, ServerOptions options,
+         Parcel* handover = nullptr);
 
   // "listening on 127.0.0.1:4000", and a line for each other port.
   [[nodiscard]] const std::string& announcement() const { return announcement_; }
@@ -24,6 +26,10 @@ class Server {
   // Runs the loop until SIGTERM, SIGHUP, Ctrl-C or `stop`, and then until the players have been told.
   void run();
   void stop(std::string reason);
+  [[nodiscard]] bool is_stopping() const { return stopping_; }
+
+  // All but the Network, for an upgrade.
+  void carry(Parcel& parcel);
 
   // Does nothing without TLS. If it throws, the old certificate stays.
   void reload_certificate();

@@ -3,12 +3,14 @@
 #include <unistd.h>
 
 #include "server/cli/commands.hpp"
-#include "server/live/admin.hpp"
+#include "server/cli/stored_world.hpp"
 #include "server/live/console_socket.hpp"
 #include "server/live/live_world.hpp"
+#include "server/live/upgrader.hpp"
 #include "server/log.hpp"
 #include "server/net/event_loop.hpp"
 #include "server/server.hpp"
+#include "world/load/load_error.hpp"
 
 namespace ilk {
 namespace {
@@ -28,9 +30,17 @@ void join(StoreLedger& ledger, LiveWorld& live, Server& server, Log& log) {
   };
 }
 
-}  // namespace
+// Meets whatever could keep this program from taking over a running game, and changes nothing.
+int rehearse(const ServeOptions& options, const std::function<void(World&)>& prepare) {
+  const ServerOptions& server = options.server;
+  if (!server.tls_cert.empty()) static_cast<void>(Certificate(server.tls_cert, server.tls_key));
+  if (server.web_port) static_cast<void>(Site(server.web_folder, {}));
+  with_stored_world(options.world, options.state, false, [](Restored&, const Accounts&) {}, prepare);
+  return 0;
+}
 
-int run_serve(ServeOptions options) {
+// On trial, there is no `handover`.
+int serve(ServeOptions options, Handover* handover) {
   const bool needs_own_state = options.world.empty() || options.state.empty();
   if (options.world.empty()) options.world = data_folder() / "worlds" / "saltmarsh";
   options.server.web_folder = data_folder() / "web";
@@ -40,15 +50,28 @@ int run_serve(ServeOptions options) {
   if (!exists(options.world))
     refuse("cannot read {}: there is no such file or folder", options.world.string());
   if (options.state.empty()) options.state = default_state_folder(options.world);
+  const auto prepare = [&options](World& world) {
+    world.runtime.budget.limits.steps = options.steps == 0 ? Limits::endless : options.steps;
+    world.runtime.state.quota.limits = options.quotas;
+    world.runtime.random.seed(std::random_device()());
+  };
+  if (handover == nullptr) return rehearse(options, prepare);
   StoreLedger ledger(loop, options.state);
   LiveWorld live(loop, log, title_of(options.world));
-  Reloader reloader(live, ledger, log, {{options.world, data_folder()}, options.state, needs_own_state},
-                    options.steps == 0 ? Limits::endless : options.steps, options.quotas);
+  Reloader reloader(live, ledger, log,
+                    {.files = {options.world, data_folder()},
+                     .state = options.state,
+                     .needs_own_state = needs_own_state,
+                     .prepare = prepare},
+                    handover->parcel());
 
-  Server server(loop, live, ledger, log, options.server);
+  Server server(loop, live, ledger, log, options.server, handover->parcel());
   join(ledger, live, server, log);
   Admin admin(loop, log, live, ledger, reloader, server);
-  const ConsoleSocket socket(server.network(), admin, ledger.folder());
+  ConsoleSocket socket(server.network(), admin, ledger.folder());
+  Upgrader upgrader(loop, log, live, ledger, reloader, server, admin, handover->launch());
+  const bool is_upgrade = handover->parcel() != nullptr;
+  if (is_upgrade) upgrader.take_over(*handover, socket);
   if (options.watches_files) admin.watch_files();
   reloader.see_off_those_cut_off();
   server.sessions().roster().remove_stale_guests();
@@ -56,12 +79,28 @@ int run_serve(ServeOptions options) {
 
   log.write(fmt::format("the state is in {0}; to administer it, type: ilk console --state {0}",
                         ledger.folder().string()));
-  fmt::print("{}", server.announcement());
+  if (!is_upgrade) fmt::print("{}", server.announcement());
   std::fflush(stdout);
   std::clearerr(stdout);  // the log says the same, so no one need be reading
   server.run();
   ledger.save_now();
   return 0;
+}
+
+}  // namespace
+
+int run_serve(ServeOptions options) {
+  if (answer_if_on_trial()) return serve(std::move(options), nullptr);
+  Handover handover;
+  try {
+    return serve(std::move(options), &handover);
+  } catch (const LoadError& refused) {
+    handover.give_back(refused.what());
+    throw;
+  } catch (const std::exception& failure) {
+    handover.give_back(fmt::format("error: {}\n", failure.what()));
+    throw;
+  }
 }
 
 }  // namespace ilk

@@ -26,11 +26,13 @@ class StoredHost final : public PrivateHost {
 }  // namespace
 
 void with_stored_world(const std::filesystem::path& world, const std::filesystem::path& state,
-                       bool keeps_built, const std::function<void(Restored&, const Accounts&)>& use) {
+                       bool keeps_built, const std::function<void(Restored&, const Accounts&)>& use,
+                       const std::function<void(World&)>& prepare) {
   const RestoreOptions options{.files = {world, data_folder()},
                                .state = state.empty() ? default_state_folder(world) : state,
                                .needs_own_state = state.empty(),
-                               .keeps_built = keeps_built};
+                               .keeps_built = keeps_built,
+                               .prepare = prepare};
   if (!exists(options.state / store_file_name))
     refuse("nothing is saved in {}; give the folder that the server was given as --state",
            options.state.string());

@@ -8,6 +8,7 @@ namespace ilk {
 
 // With no `state` it is the default folder. Throws a LoadError if the load would be refused.
 void with_stored_world(const std::filesystem::path& world, const std::filesystem::path& state,
-                       bool keeps_built, const std::function<void(Restored&, const Accounts&)>& use);
+                       bool keeps_built, const std::function<void(Restored&, const Accounts&)>& use,
+                       const std::function<void(World&)>& prepare = {});
 
 }  // namespace ilk

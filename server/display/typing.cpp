@@ -5,6 +5,7 @@
 #include "functions/text/unicode.hpp"
 #include "server/buffer.hpp"
 #include "server/limits.hpp"
+#include "server/parcel.hpp"
 
 namespace ilk {
 
@@ -40,6 +41,13 @@ void LineEditor::erase_line() {
   recycle(line_);
   escape_ = Escape::none;
   too_long_ = false;
+}
+
+void LineEditor::carry(Parcel& parcel) {
+  parcel.carry("line", line_);
+  parcel.carry("escape", escape_);
+  parcel.carry("is_after_return", after_return_);
+  parcel.carry("is_too_long", too_long_);
 }
 
 // The shapes of ECMA-48: ESC x, ESC [ parameters x, and ESC ] a string up to BEL or the next escape.

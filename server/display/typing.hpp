@@ -8,6 +8,8 @@
 
 namespace ilk {
 
+class Parcel;
+
 class LineEditor {
  public:
   // Gives true when the byte ends a line: CR LF, CR NUL, LF or CR.
@@ -18,6 +20,8 @@ class LineEditor {
 
   void erase_character();
   void erase_line();
+
+  void carry(Parcel& parcel);
 
  private:
   enum class Escape : std::uint8_t { none, begun, parameters, string };

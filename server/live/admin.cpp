@@ -97,7 +97,15 @@ std::shared_ptr<Console> Admin::open_console() {
         {std::string(command.usage), std::string(command.summary),
          [this, run = command.run](std::string_view rest) { return run(server_.sessions(), rest); }});
   }
+  for (const Console::Command& command : added_commands_) console->add_command(command);
   return console;
+}
+
+void Admin::add_command(const Console::Command& command) {
+  added_commands_.push_back(command);
+  for (const auto& console : consoles_) {
+    if (!console.expired()) console.lock()->add_command(command);
+  }
 }
 
 Console::Reply Admin::run_now(Console& console, std::string_view entry) {
@@ -111,13 +119,17 @@ Console::Reply Admin::run_now(Console& console, std::string_view entry) {
 
 void Admin::run(Console& console, std::string_view entry, const std::filesystem::path& folder,
                 Answer answer) {
+  answer_ = std::move(answer);
   Console::Reply reply = run_now(console, entry);
+  if (!answer_) return;
+  ++unanswered_;
   std::filesystem::path backup = std::exchange(backup_asked_for_, {});
   if (!backup.empty()) {
     backup = folder / backup;
     reply.output = fmt::format("Backed up to {}.", backup.string());
   }
-  const auto finish = [reply = std::move(reply), answer = std::move(answer)](const std::string& error) {
+  const auto finish = [this, reply = std::move(reply), answer = take_answer()](const std::string& error) {
+    --unanswered_;
     answer(error.empty() ? reply : Console::Reply{.error = error});
   };
   if (!backup.empty()) return backups_.make(backup, finish);

@@ -27,6 +27,13 @@ class Admin {
   // Answers once all that the entry did is on the disk. Paths in it start from `folder`.
   void run(Console& console, std::string_view entry, const std::filesystem::path& folder, Answer answer);
 
+  // To every console, present and to come.
+  void add_command(const Console::Command& command);
+  // For a command that takes time: its entry is answered by this alone. In the game there is none.
+  [[nodiscard]] Answer take_answer() { return std::exchange(answer_, nullptr); }
+  // Whether an entry awaits the disk, or a backup is being made.
+  [[nodiscard]] bool is_busy() const { return unanswered_ > 0 || backups_.is_busy(); }
+
   // Reloads whenever the files are saved.
   void watch_files();
 
@@ -45,6 +52,9 @@ class Admin {
   Reloader& reloader_;
   Server& server_;
   std::list<std::weak_ptr<Console>> consoles_;
+  std::vector<Console::Command> added_commands_;
+  Answer answer_;  // of the entry that is running
+  std::size_t unanswered_ = 0;
   std::shared_ptr<Console> in_game_;
   Profiler profiler_;
   RecentErrors errors_;

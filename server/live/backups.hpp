@@ -19,6 +19,7 @@ class Backups {
   // The copy holds all that has happened so far. `then` is told why there is none, or nothing once it is
   // whole.
   void make(const std::filesystem::path& file, const Then& then);
+  [[nodiscard]] bool is_busy() const { return is_busy_; }
 
  private:
   EventLoop& loop_;

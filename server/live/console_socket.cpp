@@ -3,15 +3,16 @@
 #include <sys/stat.h>
 
 #include "server/console/console_wire.hpp"
-#include "server/live/admin.hpp"
 #include "server/net/network.hpp"
+#include "server/parcel.hpp"
 
 namespace ilk {
 namespace {
 
 class ConsoleVisit final : public Protocol {
  public:
-  ConsoleVisit(Link& link, Admin& admin) : link_(link), admin_(admin), console_(admin.open_console()) {}
+  ConsoleVisit(Link& link, Admin& admin, std::vector<Admin::Answer>& waiting)
+      : link_(link), admin_(admin), waiting_(waiting), console_(admin.open_console()) {}
 
   void receive(std::string_view bytes) override {
     unread_ += bytes;
@@ -31,6 +32,16 @@ class ConsoleVisit final : public Protocol {
     }
   }
 
+  void carry(Parcel& parcel) override {
+    parcel.carry("unread", unread_);
+    parcel.carry("unsent", unsent_);
+    parcel.carry("sent", sent_);
+    parcel.carry("awaits_answer", awaits_answer_);
+    if (!parcel.is_unpacking()) return;
+    if (awaits_answer_) waiting_.push_back(answer());
+    drained();
+  }
+
  private:
   void serve(const WireMessage& request) {
     if (request.size() == 2 && request[0] == "complete") return respond(console_->completions(request[1]));
@@ -38,10 +49,16 @@ class ConsoleVisit final : public Protocol {
       return respond(WireMessage(console_->is_unfinished(request[1]) ? 1 : 0));
     }
     if (request.size() != 3 || request[0] != "run") return link_.close();
-    admin_.run(*console_, request[1], request[2],
-               [this, visit = std::weak_ptr(console_)](const Console::Reply& reply) {
-                 if (!visit.expired()) respond({reply.output, reply.error, reply.trace});
-               });
+    awaits_answer_ = true;
+    admin_.run(*console_, request[1], request[2], answer());
+  }
+
+  Admin::Answer answer() {
+    return [this, visit = std::weak_ptr(console_)](const Console::Reply& reply) {
+      if (visit.expired()) return;
+      awaits_answer_ = false;
+      respond({reply.output, reply.error, reply.trace});
+    };
   }
 
   void respond(const WireMessage& response) {
@@ -52,20 +69,26 @@ class ConsoleVisit final : public Protocol {
 
   Link& link_;
   Admin& admin_;
+  std::vector<Admin::Answer>& waiting_;
   std::shared_ptr<Console> console_;
   std::string unread_;
   std::string unsent_;
   std::size_t sent_ = 0;
+  bool awaits_answer_ = false;
 };
 
 }  // namespace
 
 ConsoleSocket::ConsoleSocket(Network& network, Admin& admin, const std::filesystem::path& state_folder)
     : path_(state_folder / console_socket_name) {
-  remove(path_);
   const mode_t mask = umask(S_IXUSR | S_IRWXG | S_IRWXO);
-  network.listen_local(path_, [&admin](Link& link) { return std::make_unique<ConsoleVisit>(link, admin); });
+  network.listen_local(
+      path_, [this, &admin](Link& link) { return std::make_unique<ConsoleVisit>(link, admin, waiting_); });
   umask(mask);
+}
+
+void ConsoleSocket::answer_those_waiting(const Console::Reply& reply) {
+  for (const Admin::Answer& answer : std::exchange(waiting_, {})) answer(reply);
 }
 
 ConsoleSocket::~ConsoleSocket() {

@@ -4,9 +4,10 @@
 
 #include <filesystem>
 
+#include "server/live/admin.hpp"
+
 namespace ilk {
 
-class Admin;
 class Network;
 
 class ConsoleSocket {
@@ -17,7 +18,11 @@ class ConsoleSocket {
   ConsoleSocket& operator=(const ConsoleSocket&) = delete;
   ~ConsoleSocket();
 
+  // After an upgrade: for the visitor who asked the last program for it.
+  void answer_those_waiting(const Console::Reply& reply);
+
  private:
+  std::vector<Admin::Answer> waiting_;
   std::filesystem::path path_;
 };
 

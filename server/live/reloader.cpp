@@ -3,31 +3,30 @@
 #include "functions/finally.hpp"
 #include "server/accounts/saved_accounts.hpp"
 #include "server/live/live_world.hpp"
+#include "server/live/unsaved.hpp"
 #include "server/log.hpp"
 #include "world/files/files.hpp"
 
 namespace ilk {
 
-Reloader::Reloader(LiveWorld& live, StoreLedger& ledger, Log& log, RestoreOptions options, std::int64_t steps,
-                   Quotas quotas)
+Reloader::Reloader(LiveWorld& live, StoreLedger& ledger, Log& log, RestoreOptions options, Parcel* handover)
     : live_(live), ledger_(ledger), log_(log), options_(std::move(options)) {
-  options_.prepare = [steps, quotas](World& world) {
-    world.runtime.budget.limits.steps = steps;
-    world.runtime.state.quota.limits = quotas;
-    world.runtime.random.seed(std::random_device()());
-  };
-  ledger.read([this](const Image& saved) {
+  ledger.read([&](const Image& saved) {
     if (saved.facts.size() == 0) log_.write("nothing is saved yet, so the world begins afresh");
     SavedAccounts known(saved.records);
     live_.host().lend(&known.accounts);
     const Finally take_back([this] { live_.host().lend(nullptr); });
-    take_over(make_world(saved, options_));
+    if (handover == nullptr) return void(take_over(make_world(saved, options_)));
+    RestoreOptions upgrading = options_;
+    upgrading.take_over = [handover](World& world) { unpack_players(*handover, world); };
+    first_plan_ = take_over(make_world(with_transients(saved, *handover), upgrading));
   });
 }
 
 void Reloader::see_off_those_cut_off() {
   for (const std::uint64_t number : cut_off_) {
     if (Entity* character = live_.world().runtime.entities.find(number)) {
+      if (live_.world().players.is_connected(*character)) continue;
       live_.world().runtime.changes.note(*character);
     }
     live_.disconnect(number);
@@ -48,6 +47,7 @@ std::string Reloader::reload(bool is_asked_for) {
     return made.plan;
   }
   std::string remarks = take_over(std::move(made));
+  live_.world().players.release_messages();
   log_.write("reloaded");
   return remarks;
 }
@@ -67,7 +67,6 @@ std::string Reloader::take_over(Restored made) {
   if (on_swap) on_swap(*made.world);
   ledger_.adopt(std::move(made.saver));
   live_.adopt(std::move(made.world));
-  live_.world().players.release_messages();
   cut_off_ = std::move(made.connected);
   if (std::exchange(paths_, made.paths) != made.paths) read_ = stamps();
   return std::move(made.plan);

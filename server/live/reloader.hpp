@@ -9,14 +9,18 @@ namespace ilk {
 
 class LiveWorld;
 class Log;
+class Parcel;
 
 class Reloader {
  public:
-  // Starts the world, or throws a LoadError.
-  Reloader(LiveWorld& live, StoreLedger& ledger, Log& log, RestoreOptions options, std::int64_t steps,
-           Quotas quotas);
+  using Stamps =
+      std::vector<std::tuple<std::filesystem::path, std::filesystem::file_time_type, std::uintmax_t>>;
 
-  // Runs `disconnected` for those who were playing when the server last ended.
+  // Starts the world, or throws a LoadError. With a `handover`, messages are held back: see unsaved.hpp.
+  Reloader(LiveWorld& live, StoreLedger& ledger, Log& log, RestoreOptions options, Parcel* handover);
+  [[nodiscard]] const std::string& first_plan() const { return first_plan_; }
+
+  // Runs `disconnected` for those who were playing when the server last ended, and are not now.
   void see_off_those_cut_off();
 
   // Gives lines that say what became of saved things, or throws a LoadError. If no one has asked for it, a
@@ -25,17 +29,14 @@ class Reloader {
 
   // Whether the files have changed since they were read, and have then stayed the same between two calls.
   [[nodiscard]] bool have_files_settled();
+  [[nodiscard]] Stamps stamps() const;
 
   // Called with the new world, while the old one is still there.
   std::function<void(World&)> on_swap;
 
  private:
-  using Stamps =
-      std::vector<std::tuple<std::filesystem::path, std::filesystem::file_time_type, std::uintmax_t>>;
-
   [[nodiscard]] Restored make_world(const Image& saved, const RestoreOptions& options);
   std::string take_over(Restored made);
-  [[nodiscard]] Stamps stamps() const;
 
   LiveWorld& live_;
   StoreLedger& ledger_;
@@ -43,6 +44,7 @@ class Reloader {
   RestoreOptions options_;
   std::vector<std::uint64_t> cut_off_;
   std::vector<std::filesystem::path> paths_;
+  std::string first_plan_;
   Stamps read_;
   Stamps last_seen_;
 };

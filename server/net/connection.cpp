@@ -6,8 +6,16 @@
 #include <asio/post.hpp>
 
 #include "server/buffer.hpp"
+#include "server/parcel.hpp"
 
 namespace ilk {
+
+// The protocol that it is given matters only to calls that we never make.
+StreamSocket socket_of(asio::io_context& context, int descriptor) {
+  StreamSocket socket(context.get_executor(), {AF_UNSPEC, 0}, descriptor);
+  socket.non_blocking(true);
+  return socket;
+}
 
 Connection::Connection(StreamSocket socket, std::string address, const Service& service, Common& common,
                        Tally* tally)
@@ -51,6 +59,61 @@ void Connection::abandon() {
   asio::error_code ignored;
   socket_.close(ignored);
   protocol_.reset();
+}
+
+void Connection::follow_freeze() {
+  asio::error_code ignored;
+  common_.is_frozen ? void(socket_.cancel(ignored)) : read(shared_from_this());
+}
+
+void Connection::carry(Parcel& parcel) {
+  parcel.carry("address", address_);
+  parcel.carry("is_secure", is_secure_);
+  parcel.carry("deadline", deadline_);
+  parcel.carry("is_paused", paused_);
+  parcel.carry("input_ended", input_ended_);
+  parcel.carry("is_closing", closing_);
+  const bool is_player = parcel.carried("counts_as_player", tally_ == &common_.players);
+  const bool is_page = parcel.carried("counts_as_page", tally_ == &common_.pages);
+  // What is already encrypted stays with the Relay.
+  std::string unsent = parcel.carried("unsent", tls_ ? "" : backlog_.substr(backlog_sent_));
+  if (!parcel.is_unpacking()) {
+    if (protocol_ && !closing_) parcel.part("protocol", [this](Parcel& part) { protocol_->carry(part); });
+    return;
+  }
+  tally_ = is_player ? &common_.players : is_page ? &common_.pages : nullptr;
+  if (tally_ != nullptr) tally_->add(address_);
+  backlog_ = std::move(unsent);
+  go_on();
+  parcel.part("protocol", [this, deadline = deadline_](Parcel& part) {
+    protocol_ = (service_.reopen ? service_.reopen : service_.open)(*this);
+    deadline_ = deadline;
+    protocol_->carry(part);
+  });
+  // The Relay finishes a handshake that had begun, and until then leaves our greeting unread.
+  if (!protocol_ && is_secure_ && !closing_) protocol_ = service_.open(*this);
+}
+
+void Connection::take_tls_of(Connection& other) {
+  tls_ = std::move(other.tls_);
+  backlog_ = other.backlog_.substr(other.backlog_sent_);
+  input_ended_ = other.input_ended_;
+  closing_ = other.closing_;
+  if (closing_ || !other.protocol_) deadline_ = other.deadline_;
+  if (other.protocol_) protocol_ = service_.open(*this);
+  go_on();
+}
+
+void Connection::go_on() {
+  if (unsent() > 0) await_room();
+  if (closing_ && unsent() == 0) finish_closing();
+  read(shared_from_this());
+}
+
+void Connection::end_output() {
+  output_ended_ = true;
+  asio::error_code ignored;
+  if (unsent() == 0) socket_.shutdown(StreamSocket::shutdown_send, ignored);
 }
 
 void Connection::write(std::string_view bytes) {
@@ -99,13 +162,14 @@ std::string Connection::enrol_player(std::string address, bool secure) {
 }
 
 void Connection::read(std::shared_ptr<Connection> self) {
-  if (reading_ || paused_ || input_ended_ || !socket_.is_open()) return;
+  if (reading_ || paused_ || input_ended_ || common_.is_frozen || !socket_.is_open()) return;
   reading_ = true;
   socket_.async_read_some(asio::buffer(input_),
                           [this, self = std::move(self)](asio::error_code error, std::size_t count) mutable {
                             if (!socket_.is_open()) return;
-                            if (error) return error == asio::error::eof ? end_input() : drop();
-                            if (!closing_) receive({input_.data(), count});
+                            if (error && error != asio::error::operation_aborted)
+                              return error == asio::error::eof ? end_input() : drop();
+                            if (!error && !closing_) receive({input_.data(), count});
                             reading_ = false;
                             read(std::move(self));
                           });
@@ -167,7 +231,7 @@ std::size_t Connection::send_some(std::string_view bytes) {
 
 void Connection::await_room() {
   socket_.async_wait(StreamSocket::wait_write, [this, self = shared_from_this()](asio::error_code error) {
-    error || !socket_.is_open() ? drop() : send_backlog();
+    (error && error != asio::error::operation_aborted) || !socket_.is_open() ? drop() : send_backlog();
   });
 }
 
@@ -177,6 +241,7 @@ void Connection::send_backlog() {
   if (unsent() > 0) return await_room();
   recycle(backlog_);
   if (closing_) return finish_closing();
+  if (output_ended_) end_output();
   if (protocol_) protocol_->drained();
 }
 

@@ -17,6 +17,9 @@ namespace ilk {
 using StreamSocket =
     asio::basic_stream_socket<asio::generic::stream_protocol, asio::io_context::executor_type>;
 
+// Takes over an open socket of any family.
+[[nodiscard]] StreamSocket socket_of(asio::io_context& context, int descriptor);
+
 class Connection final : public Link, public std::enable_shared_from_this<Connection> {
  public:
   // What all connections share.
@@ -24,6 +27,7 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
     Tally players;
     Tally pages;
     std::function<void(Connection&)> ended;
+    bool is_frozen = false;  // then none reads
   };
 
   // It counts in `tally`, if there is one, until it ends or is enrolled.
@@ -33,6 +37,19 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   void check_deadline(TimePoint now);
   // For when the loop has stopped, and will not run what `drop` posts.
   void abandon();
+
+  // For an upgrade: see Network. Unpacking takes the place of `start`.
+  void follow_freeze();
+  [[nodiscard]] bool is_still() const { return socket_.is_open() && (!reading_ || input_ended_); }
+  void carry(Parcel& parcel);
+
+  // For the Relay. The first takes the place of `start`, and the second ends our half of the stream alone.
+  void take_tls_of(Connection& other);
+  void end_output();
+
+  [[nodiscard]] const Service& service() const { return service_; }
+  [[nodiscard]] int descriptor() { return socket_.native_handle(); }
+  [[nodiscard]] bool has_tls() const { return tls_ != nullptr; }
 
   void write(std::string_view bytes) override;
   void drop_if_not_reading() override;
@@ -47,6 +64,7 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   [[nodiscard]] std::size_t unsent() const { return backlog_.size() - backlog_sent_; }
 
  private:
+  void go_on();
   void read(std::shared_ptr<Connection> self);
   void receive(std::string_view bytes);
   void receive_encrypted(std::string_view bytes);
@@ -79,6 +97,7 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   bool reading_ = false;
   bool paused_ = false;
   bool input_ended_ = false;
+  bool output_ended_ = false;
   bool closing_ = false;
   // Small, because every idle connection has one, and so that a flood is read in turns with the rest.
   std::array<char, 512> input_;

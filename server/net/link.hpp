@@ -14,6 +14,8 @@
 
 namespace ilk {
 
+class Parcel;
+
 // A byte stream to one peer. No call here calls back into the Protocol or destroys it.
 class Link {
  public:
@@ -51,6 +53,8 @@ class Protocol {
   virtual void timed_out() {}
   // Nothing has come for so long, a multiple of `probe_after`.
   virtual void fell_silent(Duration /*silence*/) {}
+  // For an upgrade. Packing changes nothing, since the upgrade may yet fail.
+  virtual void carry(Parcel& /*parcel*/) {}
 };
 
 using ProtocolFactory = std::function<std::unique_ptr<Protocol>(Link&)>;

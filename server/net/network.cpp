@@ -18,6 +18,8 @@
 #include "server/log.hpp"
 #include "server/net/address.hpp"
 #include "server/net/event_loop.hpp"
+#include "server/net/relay.hpp"
+#include "server/parcel.hpp"
 #include "world/store/descriptor.hpp"
 
 namespace ilk {
@@ -30,6 +32,7 @@ struct Listener {
   Service service;
   bool local = false;
   bool failing = false;
+  bool accepting = false;
   Acceptor::endpoint_type peer;
 };
 
@@ -66,7 +69,7 @@ void watch_for_death(StreamSocket& socket) {
 
 class Network::Sockets {
  public:
-  Sockets(EventLoop& loop, const ServerLimits& limits, Log& log)
+  Sockets(EventLoop& loop, const ServerLimits& limits, Log& log, Parcel* handover)
       : loop_(loop),
         log_(log),
         max_connections_(
@@ -74,6 +77,11 @@ class Network::Sockets {
         common_{Tally(limits.per_address),
                 Tally(limits.per_address == 0 ? 0 : limits.per_address + spare_page_connections),
                 [this](Connection& connection) { connections_.erase(&connection); }} {
+    if (handover != nullptr) {
+      handover->unpack_each("ports", [this](Parcel& port) {
+        inherited_ports_[port.carried<std::string>("service")] = port.lent_descriptor("socket");
+      });
+    }
     loop_.every(std::chrono::milliseconds(500), [this] {
       const TimePoint now = std::chrono::steady_clock::now();
       for (const auto& [connection, owner] : connections_) connection->check_deadline(now);
@@ -86,11 +94,16 @@ class Network::Sockets {
 
   Acceptor::endpoint_type listen(const Acceptor::endpoint_type& endpoint, Service service) {
     const int family = endpoint.protocol().family();
-    Acceptor acceptor(loop_.context().get_executor(), endpoint.protocol());
-    acceptor.set_option(Acceptor::reuse_address(true));
-    if (family == AF_INET6) acceptor.set_option(asio::ip::v6_only(false));
-    acceptor.bind(endpoint);
-    acceptor.listen();
+    Acceptor acceptor(loop_.context().get_executor());
+    if (const auto inherited = inherited_ports_.extract(service.name)) {
+      acceptor.assign(endpoint.protocol(), dup(inherited.mapped()));
+    } else {
+      acceptor.open(endpoint.protocol());
+      acceptor.set_option(Acceptor::reuse_address(true));
+      if (family == AF_INET6) acceptor.set_option(asio::ip::v6_only(false));
+      acceptor.bind(endpoint);
+      acceptor.listen();
+    }
     listeners_.push_back({std::move(acceptor), std::move(service), family == AF_UNIX});
     accept(listeners_.back());
     return listeners_.back().acceptor.local_endpoint();
@@ -100,9 +113,12 @@ class Network::Sockets {
   friend class Network;
 
   void accept(Listener& listener) {
+    if (common_.is_frozen || std::exchange(listener.accepting, true)) return;
     listener.acceptor.async_accept(
         listener.peer, [this, &listener](asio::error_code error, StreamSocket socket) {
+          listener.accepting = false;
           if (!listener.acceptor.is_open()) return;
+          if (error == asio::error::operation_aborted) return accept(listener);
           const bool was_failing = std::exchange(listener.failing, static_cast<bool>(error));
           if (!error) {
             admit(listener, std::move(socket));
@@ -133,10 +149,13 @@ class Network::Sockets {
       // Telnet's Synch is urgent data. Without this, half of its two bytes would be taken out of the stream.
       socket.set_option(StreamSocket::out_of_band_inline(true), ignored);
     }
+    add(std::move(socket), std::move(address), listener.service, tally).start();
+  }
+
+  Connection& add(StreamSocket socket, std::string address, const Service& service, Tally* tally) {
     const auto connection =
-        std::make_shared<Connection>(std::move(socket), std::move(address), listener.service, common_, tally);
-    connections_.emplace(connection.get(), connection);
-    connection->start();
+        std::make_shared<Connection>(std::move(socket), std::move(address), service, common_, tally);
+    return *connections_.emplace(connection.get(), connection).first->second;
   }
 
   [[nodiscard]] std::string reason_to_refuse(const std::string& address, const Tally* tally) const {
@@ -151,12 +170,13 @@ class Network::Sockets {
   Log& log_;
   std::size_t max_connections_;
   Connection::Common common_;
+  std::map<std::string, int> inherited_ports_;  // by service, until it listens
   std::list<Listener> listeners_;
   std::unordered_map<Connection*, std::shared_ptr<Connection>> connections_;
 };
 
-Network::Network(EventLoop& loop, const ServerLimits& limits, Log& log)
-    : sockets_(std::make_unique<Sockets>(loop, limits, log)) {}
+Network::Network(EventLoop& loop, const ServerLimits& limits, Log& log, Parcel* handover)
+    : sockets_(std::make_unique<Sockets>(loop, limits, log, handover)) {}
 Network::~Network() = default;
 
 Endpoint Network::listen(const std::string& address, std::uint16_t port, Service service) {
@@ -177,9 +197,12 @@ Endpoint Network::listen(const std::string& address, std::uint16_t port, Service
 
 void Network::listen_local(const std::filesystem::path& path, ProtocolFactory open) {
   const Descriptor folder(path.parent_path(), O_PATH, "open");
+  const std::string name = path.filename();
+  if (!exists(path)) sockets_->inherited_ports_.erase(name);
+  if (!sockets_->inherited_ports_.contains(name)) remove(path);
   try {
-    sockets_->listen(asio::local::stream_protocol::endpoint((folder.short_path() / path.filename()).string()),
-                     {.open = std::move(open)});
+    sockets_->listen(asio::local::stream_protocol::endpoint((folder.short_path() / name).string()),
+                     {.name = name, .open = std::move(open)});
   } catch (const std::system_error& failure) {
     throw std::runtime_error(fmt::format("cannot listen on {}: {}", path.string(), failure.code().message()));
   }
@@ -187,6 +210,43 @@ void Network::listen_local(const std::filesystem::path& path, ProtocolFactory op
 
 void Network::stop_listening() {
   for (Listener& listener : sockets_->listeners_) listener.acceptor.close();
+}
+
+void Network::freeze(bool is_frozen) {
+  if (std::exchange(sockets_->common_.is_frozen, is_frozen) == is_frozen) return;
+  for (Listener& listener : sockets_->listeners_) {
+    if (listener.acceptor.is_open()) is_frozen ? listener.acceptor.cancel() : sockets_->accept(listener);
+  }
+  for (const auto& [connection, owner] : sockets_->connections_) connection->follow_freeze();
+}
+
+bool Network::is_still() const {
+  return std::ranges::none_of(sockets_->listeners_, &Listener::accepting) &&
+         std::ranges::all_of(sockets_->connections_, [](const auto& one) { return one.first->is_still(); });
+}
+
+void Network::pack(Parcel& parcel, Relay& relay) {
+  parcel.pack_each("ports", sockets_->listeners_, [](Parcel& port, Listener& listener) {
+    port.carry("service", listener.service.name);
+    port.lent_descriptor("socket", listener.acceptor.native_handle());
+  });
+  parcel.pack_each("connections", sockets_->connections_, [&](Parcel& part, const auto& entry) {
+    Connection& connection = *entry.first;
+    part.carried("service", connection.service().name);
+    part.carried_descriptor("socket", connection.has_tls() ? relay.add(connection) : connection.descriptor());
+    connection.carry(part);
+  });
+}
+
+void Network::unpack(Parcel& parcel) {
+  parcel.unpack_each("connections", [this](Parcel& part) {
+    StreamSocket socket = socket_of(sockets_->loop_.context(), part.carried_descriptor("socket"));
+    const auto name = part.carried<std::string>("service");
+    for (const Listener& listener : sockets_->listeners_) {
+      if (listener.service.name == name)
+        return sockets_->add(std::move(socket), {}, listener.service, nullptr).carry(part);
+    }
+  });
 }
 
 std::size_t Network::connections() const { return sockets_->connections_.size(); }

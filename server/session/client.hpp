@@ -39,6 +39,7 @@ class ClientListener {
   virtual void timed_out() = 0;
   // The Client is being destroyed.
   virtual void hung_up() = 0;
+  virtual void carry(Parcel& /*parcel*/) {}
 };
 
 class Client;
@@ -51,6 +52,8 @@ class Lobby {
   virtual ~Lobby() = default;
 
   virtual std::shared_ptr<ClientListener> admit(Client& client) = 0;
+  // After an upgrade: makes again the listener that packed this.
+  virtual std::shared_ptr<ClientListener> readmit(Client* /*client*/, Parcel& /*parcel*/) { return nullptr; }
   // For MSSP.
   [[nodiscard]] virtual Facts facts() const = 0;
 };
@@ -84,6 +87,9 @@ class Client : public Protocol {
   [[nodiscard]] Terminal& terminal() { return terminal_; }
 
  protected:
+  // The terminal and the listener.
+  void carry_player(Parcel& parcel, Lobby& lobby);
+
   Link& link_;
   Terminal terminal_;
   std::shared_ptr<ClientListener> listener_;

@@ -8,6 +8,8 @@
 
 namespace ilk {
 
+using ErrandKind = Session::Errand::Kind;
+
 bool Login::is_command(std::string_view line) {
   const std::string word = to_lower(take_first_word(line));
   return line.empty() ? word == "quit" || word == "guest" || word == "help"
@@ -69,6 +71,7 @@ void Login::handle_request(Session& session, const ClientMessage& request) {
 void Login::create(Session& session, std::string_view typed_name, std::string_view password) {
   const std::string name = proper_name(typed_name);
   if (session.turn_down(objection_to(name))) return;
+  session.errand = {ErrandKind::create, name};
   if (password.empty())
     session.say("That is a new name. To take it choose a password, or press Enter to go back.");
   dialogue_.choose(
@@ -78,17 +81,36 @@ void Login::create(Session& session, std::string_view typed_name, std::string_vi
 
 void Login::change_password(Session& session, std::string_view current, std::string_view chosen) {
   if (session.account == nullptr) return session.say("Only a player with an account has a password.");
-  const auto replace = [this, chosen = std::string(chosen)](Session& verified, const std::string& old_hash) {
-    const auto store = [this, old_hash](Session& owner, const std::string& hash) {
-      if (owner.account->hash != old_hash)
-        return void(owner.turn_down("An admin has reset your password meanwhile."));
-      set_hash(*owner.account, hash);
-      owner.approve();
-      owner.say("Your password is changed.");
-    };
-    dialogue_.choose(verified, verified.name, chosen, {}, store);
+  session.errand = {ErrandKind::give_password};
+  dialogue_.verify(session, *session.account, current,
+                   [this, chosen = std::string(chosen)](Session& verified, const std::string& old_hash) {
+                     replace_password(verified, old_hash, chosen);
+                   });
+}
+
+void Login::replace_password(Session& session, const std::string& old_hash, std::string_view chosen) {
+  session.errand = {ErrandKind::replace_password, old_hash};
+  const auto store = [this, old_hash](Session& owner, const std::string& hash) {
+    if (owner.account->hash != old_hash)
+      return void(owner.turn_down("An admin has reset your password meanwhile."));
+    set_hash(*owner.account, hash);
+    owner.approve();
+    owner.say("Your password is changed.");
   };
-  dialogue_.verify(session, *session.account, current, replace);
+  dialogue_.choose(session, session.name, chosen, {}, store);
+}
+
+void Login::take_up_errand(Session& session) {
+  const auto [kind, subject] = session.errand;
+  switch (kind) {
+    case ErrandKind::none: return;
+    case ErrandKind::connect: return connect(session, subject, {});
+    case ErrandKind::find_name: return ask_for_known_name(session);
+    case ErrandKind::create: return create(session, subject, {});
+    case ErrandKind::give_password: return change_password(session);
+    case ErrandKind::replace_password:
+      if (session.account != nullptr) replace_password(session, subject, {});
+  }
 }
 
 bool Login::reset_password(Account& account, std::string_view password, const Session* author) {
@@ -116,6 +138,7 @@ void Login::after_reset(AfterReset then) {
 }
 
 void Login::connect(Session& session, std::string_view name, std::string_view password) {
+  session.errand = {ErrandKind::connect, std::string(name)};
   if (Account* account = accounts_.find(name)) {
     return dialogue_.verify(session, *account, password, [this, account](Session& owner, const std::string&) {
       owner.turn_down(roster_.enter(owner, *account));
@@ -130,6 +153,7 @@ void Login::connect(Session& session, std::string_view name, std::string_view pa
 
 // One who meant to return is not to make an account by another slip.
 void Login::ask_for_known_name(Session& session) {
+  session.errand = {ErrandKind::find_name};
   session.say("No one has that name. Type it again, or to take it: create NAME PASSWORD");
   session.ask({"Name: ", false, true, [this](Session& asked, std::string_view name) {
                  accounts_.find(name) != nullptr ? connect(asked, name, {}) : ask_for_known_name(asked);

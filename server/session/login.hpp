@@ -33,6 +33,9 @@ class Login {
   void create(Session& session, std::string_view typed_name, std::string_view password);
   void change_password(Session& session, std::string_view current = {}, std::string_view chosen = {});
 
+  // Puts the first question of what is left of its errand.
+  void take_up_errand(Session& session);
+
   // Takes effect a moment later, and then closes the account's connection unless that is the author's. Gives
   // false if too busy.
   [[nodiscard]] bool reset_password(Account& account, std::string_view password, const Session* author);
@@ -42,6 +45,7 @@ class Login {
 
  private:
   void connect(Session& session, std::string_view name, std::string_view password);
+  void replace_password(Session& session, const std::string& old_hash, std::string_view chosen);
   void ask_for_known_name(Session& session);
   void resume(Session& session, const ClientMessage& credentials);
   [[nodiscard]] std::string objection_to(std::string_view name) const;

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "server/buffer.hpp"
+#include "server/parcel.hpp"
 
 namespace ilk {
 
@@ -42,6 +43,16 @@ void Mailbox::pop() {
     items_.erase(0, front_);
     front_ = 0;
   }
+}
+
+void Mailbox::carry(Parcel& parcel) {
+  std::vector<std::string> items;  // each is its kind as a byte, and then its text
+  Mailbox all = *this;
+  for (all.holds_.clear(); const auto mail = all.front(); all.pop())
+    items.push_back(static_cast<char>(mail->kind) + std::string(mail->text));
+  parcel.carry("items", items);
+  if (!parcel.is_unpacking()) return;
+  for (const std::string_view item : items) push({static_cast<Mail::Kind>(item.at(0)), item.substr(1)});
 }
 
 }  // namespace ilk

@@ -16,6 +16,8 @@
 
 namespace ilk {
 
+class Parcel;
+
 struct Mail {
   enum class Kind : std::uint8_t { line, message, overlong_line, prompt, secret_prompt, close };
 
@@ -38,6 +40,9 @@ class Mailbox {
     return Mail{static_cast<Mail::Kind>(items_[front_]), {&items_[front_ + header_size], front_size()}};
   }
   void pop();
+
+  // Nothing is held once it is unpacked, so pack it only when all is saved.
+  void carry(Parcel& parcel);
 
   [[nodiscard]] bool is_held() const { return !holds_.empty(); }
   [[nodiscard]] std::uint64_t count() const { return pushed_ - popped_; }

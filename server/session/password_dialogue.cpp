@@ -84,7 +84,8 @@ void PasswordDialogue::ask_for_new(Session& session, const Choice& choice, bool 
                [=, this, password = std::string(first)](Session& sure, std::string_view second) {
                  if (second == password) return hash_new(sure, choice, password);
                  start_again(sure, "The two passwords differ. " + password_rules());
-               }});
+               },
+               std::string(first)});
   };
   session.ask({"New password: ", true, is_retry, confirm});
 }

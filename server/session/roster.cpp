@@ -142,7 +142,9 @@ void Roster::remove_account(Account& account) {
 }
 
 void Roster::remove_stale_guests() {
-  while (!accounts_.guests().empty()) remove_guest(*accounts_.guests().begin());
+  for (const Character guest : std::set(accounts_.guests())) {
+    if (find(guest) == nullptr) remove_guest(guest);
+  }
 }
 
 Session* Roster::find(Character character) const { return session_under(by_character_, character); }

@@ -36,6 +36,10 @@ class Roster {
   // Does nothing for a session that is not in the world.
   void leave(Session& session);
 
+  // After an upgrade. The world is not told.
+  void take_back(Session& session);
+  void carry(Parcel& parcel);
+
   // With its character.
   void remove_account(Account& account);
   // Guests whom a crash left behind.

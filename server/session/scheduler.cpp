@@ -26,7 +26,7 @@ Scheduler::Scheduler(EventLoop& loop, Ledger& ledger, Handler& handler, unsigned
       command_interval_(command_rate == 0 ? Duration() : Duration(std::chrono::seconds(1)) / command_rate) {}
 
 void Scheduler::wake(Session& session) {
-  if (session.queued_ || !session.has_work()) return;
+  if (session.queued_ || !may_serve(session)) return;
   session.queued_ = true;
   (session.slow_turns_ > 0 ? slow_ : ready_).push_back(session.shared_from_this());
   request_turn();
@@ -66,6 +66,11 @@ void Scheduler::drop_held() {
   }
 }
 
+bool Scheduler::may_serve(const Session& session) const {
+  return session.has_work() &&
+         (!holds_logins_ || session.ending_ || (session.character && !session.question));
+}
+
 void Scheduler::request_turn() {
   if (!std::exchange(turn_posted_, true)) loop_.post([this] { turn(); });
 }
@@ -102,7 +107,7 @@ TimePoint Scheduler::serve_for_a_slice(std::deque<Held>& queue) {
 TimePoint Scheduler::serve(std::deque<Held>& queue, TimePoint now) {
   const Held session = std::move(queue.front());
   queue.pop_front();
-  if (session->has_work()) {
+  if (may_serve(*session)) {
     session->awaits_reply_ = true;
     if (session->inbox_.bytes() == 0) session->end();
     if (!session->ending_) {

@@ -42,6 +42,9 @@ class Scheduler {
   // No more tickets will become durable, so what waits for one is never sent.
   void drop_held();
 
+  // Meanwhile the lines of those who are at the login or at a question wait. Wake each session afterwards.
+  void hold_logins(bool holds) { holds_logins_ = holds; }
+
   // Whether every session has had its turn and its output.
   [[nodiscard]] bool idle() const { return !turn_posted_ && held_.empty() && slow_.empty(); }
   [[nodiscard]] std::uint64_t commands() const { return commands_; }
@@ -49,6 +52,7 @@ class Scheduler {
  private:
   using Held = std::shared_ptr<Session>;
 
+  [[nodiscard]] bool may_serve(const Session& session) const;
   void request_turn();
   void turn();
   void serve_slow();
@@ -80,6 +84,7 @@ class Scheduler {
   bool turn_posted_ = false;
   bool slow_resting_ = false;
   bool gathering_ = false;
+  bool holds_logins_ = false;
 };
 
 }  // namespace ilk

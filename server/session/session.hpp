@@ -26,6 +26,14 @@ class Session final : public ClientListener, public std::enable_shared_from_this
     bool secret = false;
     bool is_retry = false;  // then a login typed afresh is taken as that
     std::function<void(Session&, std::string_view)> answer;
+    std::string to_repeat;  // the answer to the question before, if this asks for it again
+  };
+  // What its questions are for, so that the next program can put them again.
+  struct Errand {
+    enum class Kind : std::uint8_t { none, connect, find_name, create, give_password, replace_password };
+
+    Kind kind = Kind::none;
+    std::string subject;  // a name; or the hash of the password that was given, and is to be replaced
   };
   struct StateReading {
     TimePoint at;
@@ -33,6 +41,9 @@ class Session final : public ClientListener, public std::enable_shared_from_this
   };
 
   Session(Client& client, Scheduler& scheduler);
+  // To unpack. It hears nothing before `go_on`.
+  explicit Session(Scheduler& scheduler) : client_(nullptr), scheduler_(scheduler) {}
+  void go_on(Client* client, Parcel& parcel);
 
   void say(std::string_view line);
   void renew_prompt();
@@ -61,6 +72,8 @@ class Session final : public ClientListener, public std::enable_shared_from_this
   void replay(std::uint64_t seen, std::optional<std::uint64_t> ran_earlier);
 
   [[nodiscard]] bool ending() const { return ending_; }
+  [[nodiscard]] bool has_departed() const { return ended_; }
+  [[nodiscard]] bool is_suspended() const { return suspended_; }
   [[nodiscard]] const std::string& address() const { return address_; }
   [[nodiscard]] Display display() const;
   [[nodiscard]] bool speaks_gmcp() const { return client_ != nullptr && client_->terminal().gmcp; }
@@ -76,6 +89,8 @@ class Session final : public ClientListener, public std::enable_shared_from_this
   void drained() override;
   void timed_out() override;
   void hung_up() override;
+  // Sessions::readmit unpacks the rest of what this packs.
+  void carry(Parcel& parcel) override;
 
   std::optional<Character> character;  // once in the world
   std::string name;
@@ -83,6 +98,7 @@ class Session final : public ClientListener, public std::enable_shared_from_this
   std::size_t guest_number = 0;
   Preferences preferences;
   std::unique_ptr<Question> question;
+  Errand errand;
   std::string last_prompt;
   TimePoint last_active;
   std::unique_ptr<Visit> visit;

@@ -184,6 +184,7 @@ void Sessions::administer(Session& session, std::string_view entry) {
                                                                    : entry));
   std::string printed = done.printed;
   printed.erase(printed.find_last_not_of('\n') + 1);
+  session.errand = {};
   session.suspend();
   login_.after_reset(
       [weak = session.weak_from_this(), printed = std::move(printed)](const std::string& error) {

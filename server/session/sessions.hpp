@@ -16,6 +16,7 @@ class Sessions final : public Lobby, private Scheduler::Handler {
   Sessions(EventLoop& loop, Game& game, Ledger& ledger, Log& log, const ServerLimits& limits);
 
   std::shared_ptr<ClientListener> admit(Client& client) override;
+  std::shared_ptr<ClientListener> readmit(Client* client, Parcel& parcel) override;
   [[nodiscard]] Facts facts() const override;
   void add_fact(std::string name, std::string value) {
     facts_.emplace_back(std::move(name), std::move(value));
@@ -26,6 +27,12 @@ class Sessions final : public Lobby, private Scheduler::Handler {
   void durable(Ticket ticket) { scheduler_.durable(ticket); }
   void drop_held() { scheduler_.drop_held(); }
   [[nodiscard]] std::uint64_t commands() const { return scheduler_.commands(); }
+
+  // For an upgrade. A password's check cannot be packed, so logins are held until none is being made.
+  void hold_logins(bool holds);
+  [[nodiscard]] bool is_checking_passwords() const;
+  // All but the sessions that have a Client, which carries its own.
+  void carry(Parcel& parcel);
 
   // Tells everyone why, and ends every session, present and to come.
   void stop(std::string reason);
@@ -46,6 +53,7 @@ class Sessions final : public Lobby, private Scheduler::Handler {
   void prompt(Session& session, bool fresh) override;
   void depart(Session& session) override;
 
+  void put_question_again(Session& session, Parcel& parcel);
   void greet(Session& session);
   void end_those_cut_off();
   void see_off(Session& session) const;

@@ -2,6 +2,7 @@
 
 #include "server/buffer.hpp"
 #include "server/limits.hpp"
+#include "server/parcel.hpp"
 #include "server/telnet/codes.hpp"
 
 namespace ilk {
@@ -31,6 +32,14 @@ void TelnetReader::read(std::string_view bytes, Events& events) {
       case State::sub_command: sub_command(byte, events); break;
     }
   }
+}
+
+void TelnetReader::carry(Parcel& parcel) {
+  parcel.carry("typing", editor_);
+  parcel.carry("state", state_);
+  verb_ = static_cast<char>(parcel.carried("verb", static_cast<std::uint8_t>(verb_)));
+  parcel.carry("sub", sub_);
+  parcel.carry("is_sub_spoilt", sub_spoilt_);
 }
 
 void TelnetReader::type(char byte, Events& events) {

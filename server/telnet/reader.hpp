@@ -23,6 +23,7 @@ class TelnetReader {
   };
 
   void read(std::string_view bytes, Events& events);
+  void carry(Parcel& parcel);
 
  private:
   enum class State : std::uint8_t { text, command, option, sub, sub_command };

@@ -5,6 +5,7 @@
 #include "functions/text/unicode.hpp"
 #include "server/buffer.hpp"
 #include "server/display/render.hpp"
+#include "server/parcel.hpp"
 #include "server/telnet/codes.hpp"
 #include "server/telnet/terminal_type.hpp"
 
@@ -50,6 +51,29 @@ TelnetClient::TelnetClient(Link& link, Lobby& lobby) : Client(link), lobby_(lobb
 void TelnetClient::receive(std::string_view bytes) {
   reader_.read(bytes, *this);
   flush();
+}
+
+void TelnetClient::carry(Parcel& parcel) {
+  parcel.carry("reader", reader_);
+  parcel.carry("unflushed", out_);
+  parcel.part("options", [this](Parcel& options) {
+    for (const TelnetOption& option : telnet_options)
+      options.carry(std::to_string(static_cast<std::uint8_t>(option.code)), agreement(option.code));
+  });
+  if (compressor_ || parcel.is_unpacking()) {
+    parcel.part("compressor", [this](Parcel& part) {
+      if (!compressor_) compressor_ = std::make_unique<Compressor>();
+      compressor_->carry(part);
+    });
+  }
+  parcel.carry("last_terminal_type", last_terminal_type_);
+  parcel.carry("terminal_types", terminal_types_);
+  parcel.carry("is_charset_agreed", charset_agreed_);
+  parcel.carry("unanswered_echoes", unanswered_echoes_);
+  parcel.carry("is_hidden", hidden_);
+  parcel.carry("has_typed", has_typed_);
+  parcel.carry("is_at_prompt", at_prompt_);
+  carry_player(parcel, lobby_);
 }
 
 void TelnetClient::show(std::string_view line, const Display& display) {

@@ -13,9 +13,13 @@ namespace ilk {
 
 class TelnetClient final : public Client, private TelnetReader::Events {
  public:
+  struct ToUnpack {};
+
   TelnetClient(Link& link, Lobby& lobby);
+  TelnetClient(Link& link, Lobby& lobby, ToUnpack /*tag*/) : Client(link), lobby_(lobby) {}
 
   void receive(std::string_view bytes) override;
+  void carry(Parcel& parcel) override;
 
   void show(std::string_view line, const Display& display) override;
   void prompt(std::string_view text, bool secret, const Display& display) override;

@@ -26,6 +26,7 @@ class HttpReader {
   State read(std::string_view& bytes);
 
   [[nodiscard]] const HttpRequest& request() const { return request_; }
+  [[nodiscard]] const std::string& bytes_so_far() const { return head_; }
 
  private:
   State parse();

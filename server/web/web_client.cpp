@@ -6,6 +6,7 @@
 #include "server/buffer.hpp"
 #include "server/display/pen.hpp"
 #include "server/display/typing.hpp"
+#include "server/parcel.hpp"
 #include "server/session/gmcp.hpp"
 
 namespace ilk {
@@ -62,6 +63,19 @@ void WebClient::fell_silent(Duration silence) {
   link_.write(socket_->take_output());
 }
 
+void WebClient::carry(Parcel& parcel) {
+  parcel.carry("unflushed", events_);
+  carry_player(parcel, lobby_);
+  const std::string request = parcel.carried("request", http_ ? http_->bytes_so_far() : "");
+  if (std::string_view bytes = request; parcel.is_unpacking()) read_request(bytes);
+  if (!socket_ && !parcel.is_unpacking()) return;
+  parcel.part("websocket", [this](Parcel& part) {
+    http_.reset();
+    if (!socket_) open_socket();
+    socket_->carry(part);
+  });
+}
+
 void WebClient::show(std::string_view line, const Display& display) {
   begin_event("line");
   append_spans(events_, line, display);
@@ -112,10 +126,7 @@ void WebClient::answer(const HttpRequest& request) {
   link_.write(response.bytes);
   if (!response.opens_websocket) return link_.close();
   link_.set_deadline(std::nullopt);
-  socket_ = std::make_unique<WebSocket>([this](std::string_view message, bool binary) {
-    if (!binary) return type(message);
-    if (message.size() <= max_message_bytes) listener_->received(message);
-  });
+  open_socket();
   // A page cannot read why an HTTP request for a WebSocket was refused.
   if (const std::string reason = link_.enrol_player(peer.address, peer.secure); !reason.empty()) {
     show(reason, {});
@@ -125,6 +136,13 @@ void WebClient::answer(const HttpRequest& request) {
   }
   terminal_.has_forms = request.target.ends_with("?forms");
   listener_ = lobby_.admit(*this);
+}
+
+void WebClient::open_socket() {
+  socket_ = std::make_unique<WebSocket>([this](std::string_view message, bool binary) {
+    if (!binary) return type(message);
+    if (message.size() <= max_message_bytes) listener_->received(message);
+  });
 }
 
 void WebClient::refuse(std::string_view response) {

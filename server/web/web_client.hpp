@@ -23,6 +23,7 @@ class WebClient final : public Client {
 
   void receive(std::string_view bytes) override;
   void fell_silent(Duration silence) override;
+  void carry(Parcel& parcel) override;
 
   void show(std::string_view line, const Display& display) override;
   void prompt(std::string_view text, bool secret, const Display& display) override;
@@ -33,6 +34,7 @@ class WebClient final : public Client {
  private:
   void read_request(std::string_view& bytes);
   void answer(const HttpRequest& request);
+  void open_socket();
   void refuse(std::string_view response);
   void type(std::string_view text);
   void begin_event(std::string_view key);

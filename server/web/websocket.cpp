@@ -8,9 +8,22 @@
 #include <new>
 #include <utility>
 
+#include "server/buffer.hpp"
 #include "server/limits.hpp"
+#include "server/parcel.hpp"
 
 namespace ilk {
+namespace {
+
+// A client's frame has a mask, and its length in the shortest form; wslay refuses any other.
+constexpr std::size_t size_of_frame(std::size_t payload) {
+  return 2 + (payload < 126 ? 0 : payload <= UINT16_MAX ? 2 : 8) + 4 + payload;
+}
+
+// The longest message, a byte to a frame. Only empty frames without end can pass it.
+constexpr std::size_t max_unfinished_bytes = size_of_frame(1) * (max_websocket_message_bytes + 1);
+
+}  // namespace
 
 WebSocket::WebSocket(Receiver receiver) : receiver_(std::move(receiver)) {
   const wslay_event_callbacks callbacks{
@@ -30,6 +43,14 @@ WebSocket::WebSocket(Receiver receiver) : receiver_(std::move(receiver)) {
             static_cast<WebSocket*>(self)->output_.append(reinterpret_cast<const char*>(bytes), size);
             return static_cast<ssize_t>(size);
           },
+      .on_frame_recv_start_callback =
+          [](wslay_event_context_ptr, const wslay_event_on_frame_recv_start_arg* frame, void* self) {
+            static_cast<WebSocket*>(self)->frame_ = {size_of_frame(frame->payload_length),
+                                                     wslay_is_ctrl_frame(frame->opcode) != 0,
+                                                     frame->fin != 0};
+          },
+      .on_frame_recv_end_callback = [](wslay_event_context_ptr,
+                                       void* self) { static_cast<WebSocket*>(self)->forget_whole_frame(); },
       .on_msg_recv_callback =
           [](wslay_event_context_ptr, const wslay_event_on_msg_recv_arg* message, void* self) {
             if (wslay_is_ctrl_frame(message->opcode)) return;
@@ -46,11 +67,32 @@ WebSocket::~WebSocket() { wslay_event_context_free(context_); }
 
 bool WebSocket::read(std::string_view bytes) {
   input_ = bytes;
+  if (wslay_event_want_read(context_) != 0) unfinished_ += bytes;
   while (!input_.empty() && wslay_event_want_read(context_) != 0) {
     if (wslay_event_recv(context_) != 0)
       wslay_event_shutdown_read(context_);  // wslay allows no call after that
   }
+  if (unfinished_.size() > max_unfinished_bytes) wslay_event_shutdown_read(context_);
+  if (unfinished_.empty()) recycle(unfinished_);
   return wslay_event_want_read(context_) != 0;
+}
+
+void WebSocket::forget_whole_frame() {
+  if (frame_.is_control) {
+    unfinished_.erase(fragments_size_, frame_.size);
+  } else {
+    fragments_size_ += frame_.size;
+    if (frame_.is_last) unfinished_.erase(0, std::exchange(fragments_size_, 0));
+  }
+}
+
+void WebSocket::carry(Parcel& parcel) {
+  if (!parcel.carried("may_read", wslay_event_get_read_enabled(context_) != 0))
+    wslay_event_shutdown_read(context_);
+  if (!parcel.carried("may_write", wslay_event_get_write_enabled(context_) != 0))
+    wslay_event_shutdown_write(context_);
+  const std::string unfinished = parcel.carried("unfinished", unfinished_);
+  if (parcel.is_unpacking()) read(unfinished);
 }
 
 void WebSocket::send(std::string_view text) {

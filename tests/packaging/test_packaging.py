@@ -108,12 +108,15 @@ class ServiceTest(unittest.TestCase):
         with closing(Player(int(announced.rpartition(":")[2]))) as player:
             player.type(f"create ann {PASSWORD}", "Exits")
             (self.world / "more.ilk").write_text('atom hum is verb\n<hum>: send(actor, "You hum.")\n')
-            self.assertEqual(self.start("ExecReload").communicate(), ("Reloaded.\n", ""))
+            installed = self.root / "usr/bin/ilk"
+            Path(shutil.copy(installed, self.root / "new")).replace(installed)
+            self.assertRegex("".join(self.start("ExecReload").communicate()), r"\AUpgraded, .*\n\Z")
+            self.assertEqual(Path(f"/proc/{server.pid}/exe").readlink(), installed)
             player.type("hum", "You hum.")
 
             self.world.parent.chmod(0)
             refused = self.start("ExecReload")
-            self.assertRegex(refused.communicate()[1], "reload refused: .*Permission denied")
+            self.assertRegex(refused.communicate()[1], "upgrade refused: .*Permission denied")
             self.assertEqual(refused.returncode, 1)
             self.world.parent.chmod(0o755)
 

@@ -17,6 +17,8 @@ struct RestoreOptions {
   // In a reload: its players are online in the new world too, and what hooks send them is held back (see
   // Players).
   World* running = nullptr;
+  // In an upgrade, where that world was another program's: does the same.
+  std::function<void(World&)> take_over;
 
   // Cleared if no one has asked for this load: a new `migrate` or `retire` then makes it stop at the plan.
   bool is_asked_for = true;

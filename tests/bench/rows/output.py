@@ -1,16 +1,15 @@
 """The same growth for what goes through `ilk serve`: the server's CPU time, by each way in."""
 
 import functools
-import ssl
-import zlib
 from collections.abc import Callable
 from contextlib import closing
 
-from harness import DO, IAC, MCCP2, NAWS, WILL, Player, Server, certify, subnegotiation
+from harness import IAC, NAWS, WILL, Player, Server, certify, subnegotiation
 from processes import cpu_seconds, expect, scratch
 from results import Row, growth_row
 from rows.telnet import TOWN
 from servers import AS_GUEST, address_of, mudload, served
+from transports import CompressedPlayer, TlsPlayer, WebPlayer
 
 REPLIES = 20
 WORLD = {
@@ -25,50 +24,6 @@ WORLD = {
     <ramble n:int>: send(actor, repeat("wörd <red>海辺</red> ", n / 2) + "Finis")
     """
 }
-
-
-class TlsPlayer(Player):
-    def __init__(self, port: int, certificate: str) -> None:
-        super().__init__(port)
-        self.socket = ssl.create_default_context(cafile=certificate).wrap_socket(
-            self.socket, server_hostname="localhost"
-        )
-
-    def read(self) -> bytes:
-        return self.socket.recv(1 << 16)
-
-
-class CompressedPlayer(Player):
-    inflate: Callable[[bytes], bytes] = bytes
-
-    def __init__(self, port: int) -> None:
-        super().__init__(port)
-        self.send(IAC + DO + MCCP2)
-        self.expect(subnegotiation(MCCP2, b""))
-        self.inflate = zlib.decompressobj().decompress
-        self.unread = self.inflate(self.unread)
-
-    def read(self) -> bytes:
-        while more := super().read():
-            if text := self.inflate(more):
-                return text
-        return b""
-
-
-class WebPlayer(Player):
-    """Frames from a server are not masked, so a reply's last word can be awaited in the raw bytes."""
-
-    def __init__(self, port: int) -> None:
-        super().__init__(port)
-        self.send(
-            f"GET /play HTTP/1.1\r\nHost: 127.0.0.1:{port}\r\nOrigin: http://127.0.0.1:{port}\r\nUpgrade: websocket\r\n"
-            f"Connection: Upgrade\r\nSec-WebSocket-Key: {'A' * 22}==\r\nSec-WebSocket-Version: 13\r\n\r\n"
-        )
-        self.expect("101 Switching")
-
-    def type(self, line: str, until: str | bytes) -> str:
-        self.send(bytes([0x81, 0x80 + len(line), 0, 0, 0, 0]) + line.encode())
-        return self.expect(until)
 
 
 def narrow_player(port: int) -> Player:
