@@ -79,6 +79,9 @@ EntryRunner::Result EntryRunner::run(std::string_view entry) {
   result.outcome = runtime.transact(Mode::console, {}, [&] {
     refuse_mistakes(parsed.diagnostics);
     refuse_what_files_say(parsed.module);
+    for (const auto& [name, value] : variables) {
+      if (value.is_map()) parsed.module.keys.map_locals.insert(name);
+    }
     parsed.is_withdrawal ? withdraw(world_, parsed.module) : declare(parsed.module, parsed.diagnostics);
     if (parsed.is_declaration) return true;
     const Value value = evaluate(parsed.block, parsed.diagnostics, changed);
@@ -135,7 +138,7 @@ Value EntryRunner::evaluate(const Expr& block, Diagnostics& diagnostics, Compile
   auto [body, names] = Compiler::entry(uses, block, variables);
   refuse_mistakes(diagnostics);
 
-  Dispatcher& nothing_in_particular = runtime.table.dispatcher(*runtime.hierarchy.any(), 0);
+  Dispatcher& nothing_in_particular = runtime.function("function", 0);
   const Definition entry{std::move(body)};
   const std::array chain{&entry, runtime.table.end_of_chain()};
   const Value results = runtime.vm.call_chain(nothing_in_particular, chain.data(), {});

@@ -1,4 +1,5 @@
 #include "functions/compiler/compiler.hpp"
+#include "functions/finally.hpp"
 
 namespace ilk {
 
@@ -45,6 +46,7 @@ void Compiler::note_use_of_value(const Expr& expr, std::uint8_t flags) {
   if (expr.kind == Expr::Kind::logical_and || expr.kind == Expr::Kind::logical_or)
     return note_use_of_value(expr.items[1], flags);
   if (is_call(expr) || expr.kind == Expr::Kind::await) out_.at(last_call_).flag |= flags;
+  if (is_call(expr) && flags != 0 && last_noted_call_) uses_.let_wait(*last_noted_call_);
 }
 
 void Compiler::note_field_read(const Expr& call, Atom& function) {
@@ -93,6 +95,8 @@ Value Compiler::known_argument(const Expr& call, const Expr& argument) const {
 }
 
 void Compiler::call(const Expr& expr, Register destination, bool is_awaited) {
+  std::optional<std::size_t> noted;
+  const Finally after_its_arguments([&] { last_noted_call_ = noted; });
   if (expr.kind == Expr::Kind::call && expr.name == "next" && find_local("next") == nullptr)
     return next(expr, destination);
   const Callee target = callee(expr);
@@ -100,7 +104,9 @@ void Compiler::call(const Expr& expr, Register destination, bool is_awaited) {
     std::vector<Value> constants;
     constants.reserve(target.arguments.size());
     for (const Expr& argument : target.arguments) constants.push_back(known_argument(expr, argument));
+    noted = uses_.calls().size();
     uses_.note_call(target.dispatcher->function.name, expr.at, std::move(constants), may_be_entry(expr));
+    if (is_awaited) uses_.let_wait(*noted);
     note_field_read(expr, target.dispatcher->function.name);
     check_initial_values(expr);
     if (target.dispatcher->function.rules.waits && !is_awaited && !may_be_entry(expr))

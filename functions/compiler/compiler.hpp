@@ -178,8 +178,9 @@ class Compiler {
   std::vector<Local> locals_;
   std::vector<Loop*> loops_;
   int try_depth_ = 0;
-  std::vector<Register> collections_;  // that comprehensions are filling
-  std::size_t last_call_ = 0;          // an instruction
+  std::vector<Register> collections_;           // that comprehensions are filling
+  std::size_t last_call_ = 0;                   // an instruction
+  std::optional<std::size_t> last_noted_call_;  // the same call, if `uses_` has noted it
 
   mutable std::vector<std::size_t> last_uses_;  // of each local, by number: an instruction
   std::vector<Repetition> repetitions_;

@@ -1,5 +1,7 @@
 #include "functions/compiler/name_uses.hpp"
 
+#include <map>
+
 #include "functions/syntax/names_in_code.hpp"
 #include "functions/value/show.hpp"
 
@@ -67,6 +69,22 @@ bool NameUses::admits_map(std::string_view kind) const {
   return atom != nullptr && table.shapes()[static_cast<ShapeId>(Tag::map)].ancestry->contains(atom);
 }
 
+std::vector<Name> NameUses::assigned_keys(const KeyUses& keys) const {
+  const auto is_field_of_maps = [&](std::string_view name) {
+    const Atom* atom = names.find(name, package);
+    const Field* field = atom != nullptr ? table.field(*atom) : nullptr;
+    if (field == nullptr) return false;
+    return field->declaration->body.constant.is_map() ||
+           (field->type.atom != nullptr && field->type.atom->name == "map") ||
+           std::ranges::any_of(field->type.brackets, [](const Atom* key) { return key != nullptr; });
+  };
+  std::vector<Name> found;
+  for (const auto& [key, holder] : keys.assigned) {
+    if (keys.map_locals.contains(holder) || is_field_of_maps(holder)) found.push_back(key);
+  }
+  return found;
+}
+
 bool NameUses::is_gone(std::string_view name, Atom::Role least_role) const {
   if (!is_reviving || name.starts_with('#')) return false;
   const Atom* atom = names.find(name, package);
@@ -109,7 +127,28 @@ void NameUses::excuse_calls_so_far(const Atom& function) {
 }
 
 void NameUses::check_calls() {
-  for (const Call& call : calls_) check_call(call);
+  std::map<std::pair<const Atom*, std::size_t>, bool> waits;
+  for (const Call& call : calls_) {
+    check_call(call);
+    if (!call.needs_value_at_once || call.may_be_entry) continue;
+    const auto [known, is_new] = waits.try_emplace({call.function, call.constants.size()});
+    if (is_new) known->second = is_sure_to_wait(*call.function, call.constants.size());
+    if (known->second) {
+      diagnostics.warn(call.at, fmt::format("`{0}` waits, so to use its value, write `await {0}(…)`",
+                                            call.function->name));
+    }
+  }
+}
+
+// Whether every definition has an `await`.
+bool NameUses::is_sure_to_wait(Atom& function, std::size_t arity) const {
+  std::vector<const Definition*> definitions = table.reachable(function);
+  std::erase_if(definitions, [&](const Definition* one) { return one->arity != arity; });
+  const auto waits = [](const Definition* one) {
+    return one->body.code && one->body.code->routine != nullptr;
+  };
+  return !definitions.empty() && !table.is_hook(function) && !assigned_.contains({&function, arity}) &&
+         std::ranges::all_of(definitions, waits);
 }
 
 void NameUses::check_call(const Call& call) {

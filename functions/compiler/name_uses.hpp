@@ -18,6 +18,7 @@ class NameUses {
     Location at;
     std::vector<Value> constants;
     bool may_be_entry;
+    bool needs_value_at_once = true;
   };
 
   NameUses(Names& names, Table& table, Diagnostics& diagnostics)
@@ -33,12 +34,18 @@ class NameUses {
   // Whether a map is of the kind with this name.
   [[nodiscard]] bool admits_map(std::string_view kind) const;
 
+  // Those of the assigned names that are keys of maps. Every field must have been declared.
+  [[nodiscard]] std::vector<Name> assigned_keys(const KeyUses& keys) const;
+
   // While saved code is compiled again, a name that means nothing is an error only if it is reached.
   [[nodiscard]] bool is_gone(std::string_view name, Atom::Role least_role) const;
   [[nodiscard]] static std::string gone(std::string_view name);
 
   // `constants` has each argument that is known already, and an unset value for the others.
   void note_call(Atom& function, Location at, std::vector<Value> constants, bool may_be_entry);
+
+  // For one of `calls` that is awaited, or whose value is ignored or only handed on.
+  void let_wait(std::size_t call) { calls_[call].needs_value_at_once = false; }
 
   // Warns if nothing of the kind, which a pattern asks for, could own the field.
   void note_field_read(Atom& field, const Name& kind, Location at);
@@ -71,6 +78,7 @@ class NameUses {
                                  std::span<const std::string_view> locals = {});
   void mention(const Atom& atom);
   void check_call(const Call& call);
+  [[nodiscard]] bool is_sure_to_wait(Atom& function, std::size_t arity) const;
 
   std::vector<Call> calls_;
   std::set<std::pair<const Atom*, std::size_t>> assigned_;

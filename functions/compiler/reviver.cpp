@@ -10,9 +10,11 @@ namespace {
 constexpr std::size_t last_line = 1'000'000;
 
 // A bare key needs no declaration, so it is never gone.
-void claim_keys(Runtime& runtime, const Module& module, PackageId package) {
-  for (const Name& key : module.keys) {
-    if (!key.text.starts_with('#') && runtime.names.find(key.text, package) == nullptr)
+void claim_keys(Runtime& runtime, const NameUses& uses, const KeyUses& used) {
+  std::vector<Name> keys = uses.assigned_keys(used);
+  keys.insert(keys.end(), used.bare.begin(), used.bare.end());
+  for (const Name& key : keys) {
+    if (!key.text.starts_with('#') && runtime.names.find(key.text, uses.package) == nullptr)
       runtime.hierarchy.intern(key.text).role = Atom::Role::key;
   }
 }
@@ -64,12 +66,12 @@ const Routine* Reviver::compile(const Saved& saved) {
     Parser parser(Fragment::whole(source), runtime_.sources, module);
     if (!saved.source.starts_with('<')) {
       const Expr whole = parser.statements();
-      claim_keys(runtime_, module, saved.package);
+      claim_keys(runtime_, uses, module.keys);
       routine = compile_after_names(uses, whole, saved.part != 0);
       return;
     }
     parser.declarations();
-    claim_keys(runtime_, module, saved.package);
+    claim_keys(runtime_, uses, module.keys);
     const DefinitionDeclaration& definition = module.definitions.front();
     routine = routine_of(Compiler::definition(uses, runtime_.atom("function"), definition.pattern,
                                               definition.body, definition.source));

@@ -47,9 +47,7 @@ void Compiler::block(const Expr& expr, Sink sink) {
 
 void Compiler::let(const Expr& expr) {
   bind(expr.items[1], in_temporary(expr.items[0]));
-  const Expr::Kind kind = expr.items[0].kind;
-  if (expr.items[1].items.empty() && (kind == Expr::Kind::map || kind == Expr::Kind::map_comprehension))
-    locals_.back().holds = Local::Holds::map;
+  if (expr.items[1].items.empty() && expr.items[0].is_map()) locals_.back().holds = Local::Holds::map;
 }
 
 // A list that is taken apart stays, as a local with no name.

@@ -24,7 +24,14 @@ void Declarer::claim_names(std::span<const Linker::Unit> units) {
   for (const auto& [package, module] : units) {
     uses_.package = package;
     module->each_function([this](const Name& function) { claim(function, Atom::Role::function); });
-    for (const Name& key : module->keys) claim(key, Atom::Role::key);
+    for (const Name& key : module->keys.bare) claim(key, Atom::Role::key);
+  }
+}
+
+void Declarer::claim_assigned_keys(std::span<const Linker::Unit> units) {
+  for (const auto& [package, module] : units) {
+    uses_.package = package;
+    for (const Name& key : uses_.assigned_keys(module->keys)) claim(key, Atom::Role::key);
   }
 }
 

@@ -22,6 +22,7 @@ class Declarer {
   void make_entities(const Linker::SavedNumber& saved_number);
   void tell_console();
   void check_verbs();
+  void claim_assigned_keys(std::span<const Linker::Unit> units);
 
   // If a package's mistakes since the `first` may come from a later declaration of one of its functions,
   // reports them there instead: the builder cannot mend the package.

@@ -16,7 +16,7 @@ std::optional<Definer::Terms> Definer::resolve(const Pattern& pattern, bool func
       if (Atom* function = is_claimed ? uses_.names.find(name.text, uses_.package) : uses_.function(name)) {
         terms.push_back({function});
       }
-    } else if (const auto value = uses_.term(name); value && value->is_nil()) {
+    } else if (const auto value = uses_.term(name); value && value->is_nil() && !linkage_.is_replay) {
       diagnostics_.error(name.at, "`{}` has been destroyed", name.text);
     } else if (value) {
       terms.push_back(Term::of(*value, position));

@@ -117,6 +117,7 @@ bool Definer::keep_within_owner(const Field& field, Terms& terms, const Pattern&
     const auto here = std::ranges::equal_range(terms, std::uint64_t{owner.position}, {},
                                                [](const Term& term) { return term.position; });
     const auto is_within = [&](const Term& term) {
+      if (term.value().is_nil()) return false;  // destroyed, and defined again for its copies
       return (term.is_entity() ? *shapes[term.to->shape].ancestry : hierarchy.ancestry(*term.atom()))
           .contains(owner.atom());
     };

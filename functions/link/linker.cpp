@@ -38,6 +38,7 @@ std::vector<Newborn> Linker::link(std::span<const Unit> units) {
   declarer.check_verbs();
 
   for (const auto& [package, module] : units) Definer(linkage, package).declare_fields(*module);
+  declarer.claim_assigned_keys(units);
   for (const auto& [package, module] : units) {
     const std::size_t earlier_mistakes = diagnostics_.items().size();
     Definer(linkage, package).define_all(*module);

@@ -1,6 +1,7 @@
 #include "functions/state/state.hpp"
 
 #include "atoms/error.hpp"
+#include "functions/table/names.hpp"
 #include "functions/table/watcher.hpp"
 #include "functions/value/show.hpp"
 
@@ -86,6 +87,10 @@ void State::check_assignable(Dispatcher& dispatcher, Args arguments) {
   for (const Value& argument : arguments) {
     if (!argument.is_atom() && !argument.is_entity() && !is_plain_key(argument))
       cannot(describe(argument) + " is not an entity, an atom, an int or a text");
+    // `who.name = …` on a text is a slip, and no table.
+    if (is_plain_key(argument) && !function.shared.empty() &&
+        function.shared.front()->package == Names::built_in)
+      cannot(describe(argument) + " is not an entity or an atom");
   }
   if (const auto& field = function.field) {
     if (field->arity() != arguments.size()) cannot("the field is " + field->declaration->pattern_text());

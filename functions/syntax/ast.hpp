@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 
 #include "functions/syntax/sources.hpp"
 #include "functions/value/operators.hpp"
@@ -71,6 +72,8 @@ struct Expr {
   std::string_view name;
   Value value;
   std::vector<Expr> items;
+
+  [[nodiscard]] bool is_map() const { return kind == Kind::map || kind == Kind::map_comprehension; }
 };
 
 struct Pattern {
@@ -145,6 +148,19 @@ struct Evolution {
   [[nodiscard]] bool empty() const { return renames.empty() && migrations.empty() && retired.empty(); }
 };
 
+// The keys of maps, which need no declaration. `x.f = v` makes one only where x can be seen to be a map, so
+// that a misspelt field is still a mistake.
+struct KeyUses {
+  struct Assigned {
+    Name key;
+    std::string_view holder;  // a local or a function by which the map is reached
+  };
+
+  std::vector<Name> bare;
+  std::vector<Assigned> assigned;
+  std::set<std::string_view> map_locals;
+};
+
 // All the declarations of one package.
 struct Module {
   std::vector<Name> uses;
@@ -153,7 +169,7 @@ struct Module {
   std::vector<FieldDeclaration> fields;
   std::deque<DefinitionDeclaration> definitions;
   std::vector<Pattern> forgets;
-  std::vector<Name> keys;  // bare keys of maps, which need no declaration
+  KeyUses keys;
   Evolution evolution;
 
   // A file's definitions take several times its size, and cannot be linked until every file has been read.

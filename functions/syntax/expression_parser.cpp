@@ -42,6 +42,7 @@ const Infix* infix_of(const Token& token) {
 // For a token that would be right in some other language.
 std::string_view advice_for(TokenStream& tokens) {
   if (tokens.sees("&")) return "write `and`";
+  if (tokens.sees(">") && !tokens.peek().follows_space) return "a function value is written x -> x + 1";
   if (tokens.sees("elseif") || tokens.sees("elsif")) return "write `elif`";
   if (tokens.sees("in")) return "to look in a list, map or text, write contains(whole, part)";
   if (tokens.sees_declaration_at_margin()) return "";
@@ -105,6 +106,8 @@ Expr ExpressionParser::binary(int loosest) {
 Expr ExpressionParser::prefixed(int loosest) {
   if (sees_function_value()) return function_value();
   if (tokens_.sees("await") && tokens_.peek_after(1).kind == Token::Kind::name) return awaited();
+  if (tokens_.sees("await") && tokens_.peek_after(1).kind == Token::Kind::integer)
+    TokenStream::reject(tokens_.here(), "`await` stands before a call, as in `await pause(1)`");
   const bool is_not = tokens_.sees("not");
   if (!is_not && !tokens_.sees("-")) return postfixed();
   const Nesting nesting(*this);

@@ -14,8 +14,7 @@ constexpr int max_expression_height = 1'000;
 
 class ExpressionParser {
  public:
-  // Bare keys of maps are added to `keys`.
-  ExpressionParser(TokenStream& tokens, std::vector<Name>& keys) : tokens_(tokens), keys_(keys) {}
+  ExpressionParser(TokenStream& tokens, KeyUses& keys) : tokens_(tokens), keys_(keys) {}
 
   Expr statement();
   Expr expression();
@@ -78,6 +77,7 @@ class ExpressionParser {
   Expr clauses(Expr collect);
 
   // statements.cpp
+  void note_assigned_keys(const Expr& target);
   Expr keyword_form();
   Expr binding(std::string_view what);
   Expr loop_binding();
@@ -88,7 +88,7 @@ class ExpressionParser {
   void expect_end(const Token& opening);
 
   TokenStream& tokens_;
-  std::vector<Name>& keys_;
+  KeyUses& keys_;
   int depth_ = 0;
   const Token* else_if_ = nullptr;  // the latest, which is the likely cause of a missing `end`
 };

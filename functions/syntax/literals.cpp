@@ -76,7 +76,7 @@ Expr ExpressionParser::map_from(Expr first_key, bool is_bare, const Token& openi
     }
     if (is_bare && key.kind == Kind::name) {
       key.kind = Kind::key;
-      keys_.push_back({key.name, key.at});
+      keys_.bare.push_back({key.name, key.at});
     }
     adopt(map, std::move(key));
     adopt(map, std::move(value));

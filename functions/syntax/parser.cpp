@@ -273,6 +273,7 @@ void Parser::position(Pattern& pattern, std::size_t index) {
   if (TokenStream::spells(colon, ":") && !colon.follows_space && after.kind == Token::Kind::name &&
       !after.follows_space) {
     add(pattern.parameters, "a parameter's name");
+    if (after.text == "map") module_.keys.map_locals.insert(pattern.parameters.back().name.text);
     tokens_.take();
   }
   std::size_t count = 0;

@@ -44,17 +44,28 @@ Expr ExpressionParser::statement() {
       tokens_.expected("`=` after the name", "to take a list apart, write `let [a, b] = …`");
     tokens_.expect("=", "after the name");
     tokens_.skip_newlines();
-    return node(Kind::let, at, expression(), std::move(names));
+    Expr value = expression();
+    if (value.is_map()) keys_.map_locals.insert(names.name);
+    return node(Kind::let, at, std::move(value), std::move(names));
   }
   Expr target = expression();
   const auto* spelling = std::ranges::find_if(assignments, [&](auto sign) { return tokens_.sees(sign); });
   if (spelling == assignments.end()) return target;
   const Location at = tokens_.locate(tokens_.take());
   tokens_.skip_newlines();
+  if (spelling == assignments.begin()) note_assigned_keys(target);
   Expr assignment = node(Kind::assign, at, std::move(target), expression());
   assignment.op = static_cast<Operator>(spelling - assignments.begin());
   assignment.assigns = true;
   return assignment;
+}
+
+void ExpressionParser::note_assigned_keys(const Expr& target) {
+  if (!target.is_bare) return;
+  for (const Expr* holder = target.items.data();; holder = holder->items.data()) {
+    if (holder->kind != Kind::index) keys_.assigned.push_back({{target.name, target.at}, holder->name});
+    if (holder->kind != Kind::index && holder->kind != Kind::dot) return;
+  }
 }
 
 Expr ExpressionParser::keyword_form() {

@@ -84,7 +84,10 @@ std::vector<Definition*> Table::find_written_as(std::span<const Term> pattern) c
     }
   };
   if (const auto anchor = std::ranges::find_if(pattern, &Term::is_entity); anchor != pattern.end()) {
-    for (const Personal& own : personal(*anchor->value().as_entity())) consider(*own.definition);
+    const auto left = of_destroyed_.find(anchor->number);
+    for (const Personal& own :
+         left != of_destroyed_.end() ? left->second : personal(*anchor->value().as_entity()))
+      consider(*own.definition);
   } else if (const Function* function = find(*pattern.front().atom())) {
     for (const auto& definition : function->shared) consider(*definition);
   }
@@ -113,9 +116,10 @@ Definition& Table::add(std::unique_ptr<Definition> definition) {
   const Term* anchor = added.anchor();
   (anchor != nullptr ? owner.personal : owner.shared).push_back(std::move(definition));
   if (anchor != nullptr) {
-    const std::uint32_t index = anchor->value().as_entity()->index;
-    if (index >= personal_.size()) personal_.resize(index + 1);
-    personal_[index].push_back({&owner.name, &added});
+    const Value named = anchor->value();
+    const std::uint32_t index = named.as_entity()->index;
+    if (named.is_entity() && index >= personal_.size()) personal_.resize(index + 1);
+    (named.is_entity() ? personal_[index] : of_destroyed_[anchor->number]).push_back({&owner.name, &added});
     if (owner.has_personal.test(added.arity)) return added;
     owner.has_personal.set(added.arity);
   }

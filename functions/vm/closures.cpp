@@ -114,8 +114,9 @@ void Vm::require_value_unused(const Frame& left) const {
     });
   }
   if ((flags & (CallFlags::ignored | CallFlags::returned)) != 0) return;
-  refuse("`{0}` has to wait, so it has no value yet; to wait for its value, write `await {0}(…)`",
-         left.dispatcher->function.name.name);
+  const std::string& name = left.dispatcher->function.name.name;
+  refuse("`{}` has to wait, so it has no value yet; to wait for its value, write `await {}(…)`", name,
+         (&left - 1)->pc->op == Op::next ? "next" : name);
 }
 
 Value Vm::freeze(const Frame& frame, Value caller) {

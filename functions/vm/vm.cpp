@@ -170,7 +170,7 @@ Atom& Vm::callee(const Value& function) {
   if (function.is_atom()) return *function.as_atom();
   if (function.is_entity() && function.as_entity()->name != nullptr) return *function.as_entity()->name;
   if (function.is_function()) refuse("this takes the atom of a function, and not {}", describe(function));
-  refuse("cannot call {}: only an atom names a function", describe(function));
+  refuse("cannot call {}, which is no function", describe(function));
 }
 
 void Vm::refuse_depth() const {

@@ -68,6 +68,27 @@ field <calls>: int = 0
   CHECK(ask("for i in 1..50000 do box.stats[i] = 0; box.stats.hp += 1 end; box.stats.hp") == "50002");
 }
 
+TEST_CASE("assigning with a dot makes a new key, where a map can be seen") {
+  TestWorld ask(R"(
+atom thing
+entity box is thing
+field <stats thing>: map = [:]
+field <counts thing>: [any: int]
+field <friend thing>: thing
+<luck_of x:any>: x.luck
+<fresh>: do let m = [:]; m.luck = 3; m end
+<marked n:map>: do n.mark = 1; n end
+)");
+  REQUIRE(ask.errors.empty());
+  check_cases(ask, {{"[luck_of(fresh()), marked([:])]", "[3, [mark: 1]]"},
+                    {"box.stats.inner = [:]; box.stats.inner.depth = 2; box.stats", "[inner: [depth: 2]]"},
+                    {"box.counts = [:]; counts(box).visits = 1; box.counts", "[visits: 1]"},
+                    {"let kept = fresh()", ""},
+                    {"kept.later = 4; kept", "[luck: 3, later: 4]"},
+                    {"kept.lukc += 1", "error: unknown function `lukc`"},
+                    {"let other = box; other.friend.stast = 1", "error: unknown function `stast`"}});
+}
+
 TEST_CASE("tuples are keyed by ints and texts") {
   TestWorld ask(R"(
 atom place, thing
@@ -85,6 +106,7 @@ field <depth place int>: int = 0
        {R"(price("a" + "b") += 2; price("ab") += 1; [price("ab"), price("Ab"), "ab".price])", "[3, 0, 3]"},
        {R"([try do terrain(3, 4) = "x"; terrain(9, 9) = "y"; fail 1 end, terrain(3, 4), terrain(9, 9)])",
         R"([false, "wood", "plain"])"},
+       {R"(let who = "ann"; who.name = "Ann")", "error: is not an entity or an atom"},
        {"unset(terrain, 3, 4); assigned(terrain)", "[[-1, 0]]"},
        {R"(for i in 1..9 do note(ann, "{i}") = i; note(bob, "{i}") = 0 end; destroy(bob); [note(ann, "7"), len(assigned(note))])",
         "[7, 9]"},

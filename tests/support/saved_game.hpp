@@ -91,9 +91,14 @@ class SavedGame {
 inline std::string state_of(World& world, std::initializer_list<const char*> functions) {
   Runtime& runtime = world.runtime;
   const auto show = [](const Value& value) {
-    return to_source(value, [](const Value& one) {
-      return one.is_atom() ? one.as_atom()->name : one.is_nil() ? "nil" : fmt::format("#{}", one.number());
-    });
+    return to_source(
+        value,
+        [](const Value& one) {
+          return one.is_atom()  ? one.as_atom()->name
+                 : one.is_nil() ? "nil"
+                                : fmt::format("#{}", one.number());
+        },
+        [](const Piece& piece) { return fmt::format("{} from {}", piece.source, piece.part); });
   };
   std::multiset<std::string> lines{
       fmt::format("now {} next {}", world.clock.now(), runtime.entities.next_number())};

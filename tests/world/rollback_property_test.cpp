@@ -20,6 +20,9 @@ constexpr const char* restless_world = R"(
   field <friend thing>: thing
   field <bond wet thing>: int = 0
   field <total>: int = 0
+  field <cell int text>: list = []
+  field <score thing int>: int = 0
+  field <rule thing>: function
   transient field <story>: text = ""
   entity first is box, hot with
     heat: 9
@@ -31,6 +34,8 @@ constexpr const char* restless_world = R"(
   <moved x:rock any to:box>: to.notes += [x]
   <tick e:boiling>: do e.heat += 0.5; if chance(20) then fail "sputter" end end
   <ring e:thing n:int>: e.count += n
+  <brood e:thing n:int>: for i in 1..n do await pause(1); e.count += i; if chance(10) then fail "" end end
+  <quiz e:thing n:int>: e.count += int(await next_line(e, "{n}"))
   <visit e:thing>: print(number_of(e))
 
   <holds outer:thing x:any>: x != nil and (x == outer or holds(outer, x.location))
@@ -38,7 +43,7 @@ constexpr const char* restless_world = R"(
   <change depth:int>: do
     let e = choose(all(thing)) or create(box)
     let other = choose(all(thing))
-    let n = random(0, 19)
+    let n = random(0, 27)
     if n < 3 then create(choose([box, rock]), [count: n, location: other])
     elif n == 3 then destroy(e)
     elif n < 6 then attach(e, choose(kinds(mixin)))
@@ -53,6 +58,13 @@ constexpr const char* restless_world = R"(
     elif n < 17 then after(random(1, 4), ring, e, random(1, 2))
     elif n == 17 then cancel(ring, e, 1)
     elif n == 18 then advance(1)
+    elif n == 19 then cell(random(1, 3), choose(["a", "b"])) += [other]; score(e, random(1, 3)) += 1
+    elif n == 20 then unset(cell, random(1, 3), "a"); e.labels.tag = n
+    elif n == 21 then e.rule = x -> [x, other, depth]; after(2, () -> total() += depth)
+    elif n < 24 then brood(e, random(1, 3))
+    elif n == 24 then quiz(e, random(1, 2))
+    elif n == 25 then interrupt(e, choose([brood, quiz]))
+    elif n == 26 then copy(e)
     elif depth < 3 then try do changes(depth + 1); if chance(50) then fail "inner" end end
     end
   end
@@ -61,6 +73,8 @@ constexpr const char* restless_world = R"(
   <portrait>: do
     run_system(visit)
     [now(), total(), story(), all(hot), all(wet), all(box),
+     [apply(cell, key) for key in assigned(cell)], [[key, apply(score, key)] for key in assigned(score)],
+     [[waiting(e), e.rule] for e in all(thing)],
      [[ancestry(e), e.count, e.heat, e.notes, e.labels, e.friend, e.location, e.contents, due(ring, e, 1), due(ring, e, 2),
        [e.bond(x) for x in all(thing)]] for e in all(thing)]]
   end
@@ -68,7 +82,7 @@ constexpr const char* restless_world = R"(
 
 }  // namespace
 
-TEST_CASE("a failure restores shapes, values, places, timers and indexes exactly") {
+TEST_CASE("a failure restores shapes, values, places, timers, waiting calls and indexes exactly") {
   const int seed = GENERATE(range(1, 13));
   CAPTURE(seed);
   TestWorld ask(restless_world);
@@ -79,10 +93,12 @@ TEST_CASE("a failure restores shapes, values, places, timers and indexes exactly
     REQUIRE(ask("changes(0)").empty());
     const std::string before = ask("portrait()");
     REQUIRE(before.find("error") == std::string::npos);
+    const std::size_t timers_before = ask.world.clock.timers.count();
     const auto changes_before = ask.world.runtime.changes.count();
     REQUIRE(ask("changes(0); changes(0); fail \"undo\"") == "error: undo");
     REQUIRE(ask.world.runtime.changes.count() == changes_before);
     REQUIRE(ask("portrait()") == before);
+    REQUIRE(ask.world.clock.timers.count() == timers_before);
     REQUIRE(ask("try do changes(0); fail \"undo\" end; portrait()") == before);
   }
   CHECK(ask.reports.empty());

@@ -74,6 +74,8 @@ TEST_CASE("await is refused where it could not work") {
   CHECK_HAS(errors("<f>: () -> await later(1)"), "a function value cannot `await`");
   CHECK_HAS(errors("<gold ann>: await later(1)"), "the field `gold`");
   CHECK_HAS(errors("<f x:any>: await x"), "stands before a call");
+  CHECK_HAS(errors("<f>: await 3"), "as in `await pause(1)`");
+  CHECK_HAS(Cloister("also <later any>: 1 + next()")("later(1)"), "write `await next(…)`");
 
   Cloister ask(
       "<hands_on>: later(1)\n<uses>: print(await hands_on())\n<text bob>: later(\"Bob\")\n"
@@ -89,6 +91,17 @@ TEST_CASE("await is refused where it could not work") {
                     {"hands_on(); true and later(1); try later(1); interrupt(later)", "3"},
                     {"uses_later(); advance(1)", ""}});
   CHECK_HAS(ask.reports.at(0), "write `await later(…)`");
+}
+
+TEST_CASE("a load warns where the value of a call that must wait is used at once") {
+  const auto warnings = [](const std::string& code) {
+    return TestWorld(cloister + "atom f\n<mixed int>: await later(1)\n<mixed text>: 1\n<f>: " + code)
+        .warnings;
+  };
+  CHECK_HAS(warnings("do let x = later(1); x end"), "9:17: warning: `later` waits", "`await later(…)`");
+  CHECK_HAS(warnings("later(later(1))"), "9:12: warning: `later` waits");
+  CHECK(warnings("do later(1); try later(2); true and later(mixed(\"a\")); 1 + await later(3); later(4) end")
+            .find("waits") == std::string::npos);
 }
 
 TEST_CASE("each definition of a hook and each call of a system waits by itself") {
@@ -184,6 +197,12 @@ TEST_CASE("questions take lines and prompts in turn, and stand after a failure")
 
   CHECK(ask("for i in 1..100 do quiz(bob, \"{i}\") end").empty());
   CHECK_HAS(ask("quiz(bob, \"x\")"), "limit of 100 questions");
+}
+
+TEST_CASE("a question is its player's to interrupt, though the call has no such argument") {
+  Cloister ask("<poll>: print(await next_line(ann))");
+  CHECK(ask("poll(); [waiting(ann), waiting(bob), interrupt(ann, any), waiting(ann)]") ==
+        "[[poll], [], 1, []]");
 }
 
 TEST_CASE("calls await one another only so deep, unless each ends in its await") {

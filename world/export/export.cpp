@@ -4,6 +4,7 @@
 
 #include "functions/syntax/names_in_code.hpp"
 #include "world/store/json_encoding.hpp"
+#include "world/store/originals.hpp"
 #include "world/store/spelling.hpp"
 
 namespace ilk {
@@ -18,6 +19,7 @@ class Exporter {
       std::ranges::copy(function->definitions(), std::back_inserter(definitions_));
     }
     std::ranges::sort(definitions_, {}, &Definition::sequence);
+    for (const std::uint64_t number : originals_) spelling_.add_destroyed(number);
     for (const Definition* definition : definitions_) {
       if (definition->package != top_) continue;
       const Body& body = definition->body;
@@ -58,22 +60,25 @@ class Exporter {
   }
 
  private:
-  // Play may have made an entity something that no longer owns the field.
-  [[nodiscard]] bool is_in_force(const Definition& definition) const {
-    const Field* field = runtime_.table.field(definition.function());
-    const auto is_owner = [&](const Term& term) {
-      const Value value = term.value();
-      return !term.is_entity() ||
-             (value.is_entity() && field->is_owner(ancestry_of(runtime_.shapes, value), term.position));
+  [[nodiscard]] bool is_owner(const Term& term, const Field& field) const {
+    const Value value = term.value();
+    return !term.is_entity() ||
+           (value.is_entity() && field.is_owner(ancestry_of(runtime_.shapes, value), term.position));
+  }
+
+  // Play may have made an entity something that no longer owns the field, but a copy of it may still.
+  [[nodiscard]] bool is_in_force(const Definition& definition, const Field& field) const {
+    const auto fits = [&](const Term& term) {
+      const bool is_copied = term.position == 1 && originals_.contains(term.number);
+      return is_owner(term, field) ? !term.is_entity() || !definition.is_dropped : is_copied;
     };
-    return !definition.is_dropped && (field == nullptr || field->arity() != definition.arity ||
-                                      std::ranges::all_of(definition.terms, is_owner));
+    return std::ranges::all_of(definition.terms, fits);
   }
 
   void define(const Definition& definition) {
     const Field* field = runtime_.table.field(definition.function());
     if (field != nullptr && field->arity() != definition.arity) field = nullptr;
-    if (!is_in_force(definition)) return;
+    if (field != nullptr && !is_in_force(definition, *field)) return;
     const Body& body = definition.body;
     std::string pattern = spelling_.pattern(
         field != nullptr ? with_owners(definition, *field) : definition.terms, body.code.get());
@@ -82,7 +87,7 @@ class Exporter {
     defined_.insert(&definition.function());
     const JsonOut json = body.code ? json_code(body.code->source) : constant(body.constant, field);
     if (definition.is_default) return declare(*field, pattern, json);
-    if (field != nullptr && !body.code && !definition.is_also && is_line_of_entity(definition)) {
+    if (field != nullptr && !body.code && !definition.is_also && is_line_of_entity(definition, *field)) {
       std::string key = definition.function().name;
       for (const Term& term : std::span(definition.terms).subspan(2)) key += " " + term.atom()->name;
       return add_entry(lines_[definition.terms[1].number], key, json);
@@ -93,18 +98,20 @@ class Exporter {
   }
 
   // A package's entity is linked as the package declares it. If it has come by a field since, the pattern
-  // must ask for the field's owner too.
+  // must ask for the field's owner too. So must one that is there only for an entity's copies.
   [[nodiscard]] std::vector<Term> with_owners(const Definition& definition, const Field& field) const {
     std::vector<Term> terms = definition.terms;
     for (const Term& term : definition.terms) {
-      if (!term.is_entity() || spelling_.is_own(term.value().as_entity()->name)) continue;
-      const Ancestry& declared =
-          ancestry_of(packages_.shapes, packages_.hierarchy.find(spelling_.names().at(term.number)));
+      const auto is_linked_as = [&](const Atom& owner) {
+        if (!is_owner(term, field)) return &owner == runtime_.hierarchy.any();
+        if (spelling_.is_own(term.value().as_entity()->name)) return true;
+        const Ancestry& declared =
+            ancestry_of(packages_.shapes, packages_.hierarchy.find(spelling_.names().at(term.number)));
+        return std::ranges::count(declared.order(), owner.name, &Atom::name) > 0;
+      };
       for (const Term& owner : field.declaration->terms) {
-        if (owner.position == term.position &&
-            std::ranges::count(declared.order(), owner.atom()->name, &Atom::name) == 0) {
+        if (term.is_entity() && owner.position == term.position && !is_linked_as(*owner.atom()))
           terms.push_back(owner);
-        }
       }
     }
     std::ranges::sort(terms, {}, [](const Term& term) { return term.position; });
@@ -119,11 +126,11 @@ class Exporter {
   }
 
   // Whether it can stand in its entity's object, as "name" or "exit north" do.
-  [[nodiscard]] bool is_line_of_entity(const Definition& definition) const {
+  [[nodiscard]] bool is_line_of_entity(const Definition& definition, const Field& field) const {
     const std::span<const Term> terms = definition.terms;
     const std::string& function = definition.function().name;
     return terms.size() == definition.arity + 1U && terms.size() > 1 && terms[1].is_entity() &&
-           spelling_.is_own(terms[1].value().as_entity()->name) &&
+           is_owner(terms[1], field) && spelling_.is_own(terms[1].value().as_entity()->name) &&
            std::ranges::count_if(terms, &Term::is_entity) == 1 && function != "before" && function != "after";
   }
 
@@ -211,6 +218,7 @@ class Exporter {
   Runtime& packages_;
   PackageId top_;
   Spelling spelling_;
+  std::unordered_set<std::uint64_t> originals_ = originals_of_copies(runtime_);
   std::vector<const Definition*> definitions_;  // in the order of defining
 
   JsonOut fields_;

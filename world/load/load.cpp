@@ -22,7 +22,7 @@ class Files {
     if (!program.is_complete || !program.saved) return;
     exported = read_saved_section(*program.saved, runtime_.sources, diagnostics);
     exported_at = std::exchange(program.saved, std::nullopt)->json.at;
-    std::ranges::copy(exported->keys, std::back_inserter(program.units.back().module->keys));
+    std::ranges::copy(exported->keys, std::back_inserter(program.units.back().module->keys.bare));
   }
 
   void link(const std::function<void()>& on_names_claimed, const Linker::SavedNumber& saved_number) {
@@ -78,6 +78,7 @@ class Restorer {
       entities_.drop_definitions();
       values_.emplace(load_, entities_, history_).restore_all();
     });
+    in_one_transaction([this] { console_.link_definitions_for_copies(); });
     evolver_.with_retired_names([this] { evolver_.compile_migrations(diagnostics_); });
     refuse_mistakes();
     load_.needs.report();

@@ -2,6 +2,7 @@
 
 #include "functions/compiler/compiler.hpp"
 #include "functions/syntax/parser.hpp"
+#include "world/store/originals.hpp"
 
 namespace ilk {
 namespace {
@@ -27,7 +28,7 @@ void append(Module& whole, Module part) {
   std::ranges::move(part.fields, std::back_inserter(whole.fields));
   std::ranges::move(part.definitions, std::back_inserter(whole.definitions));
   std::ranges::move(part.forgets, std::back_inserter(whole.forgets));
-  std::ranges::move(part.keys, std::back_inserter(whole.keys));
+  std::ranges::move(part.keys.bare, std::back_inserter(whole.keys.bare));
 }
 
 }  // namespace
@@ -151,7 +152,17 @@ void SavedConsole::link_definitions(DefinitionHistory& history) {
   link(rest);
 }
 
-bool SavedConsole::is_superseded(const Saved& saved, const Module& module, DefinitionHistory& history) {
+void SavedConsole::link_definitions_for_copies() {
+  if (about_destroyed_.empty()) return;
+  const auto originals = originals_of_copies(runtime_);
+  std::vector<Saved*> needed;
+  for (const auto& [number, saved] : about_destroyed_) {
+    if (originals.contains(number)) needed.push_back(saved);
+  }
+  link(needed);
+}
+
+bool SavedConsole::is_superseded(Saved& saved, const Module& module, DefinitionHistory& history) {
   const Names& names = runtime_.names;
   if (!module.fields.empty()) {
     const bool is_said = runtime_.table.field(*names.find(name_in(saved), names.top())) != nullptr;
@@ -166,7 +177,13 @@ bool SavedConsole::is_superseded(const Saved& saved, const Module& module, Defin
     return names.value_of(term.name.text, names.top()).is_nil() &&
            (atom != nullptr || number_in(term.name.text) != 0);
   };
-  if (std::ranges::any_of(pattern.terms, is_destroyed)) return true;
+  if (const auto gone = std::ranges::find_if(pattern.terms, is_destroyed); gone != pattern.terms.end()) {
+    const Atom* name = names.find(gone->name.text, names.top());
+    if (gone->position == 1)
+      about_destroyed_.emplace_back(name != nullptr ? name->entity_number : number_in(gone->name.text),
+                                    &saved);
+    return true;
+  }
 
   const std::vector<Term> terms = terms_of(names, pattern);
   if (terms.empty() && saved.form == Form::forget) {

@@ -21,6 +21,9 @@ class SavedConsole {
   std::vector<Newborn> link_atoms(Lineage& lineage);
   void link_definitions(DefinitionHistory& history);
 
+  // Those about a destroyed entity go, unless it has a copy. That is known once the values are restored.
+  void link_definitions_for_copies();
+
  private:
   using Form = ConsoleDeclaration::Form;
 
@@ -33,7 +36,7 @@ class SavedConsole {
   void claim(std::string_view name, Atom::Role role);
   [[nodiscard]] bool is_retired(std::string_view name) const;
   bool is_superseded(const Saved& saved, const AtomDeclaration& declaration, Lineage& lineage);
-  bool is_superseded(const Saved& saved, const Module& module, DefinitionHistory& history);
+  bool is_superseded(Saved& saved, const Module& module, DefinitionHistory& history);
   [[nodiscard]] bool says_the_same(const Definition& definition, const DefinitionDeclaration& declaration);
 
   // Gives what was born. One that fails goes if a `retire` says so, and is otherwise at stake.
@@ -43,6 +46,7 @@ class SavedConsole {
   Restoration& load_;
   Runtime& runtime_ = load_.runtime;
   std::vector<Saved> saved_;
+  std::vector<std::pair<std::uint64_t, Saved*>> about_destroyed_;  // by the number of the first argument
 };
 
 }  // namespace ilk

@@ -14,10 +14,13 @@ bool is_never_an_answer(std::string_view line) {
   return line.starts_with('@') || to_lower(trim(line)) == "quit";
 }
 
-// The outermost function that has the entity as its actor or an argument; null if none has.
-Atom* function_about(const Value& call, const Value& entity) {
+// The outermost function that has the entity as its actor or an argument, or else the one that is asking it;
+// null if there is none.
+Atom* function_about(const Timer& timer, const Value& entity) {
+  const Value& call = timer.arguments[its_call];
   if (WaitingFrame::actor_of(call) == entity) return &WaitingFrame::outermost(call).function();
-  Atom* found = nullptr;
+  const bool is_asked = timer.is_question() && timer.arguments[its_player] == entity;
+  Atom* found = is_asked ? &WaitingFrame(call).function() : nullptr;
   WaitingFrame::each(call, [&](const WaitingFrame& frame) {
     if (std::ranges::count(frame.arguments(), entity) > 0) found = &frame.function();
   });
@@ -160,7 +163,7 @@ bool Waits::is_asking(const Atom& function, Args arguments, Chain chain) {
 std::vector<const Timer*> Waits::calls_about(const Value& entity) const {
   std::vector<const Timer*> calls = timers_.naming(*entity.as_entity());
   std::erase_if(calls, [&](const Timer* timer) {
-    return !timer->is_waiting_call() || function_about(timer->arguments[its_call], entity) == nullptr;
+    return !timer->is_waiting_call() || function_about(*timer, entity) == nullptr;
   });
   runtime_.budget.spend(calls.size() * 4);
   std::ranges::sort(calls, {}, &Timer::id);
@@ -218,8 +221,7 @@ void Waits::add_builtins() {
       .on("nothing", Body{.constant = std::vector<Value>()})
       .on("entity", [this](Args a) {
         std::vector<Value> functions;
-        for (const Timer* timer : calls_about(a[0]))
-          functions.emplace_back(function_about(timer->arguments[its_call], a[0]));
+        for (const Timer* timer : calls_about(a[0])) functions.emplace_back(function_about(*timer, a[0]));
         runtime_.budget.allocate(functions.size() * sizeof(Value));
         return functions;
       });
