@@ -74,7 +74,8 @@ class State(InTheManor):
     def test_the_dark_shows_the_way_back_until_a_friend_brings_light(self) -> None:
         hall = self.me.last("Room.Info")["num"]
         self.me.do("down")
-        self.assertEqual((self.me.last("Room.Info")["name"], self.me.last("Room.Info")["exits"]), ("Darkness", {"u": hall}))
+        room = self.me.last("Room.Info")
+        self.assertEqual((room["name"], room["exits"]), ("Darkness", {"u": hall}))
         self.assertEqual(self.me.last("Ilk.Things"), [])
         self.join().type("take lamp then down then light lamp", "You light")
         self.me.wait_for("Room.Info", name="Cellar")
@@ -115,6 +116,14 @@ class Menus(InTheManor):
         self.me.do("east")
         self.assertEqual(self.me.menu(self.me.ids("ogre")[0])["ask on"]["start"], "ask ogre on ")
         self.assertEqual(self.me.menu(None)["inventory"]["command"], "inventory")
+
+    def test_a_verb_for_anything_at_all_is_not_likely_and_the_usual_commands_come_first(self) -> None:
+        self.console("atom polish is action", '<polish thing>: fail "It is no cleaner."')
+        lamp = self.me.ids("brass lamp")[0]
+        self.assertFalse(self.me.menu(lamp)["polish"]["likely"])
+        self.console("<in_all polish lightable>: true")
+        self.assertTrue(self.me.menu(lamp)["polish"]["likely"])
+        self.assertEqual(list(self.me.menu(None))[:3], ["inventory", "look", "say"])
 
     def test_a_command_means_that_very_thing(self) -> None:
         in_basket = int(self.console("number_of(basket_coin)"))

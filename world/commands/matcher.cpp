@@ -35,16 +35,11 @@ std::pair<std::string_view, std::string_view> first_word_or_quotation(std::strin
 
 }  // namespace
 
-Matcher::Surroundings::Surroundings(const Speaker& speaker, const Words& words, const Atom& verb)
-    : verb(verb),
-      scope(speaker.runtime, scope_of(speaker.runtime, speaker.actor, verb).as_list().items()),
-      phrases(words, scope, speaker.places, speaker.actor, speaker.conversation) {}
-
 PhraseReader& Matcher::phrases_for(const Atom& verb) {
-  for (Surroundings& known : surroundings_) {
-    if (&known.verb == &verb) return known.phrases;
-  }
-  return surroundings_.emplace_back(speaker_, words_, verb).phrases;
+  if (const auto known = phrases_.find(&verb); known != phrases_.end()) return known->second;
+  Scope& scope = (speaker_.scopes != nullptr ? *speaker_.scopes : own_scopes_).of(speaker_, verb);
+  return phrases_.try_emplace(&verb, words_, scope, speaker_.places, speaker_.actor, speaker_.conversation)
+      .first->second;
 }
 
 bool Matcher::names_something(const Atom& verb, WordRange range) {

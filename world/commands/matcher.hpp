@@ -3,7 +3,7 @@
 // speaks.
 #pragma once
 
-#include <list>
+#include <map>
 
 #include "world/commands/reading.hpp"
 
@@ -34,13 +34,6 @@ class Matcher {
 
     auto operator<=>(const Progress&) const = default;
   };
-  struct Surroundings {
-    Surroundings(const Speaker& speaker, const Words& words, const Atom& verb);
-
-    const Atom& verb;
-    Scope scope;
-    PhraseReader phrases;
-  };
 
   bool match(std::size_t slot, std::size_t at);
   bool match_part(std::size_t slot, Part part);
@@ -70,7 +63,8 @@ class Matcher {
   Words& words_;
   std::size_t verb_word_;
   std::span<const Answer> answers_;
-  std::list<Surroundings> surroundings_;  // one for each verb that has needed its scope
+  Scopes own_scopes_;
+  std::map<const Atom*, PhraseReader> phrases_;  // for each verb that has needed its scope
   std::size_t effort_ = 0;
 
   const Form* form_ = nullptr;

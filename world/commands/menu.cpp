@@ -99,6 +99,7 @@ class MenuMaker {
     MenuItem item{.verb = form.verb, .label = head, .is_whole = rest.empty()};
     // One that must be typed in full, such as `quit`, should not lie under a thumb.
     item.is_likely = runtime_.vm.call_or_nil(runtime_.function("may_abbreviate", 1), {&verb, 1}).is_true();
+    item.weight = added_weight({&verb, 1});
     item.action = {item.is_whole ? "command" : "start", item.is_whole ? head : head + ' '};
     items_.push_back(std::move(item));
   }
@@ -119,8 +120,10 @@ class MenuMaker {
     }
     item.label += joint;
     item.is_whole = rest.empty();
-    item.is_likely = offers_.is_likely(*form.verb, thing_);
-    item.weight = weight_of(form, definitions, position) - (item.is_whole ? 0 : cost_of_second_part);
+    const double added = added_weight(std::array{Value(form.verb), thing_});
+    item.is_likely = (added > 0 || says_something_of_thing(form, definitions, position)) &&
+                     offers_.is_likely(*form.verb, thing_);
+    item.weight = least_narrowness(definitions, position) + added - (item.is_whole ? 0 : cost_of_second_part);
     if (item.is_whole) {
       const std::string command = spell(form, head, joint, {});
       if (command.empty()) return;
@@ -138,8 +141,22 @@ class MenuMaker {
     items_.push_back(std::move(item));
   }
 
+  // A pattern that would take both the actor and the room is for anything, and most likely only refuses.
+  bool says_something_of_thing(const Form& form, const Offers::Definitions& definitions,
+                               std::size_t position) {
+    const Speaker& speaker = offers_.speaker();
+    const Value place = speaker.places.location(*speaker.actor.as_entity());
+    return place.is_nil() || offers_.has_own_rule(*form.verb, thing_) ||
+           offers_.taking(offers_.taking(definitions, position, speaker.actor), position, place).empty();
+  }
+
+  double added_weight(Args arguments) {
+    const Value weight = call_if_defined(runtime_, "menu_weight", arguments);
+    return weight.is_number() ? weight.as_real() : 0;
+  }
+
   // By the widest definition that takes it, so that a special case never shows in the order.
-  double weight_of(const Form& form, const Offers::Definitions& definitions, std::size_t position) {
+  double least_narrowness(const Offers::Definitions& definitions, std::size_t position) {
     double least = narrowness_of_entity;
     for (const Definition* definition : definitions) {
       double narrowness = 0;
@@ -148,8 +165,7 @@ class MenuMaker {
       }
       least = std::min(least, narrowness);
     }
-    const Value extra = call_if_defined(runtime_, "menu_weight", std::array{Value(form.verb), thing_});
-    return least + (extra.is_number() ? extra.as_real() : 0);
+    return least;
   }
 
   double narrowness_of(const Term& term) {

@@ -31,7 +31,7 @@ Offers::Offers(Commands& commands, Value actor)
     : runtime_(commands.runtime_),
       actor_(std::move(actor)),
       vocabulary_(commands.vocabulary()),
-      speaker_{runtime_, commands.places_, *vocabulary_, actor_, no_conversation_} {}
+      speaker_{runtime_, commands.places_, *vocabulary_, actor_, no_conversation_, &scopes_} {}
 
 bool Offers::is_evident(const Atom& atom) {
   if (const auto known = evident_.find(&atom); known != evident_.end()) return known->second;
@@ -69,9 +69,9 @@ const std::vector<Value>& Offers::things() {
 }
 
 const std::vector<Value>& Offers::things_for(const Atom& verb) {
-  const auto [entry, is_new] = scopes_.try_emplace(&verb);
+  const auto [entry, is_new] = things_by_verb_.try_emplace(&verb);
   if (!is_new) return entry->second;
-  const Value scope = scope_of(runtime_, actor_, verb);
+  const Value scope = scopes_.things(speaker_, verb);
   runtime_.budget.spend(scope.as_list().size() * 4);
   const std::unordered_set<Value, ValueHash> in_scope(scope.as_list().begin(), scope.as_list().end());
   std::ranges::copy_if(things(), std::back_inserter(entry->second),
@@ -113,6 +113,15 @@ bool Offers::is_likely(const Atom& verb, const Value& thing) {
   return ask_plainly("in_all", arguments).is_true() && ask_plainly("parser_prefers", arguments).is_true();
 }
 
+bool Offers::has_own_rule(const Atom& verb, const Value& thing) {
+  const std::array<Value, 2> arguments{&verb, thing};
+  const Definitions chain = plain_chain(runtime_.function("in_all", 2), arguments);
+  const auto names_a_verb = [&](const Term& term) {
+    return term.position == 1 && term.atom() != &runtime_.atom("any");
+  };
+  return !is_end(chain.data()) && std::ranges::any_of(chain.front()->terms, names_a_verb);
+}
+
 Value Offers::ask_plainly(std::string_view function, Args arguments) {
   const Journal::Mark mark = runtime_.journal.begin();
   for (const Value& thing : arguments) {
@@ -123,22 +132,27 @@ Value Offers::ask_plainly(std::string_view function, Args arguments) {
     }
     if (plain->id != thing.shape()) runtime_.lifecycle.reshape(*thing.as_entity(), *plain);
   }
-  // An aspect of a kind cannot be taken off, so the definitions that ask for one are passed over.
+  Dispatcher& dispatcher = runtime_.function(function, arguments.size());
+  const Definitions chain = plain_chain(dispatcher, arguments);
+  Value answer = is_end(chain.data()) ? Value() : runtime_.vm.call_chain(dispatcher, chain.data(), arguments);
+  runtime_.journal.undo_to(mark);
+  return answer;
+}
+
+// An aspect of a kind cannot be taken off, so the definitions that ask for one are passed over.
+Offers::Definitions Offers::plain_chain(Dispatcher& function, Args arguments) {
   const auto is_plain = [&](const Term& term) {
     const Value argument = term.position > 0 ? arguments[term.position - 1] : Value();
     return !argument.is_entity() || term.is_entity() || is_evident_of(*term.atom(), argument);
   };
-  Dispatcher& dispatcher = runtime_.function(function, arguments.size());
   RankedDefinitions room;
   Definitions chain;
-  Chain at = runtime_.resolver.rank(dispatcher, arguments, room);
+  Chain at = runtime_.resolver.rank(function, arguments, room);
   for (; !is_end(at); ++at) {
     if (std::ranges::all_of((*at)->terms, is_plain)) chain.push_back(*at);
   }
   chain.push_back(*at);
-  Value answer = is_end(chain.data()) ? Value() : runtime_.vm.call_chain(dispatcher, chain.data(), arguments);
-  runtime_.journal.undo_to(mark);
-  return answer;
+  return chain;
 }
 
 Value Offers::known_as(const Value& thing) {

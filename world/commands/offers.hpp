@@ -39,6 +39,8 @@ class Offers {
   [[nodiscard]] Value ask_plainly(std::string_view function, Args arguments);
   // By `in_all` and `parser_prefers`.
   [[nodiscard]] bool is_likely(const Atom& verb, const Value& thing);
+  // Whether `in_all` has a definition for that verb, and not only the one for every verb.
+  [[nodiscard]] bool has_own_rule(const Atom& verb, const Value& thing);
 
   // Its name as it would be typed: plain, and with no article.
   [[nodiscard]] std::string noun_for(const Value& thing);
@@ -46,6 +48,8 @@ class Offers {
   [[nodiscard]] std::string word_for(const Atom& word) const;
 
  private:
+  // Those that apply and ask for nothing hidden, best first, and then the chain's end.
+  [[nodiscard]] Definitions plain_chain(Dispatcher& function, Args arguments);
   [[nodiscard]] Value known_as(const Value& thing);
   [[nodiscard]] bool is_evident_of(const Atom& atom, const Value& thing);
 
@@ -53,10 +57,11 @@ class Offers {
   const Value actor_;
   const std::shared_ptr<const Vocabulary> vocabulary_;
   const Conversation no_conversation_;
+  Scopes scopes_;
   const Speaker speaker_;
   std::unordered_map<const Atom*, bool> evident_;
   std::optional<std::vector<Value>> things_;
-  std::unordered_map<const Atom*, std::vector<Value>> scopes_;
+  std::unordered_map<const Atom*, std::vector<Value>> things_by_verb_;
 };
 
 }  // namespace ilk

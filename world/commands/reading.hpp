@@ -1,10 +1,14 @@
 // What goes into reading one command, and what comes out: a call to attempt, or a refusal.
 #pragma once
 
+#include <list>
+
 #include "world/commands/phrase.hpp"
 #include "world/commands/vocabulary.hpp"
 
 namespace ilk {
+
+class Scopes;
 
 // Who is speaking, and in what world.
 struct Speaker {
@@ -13,11 +17,23 @@ struct Speaker {
   const Vocabulary& vocabulary;
   const Value& actor;
   const Conversation& conversation;
+  Scopes* scopes = nullptr;  // to share among many commands that are read while nothing changes
 
   // For this actor, a verb that is not known is no word at all.
   [[nodiscard]] bool knows(const Atom& verb) const;
   [[nodiscard]] bool knows_any(std::span<const Form> forms) const;
   [[nodiscard]] bool is_opening(std::string_view word) const { return knows_any(vocabulary.forms(word)); }
+};
+
+// What each verb may name, worked out once. Verbs that may name the same things share a Scope.
+class Scopes {
+ public:
+  [[nodiscard]] Value things(const Speaker& speaker, const Atom& verb);
+  [[nodiscard]] Scope& of(const Speaker& speaker, const Atom& verb);
+
+ private:
+  std::vector<std::pair<const Atom*, Value>> things_;
+  std::list<std::pair<Value, Scope>> scopes_;
 };
 
 // The words that fill one slot of a form.
