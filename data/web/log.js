@@ -65,6 +65,7 @@ export class Log {
   #following = true;
   #scrollPending = false;
   #lastTop = 0;
+  #lastSize = "";
   #count = 0;
 
   /**
@@ -77,7 +78,7 @@ export class Log {
     this.#newest = newest;
     view.addEventListener("scroll", () => {
       if (view.scrollHeight - view.scrollTop - view.clientHeight < 40) this.#setFollowing(true);
-      else if (view.scrollTop < this.#lastTop - 1) this.#setFollowing(false);
+      else if (view.scrollTop < this.#lastTop - 1 && this.#size === this.#lastSize) this.#setFollowing(false);
       this.#lastTop = view.scrollTop;
     });
     newest.addEventListener("click", () => this.follow());
@@ -124,6 +125,10 @@ export class Log {
     this.#view.scrollBy(0, pages * this.#view.clientHeight * 0.9);
   }
 
+  get #size() {
+    return `${this.#view.clientWidth} ${this.#view.clientHeight}`;
+  }
+
   #grew() {
     // A tab that is out of sight draws no frames.
     if (++this.#count >= MAX_LINES) this.#settle();
@@ -147,11 +152,12 @@ export class Log {
     });
   }
 
-  // Dropping old lines moves the view up, which must not be taken for the player's doing.
+  // Dropping old lines moves the view up, and so may turning a phone. Neither is the player's doing.
   #settle() {
     this.#count = 0;
     for (let extra = this.#view.childElementCount - MAX_LINES; extra > 0; extra--) this.#view.firstChild?.remove();
     if (this.#following) this.#view.scrollTop = this.#view.scrollHeight;
     this.#lastTop = this.#view.scrollTop;
+    this.#lastSize = this.#size;
   }
 }

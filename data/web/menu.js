@@ -86,6 +86,7 @@ export class Menu {
 
   /** @param {DOMRect} anchor */
   #placeBy(anchor) {
+    this.#dialog.style.left = "0"; // or its last place would squeeze it
     const { offsetWidth: width, offsetHeight: height, style } = this.#dialog;
     const { clientWidth, clientHeight } = document.body;
     const top = anchor.bottom + height + MARGIN < clientHeight ? anchor.bottom + 2 : anchor.top - height - 2;

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import websocket  # type: ignore[import, unused-ignore]
+import websocket  # type: ignore[import]
 from harness import PATIENCE, eventually
 
 CHROMIUM_ARGUMENTS = [

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 from browsers import Browser
 from harness import PASSWORD, WORLD, ServerTest, eventually
 
-BACKSPACE, TAB, ENTER, CONTROL, ESCAPE, PAGE_UP, UP, DOWN = "\ue003\ue004\ue007\ue009\ue00c\ue00e\ue013\ue015"
+TAB, ENTER, CONTROL, ESCAPE, PAGE_UP, UP, DOWN = "\ue004", "\ue007", "\ue009", "\ue00c", "\ue00e", "\ue013", "\ue015"
 
 # The last one that is shown, and that has that text if one is given.
 FIND = """(selector, text) => [...document.querySelectorAll(selector)].findLast(
@@ -113,8 +113,8 @@ class PageTest(ServerTest):
         return str(self.of(selector, "it.innerText") or "")
 
     def texts(self, selector: str) -> list[str]:
-        function = "(s) => [...document.querySelectorAll(s)].filter((e) => e.checkVisibility()).map((e) => e.textContent)"
-        return list(self.browser.run(function, selector))
+        shown = "[...document.querySelectorAll(selector)].filter((each) => each.checkVisibility())"
+        return list(self.browser.run(f"(selector) => {shown}.map((each) => each.textContent)", selector))
 
     def box(self, selector: str) -> dict[str, float]:
         return dict(self.of(selector, "it.getBoundingClientRect()"))
@@ -124,6 +124,10 @@ class PageTest(ServerTest):
             eventually(lambda: text in self.text(selector))
         except AssertionError:
             self.fail(f"no {text!r} in {selector}: {self.text('body')[-1500:]!r} {self.browser.complaints}")
+
+    def await_frames(self) -> None:
+        """Until the page has heard of any scrolling or change of size."""
+        self.browser.run("() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
     def click(self, selector: str, text: str = "", times: int = 1) -> None:
         eventually(lambda: self.of(selector, "true", text))

@@ -3,7 +3,9 @@
 from harness import MANOR, PASSWORD, eventually
 from page import CONTROL, DOWN, ENTER, ESCAPE, PAGE_UP, TAB, UP, PageTest
 
-SIZES = {"desktop": (1200, 800), "phone": (360, 700), "narrow": (320, 568), "sideways": (844, 340), "keyboard": (360, 330)}
+SIZES = {
+    "desktop": (1200, 800), "phone": (360, 700), "narrow": (320, 568), "sideways": (844, 340), "keyboard": (360, 330),
+}
 PASTE = """(text) => { const event = new Event("paste", {bubbles: true, cancelable: true});
     event.clipboardData = {getData: () => text}; document.activeElement.dispatchEvent(event) }"""
 
@@ -185,7 +187,7 @@ class Connections(PageTest):
         self.see("Guest1 could not be kept")
         self.type("census", "1 players, 1 online")
 
-    def test_at_the_limit_of_connections_the_page_says_so_and_waits_for_a_place(self) -> None:
+    def test_the_page_says_why_it_is_turned_away_and_waits_for_a_place(self) -> None:
         self.serve("--web-port", "0")
         others = [self.connect() for _ in range(32)]
         others[-1].expect("Welcome")
@@ -194,6 +196,10 @@ class Connections(PageTest):
         others[0].close()
         self.click("#guest")
         self.see("Great Hall")
+        self.console("ban 127.0.0.1 for singing")
+        self.see("Disconnected", "#status")
+        self.browser.reload()
+        self.see("Your address is banned from this game: for singing", "#objection")
 
 
 class Play(PageTest):
@@ -238,7 +244,7 @@ class Play(PageTest):
         self.assertEqual(self.of("#log", "it.childElementCount"), 5000)
         self.browser.press(PAGE_UP)
         eventually(lambda: self.of("#log", gap) > 100)
-        self.browser.run("() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        self.await_frames()
         friend.type("say psst", "You say")
         self.click("#newest")
         eventually(lambda: self.of("#log", gap) < 2)
@@ -337,7 +343,8 @@ class Layouts(PageTest):
             self.browser.resize(*size)
             self.assertLessEqual(self.box("#show-login")["right"], self.box("#show-create")["left"])
             for selector in ("#show-login", "#show-create", "#guest", "#login button"):
-                self.assertTrue(self.of(selector, "(it.scrollIntoView({block: 'center'}), it.scrollWidth <= it.clientWidth)"))
+                self.of(selector, "it.scrollIntoView({block: 'center'})")
+                self.assertTrue(self.of(selector, "it.scrollWidth <= it.clientWidth"))
                 self.assert_on_screen(selector, size, 44)
 
     def test_every_screen_has_the_command_line_and_most_of_its_room_for_text(self) -> None:
@@ -356,6 +363,16 @@ class Layouts(PageTest):
             self.assertTrue(self.of("#log", "it.scrollWidth <= it.clientWidth"), name)
             if name != "keyboard":
                 self.click("#map-toggle")
+
+    def test_the_log_stays_at_its_end_when_the_phone_is_turned(self) -> None:
+        self.browser.resize(*SIZES["phone"])
+        self.play(MANOR)
+        self.browser.run(PASTE, f"say {'many words ' * 20}\n" * 8 + "flood 40\n")
+        self.see("line 40")
+        for size in ("sideways", "keyboard", "phone"):
+            self.browser.resize(*SIZES[size])
+            self.await_frames()
+            eventually(lambda: self.of("#log", "it.scrollHeight - it.scrollTop - it.clientHeight") < 2)
 
     def test_a_wide_drawing_shrinks_to_fit_and_then_scrolls_as_one(self) -> None:
         self.browser.resize(*SIZES["phone"])

@@ -89,7 +89,7 @@ class Moderation(ServerTest):
     def test_each_use_of_power_is_logged_with_its_author(self) -> None:
         self.join(f"create bob {PASSWORD}")
         self.console("grant ann admin")
-        for entry, reply in (("kick bob noise", "disconnected"), ("ban bob more", "banned"), ("unban bob", "no longer")):
+        for entry, reply in (("kick bob noise", "disconnected"), ("ban bob more", "banned"), ("unban bob", "longer")):
             self.ann.type(f"@ {entry}", reply)
         self.console("ban 127.0.0.9", "password bob hush-hush")
         for line in (

@@ -9,7 +9,7 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-import websocket  # type: ignore[import, unused-ignore]
+import websocket  # type: ignore[import]
 from harness import PASSWORD, PATIENCE, ROOT, ServerTest, eventually
 
 
