@@ -10,7 +10,7 @@ install(TARGETS ilk DESTINATION bin)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/data/ DESTINATION share/ilk)
 
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(DIRECTORY vscode DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY vscode DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN node_modules EXCLUDE)
 install(FILES ${manual} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES completion.bash RENAME ilk DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES ilk@.service DESTINATION lib/systemd/system)

@@ -6,7 +6,7 @@ build_packages=(g++ cmake ninja-build pkg-config libasio-dev libcctz-dev libcli1
   nlohmann-json3-dev tzdata zlib1g-dev)
 deb_packages=(dpkg-dev file)
 test_packages=("${deb_packages[@]}" catch2 chromium chromium-driver firefox-esr groff-base nginx-light openssl
-  prometheus python3 python3-websocket telnet tintin++)
+  prometheus python3 python3-websocket telnet tintin++ neovim)
 lint_packages=(clang-19 clang-format-19 clang-tidy-19 flake8 git mypy npm shellcheck)
 
 # Every installed package, and every name that one stands in for, one to a line.

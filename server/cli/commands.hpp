@@ -26,6 +26,7 @@ int run_export(const std::filesystem::path& world, const std::filesystem::path& 
 int run_play(const std::filesystem::path& world, std::uint64_t seed);
 int run_test(const std::filesystem::path& world, TestOptions options, std::uint64_t seed);
 int run_fmt(const std::vector<std::filesystem::path>& paths, bool only_checks);
+int run_lsp(const std::filesystem::path& world);
 int run_graph(const std::filesystem::path& world, bool draws_map);
 int run_new(const std::filesystem::path& folder);
 int run_import_circle(const std::filesystem::path& from, const std::filesystem::path& to);

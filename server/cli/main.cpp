@@ -172,6 +172,12 @@ class CommandLine {
     formatter.add_option("PATH", formatted_, ".ilk files, or folders of them")->type_name("")->required();
     formatter.add_flag("--check", only_checks_,
                        "Change nothing, but name each file that would change, and fail");
+
+    CLI::App& lsp = command(app_, "lsp", "A language server, on stdin and stdout, for an editor to start",
+                            "ilk lsp", [this] { return run_lsp(world_); });
+    lsp.add_option("WORLD", world_, "The world that is being edited; by default, found from each file")
+        ->type_name("");
+    lsp.add_flag("--stdio")->description("Changes nothing; some editors always say it");
   }
 
   void add_import_command() {

@@ -1,5 +1,6 @@
 #include "server/console/help.hpp"
 
+#include "functions/syntax/lexer.hpp"
 #include "functions/text/unicode.hpp"
 #include "functions/value/show.hpp"
 #include "server/console/why.hpp"
@@ -41,19 +42,6 @@ std::string overview(const Library& library, std::span<const Console::Command> c
   return text;
 }
 
-// The comment lines straight above a definition, which are all the help that most have.
-std::string comment_above(const Sources& sources, Location at) {
-  std::string comment;
-  for (Sources::Position place = sources.locate(at); place.line > 1;) {
-    at -= place.before.size() + 1;
-    place = sources.locate(at);
-    const std::string_view line = trim(place.before);
-    if (!line.starts_with("//")) break;
-    comment.insert(0, fmt::format("    {}\n", sanitize(line)));
-  }
-  return comment;
-}
-
 std::string about_atom(Runtime& runtime, Atom& atom) {
   std::string text;
   if (const Value value = &atom; atom.is_declared() && !value.is_nil()) {
@@ -73,7 +61,7 @@ std::string about_atom(Runtime& runtime, Atom& atom) {
     text += fmt::format("  {}{}{}  {}\n", field != nullptr ? "field " : "", definition->pattern_text(true),
                         field != nullptr ? ": " + field->type.text() : "",
                         place_of_definition(runtime, *definition));
-    text += comment_above(runtime.sources, definition->at);
+    text += comment_on(runtime.sources, definition->at, "    ");
   }
   if (definitions.size() > most_definitions_listed)
     text += fmt::format("  … and {} more\n", definitions.size() - most_definitions_listed);
@@ -81,6 +69,26 @@ std::string about_atom(Runtime& runtime, Atom& atom) {
 }
 
 }  // namespace
+
+std::string comment_on(const Sources& sources, Location at, std::string_view indent) {
+  std::string comment;
+  Sources::Position place = sources.locate(at);
+  if (place.after.find("//") != std::string_view::npos) {
+    Source scratch;
+    const std::vector<Token> tokens = tokenize(place.after, scratch, scratch.kept);
+    const std::string_view rest =
+        trim(place.after.substr(tokens.size() > 1 ? tokens.end()[-2].end_offset : 0));
+    if (rest.starts_with("//")) comment = fmt::format("{}{}\n", indent, sanitize(rest));
+  }
+  while (place.line > 1) {
+    at -= place.before.size() + 1;
+    place = sources.locate(at);
+    const std::string_view line = trim(place.before);
+    if (!line.starts_with("//")) break;
+    comment.insert(0, fmt::format("{}{}\n", indent, sanitize(line)));
+  }
+  return comment;
+}
 
 std::string help_text(Runtime& runtime, std::span<const Console::Command> commands, std::string_view name) {
   if (name.empty()) return overview(runtime.library, commands);

@@ -9,6 +9,10 @@ namespace ilk {
 [[nodiscard]] std::string help_text(Runtime& runtime, std::span<const Console::Command> commands,
                                     std::string_view name);
 
+// The comment lines straight above a declaration and at the end of its line, which are all the help that most
+// have.
+[[nodiscard]] std::string comment_on(const Sources& sources, Location at, std::string_view indent = "");
+
 // In Markdown.
 [[nodiscard]] std::string built_in_reference(const Library& library);
 

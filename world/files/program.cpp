@@ -34,14 +34,16 @@ class PackageReader {
     Module& module = program_.modules.emplace_back();
     const fs::path identity = fs::weakly_canonical(path);
     read_[identity] = std::nullopt;
-    const std::vector<fs::path> files =
-        fs::is_directory(path) ? files_below(path, {".ilk", ".json"}) : std::vector{path};
+    const std::vector<fs::path> files = options_.supplier != nullptr ? options_.supplier->files_in(path)
+                                        : fs::is_directory(path)     ? files_below(path, {".ilk", ".json"})
+                                                                     : std::vector{path};
     if (files.empty()) refuse("{} has no .ilk or .json file in it", path.string());
     for (const fs::path& file : files) guard(0, [&] { read_source(file, module, &file == &files.back()); });
     for (const Name& name : module.uses) guard(name.at, [&] { uses.push_back(use(name.text, identity)); });
 
     const PackageId package = runtime_.names.add_package(identity.stem().string(), uses);
     read_[identity] = package;
+    if (options_.supplier != nullptr) options_.supplier->note_package(module, package);
     program_.units.push_back({package, &module});
     program_.paths.push_back(path);
     return package;
@@ -52,6 +54,8 @@ class PackageReader {
   }
 
   void read_source(const fs::path& file, Module& module, bool is_last) {
+    if (options_.supplier != nullptr)
+      return options_.supplier->read(file, module, diagnostics_, program_.saved);
     std::string text = read_file(file);
     const bool is_json = has_ending(file, ".json");
     if (!is_json && !has_ending(file, ".ilk"))

@@ -8,10 +8,22 @@
 
 namespace ilk {
 
+// Stands in for the disk, as an editor does with its unsaved files.
+class FileSupplier {
+ public:
+  virtual ~FileSupplier() = default;
+
+  virtual std::vector<std::filesystem::path> files_in(const std::filesystem::path& package) = 0;
+  virtual void read(const std::filesystem::path& file, Module& module, Diagnostics& diagnostics,
+                    std::optional<SavedSection>& saved) = 0;
+  virtual void note_package(const Module& module, PackageId package) = 0;
+};
+
 struct LoadOptions {
   std::filesystem::path path;      // a file or a folder
   std::filesystem::path packages;  // where `use` looks after beside the world
   bool with_fixtures = false;      // the .ilk and .json files in its tests/, as a package above it
+  FileSupplier* supplier = nullptr;
 };
 
 struct Program {
