@@ -61,7 +61,7 @@ class Typesetter {
       begin_line(indent_inside());
     } else if (!comment.empty()) {
       const std::size_t width = display_width(std::string_view(out_).substr(out_.rfind('\n') + 1));
-      out_.append(std::max(comment_column, width + 2) - width, ' ');
+      out_.append(std::max(comment_column, width + 1) - width, ' ');
     }
     out_.append(comment) += '\n';
     has_code_ = false;
@@ -93,8 +93,8 @@ class Typesetter {
   // A text is left as it was written, with its insertions. Only its later lines move, since the blanks that
   // start them are no part of it.
   void set_text() {
-    const std::size_t carried_on = indents_.back().inside + (outline_.is_in_brackets() ? 0 : 1);
-    const std::string indent(spaces_a_level * std::clamp(carried_on, indent_, indent_ + 1), ' ');
+    const bool carries_on = !outline_.is_in_brackets() && indent_ > indents_.back().inside;
+    const std::string indent(spaces_a_level * (indent_ + (carries_on ? 0 : 1)), ' ');
     std::size_t from = tokens_[next_].offset;
     const auto copy_to = [&](std::size_t end) {
       while (from < end) {

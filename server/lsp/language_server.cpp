@@ -9,6 +9,7 @@
 #include "server/lsp/navigation.hpp"
 #include "server/lsp/renaming.hpp"
 #include "server/lsp/workspace.hpp"
+#include "world/files/files.hpp"
 
 namespace ilk::lsp {
 
@@ -231,7 +232,7 @@ class LanguageServer::Methods {
     Project* project = workspace.project_for(file);
     if (project == nullptr) return {};
     if (needs_every_use) {
-      project->want_fixtures(true);
+      project->want_fixtures(has_fixtures(project->home));
       project->touch();  // an edit must not go by what a file used to say
     }
     project->check_quickly();

@@ -35,7 +35,7 @@ ParsedFile::ParsedFile(std::filesystem::path file, Document text, Sources& sourc
   kept_.swap(source.kept);  // a load would drop them
   for (const DefinitionDeclaration& definition : module.definitions) {
     if (definition.is_with_line && is_plain_data(definition.body)) {
-      data_functions.insert(definition.pattern.function().text);
+      data[definition.pattern.function().text].push_back(&definition);
     } else {
       rules.push_back(&definition);
     }

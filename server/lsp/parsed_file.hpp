@@ -1,7 +1,7 @@
 // One version of one file, read once and then linked as often as the others change.
 #pragma once
 
-#include <set>
+#include <map>
 
 #include "server/lsp/document.hpp"
 #include "world/files/json_reader.hpp"
@@ -47,8 +47,8 @@ class ParsedFile {
   std::optional<SavedSection> saved;
   bool is_readable = false;  // if not, `module` is empty
 
-  // Most of a large world is `with` lines that hold no code. These are their functions, and the others.
-  std::set<std::string_view> data_functions;
+  // Most of a large world is `with` lines that hold no code. These are they, by function, and the others.
+  std::map<std::string_view, std::vector<const DefinitionDeclaration*>> data;
   std::vector<const DefinitionDeclaration*> rules;
 
  private:

@@ -26,7 +26,7 @@ Project::Project(std::filesystem::path home, std::filesystem::path packages, con
     : home(std::move(home)), packages(std::move(packages)), open_(open), units_(units) {}
 
 void Project::want_fixtures(bool wants) {
-  if (std::exchange(wants_fixtures_, wants) != wants && has_fixtures(home)) touch();
+  if (std::exchange(wants_fixtures_, wants) != wants) touch();
 }
 
 void Project::check_quickly() {
@@ -96,7 +96,9 @@ void Project::read(const std::filesystem::path& file, Module& module, Diagnostic
   append(module.atoms, own.atoms);
   append(module.fields, own.fields);
   append(module.forgets, own.forgets);
-  append(module.keys, own.keys);
+  append(module.keys.bare, own.keys.bare);
+  append(module.keys.assigned, own.keys.assigned);
+  module.keys.map_locals.insert(own.keys.map_locals.begin(), own.keys.map_locals.end());
   append(module.evolution.renames, own.evolution.renames);
   append(module.evolution.migrations, own.evolution.migrations);
   append(module.evolution.retired, own.evolution.retired);
@@ -105,23 +107,29 @@ void Project::read(const std::filesystem::path& file, Module& module, Diagnostic
     if (!rule->is_with_line) module.functions_set_aside.push_back(rule->pattern.function());
   }
   module.set_aside.emplace_back(
-      [this, &parsed, &diagnostics, index = readings_.size() - 1](const Module::Consumer& define) {
+      [this, &diagnostics, index = readings_.size() - 1](const Module::Consumer& define) {
         if (!has_given_up_ && is_needed_elsewhere_ && is_needed_elsewhere_()) {
           has_given_up_ = true;
           diagnostics.add({});  // so that no hook is run
         }
-        if (has_given_up_) return;
-        const auto may_wait = [this](std::string_view name) {
-          return fields_.contains(name) && !overruled_.contains(name);
-        };
-        Reading& reading = readings_[index];
-        reading.is_partial = !is_whole_ && !reading.entry->has_changed && !parsed.data_functions.empty() &&
-                             std::ranges::all_of(parsed.data_functions, may_wait);
-        if (!reading.is_partial) return define(parsed.module.definitions);
-        std::deque<DefinitionDeclaration> rules;
-        for (const DefinitionDeclaration* rule : parsed.rules) rules.push_back(*rule);
-        define(std::move(rules));
+        if (!has_given_up_) define(definitions_to_link(readings_[index]));
       });
+}
+
+std::deque<DefinitionDeclaration> Project::definitions_to_link(Reading& reading) const {
+  const Entry& entry = *reading.entry;
+  if (!entry.readable) return {};
+  if (is_whole_ || entry.has_changed) return entry.readable->module.definitions;
+  std::deque<DefinitionDeclaration> definitions;
+  for (const DefinitionDeclaration* rule : entry.readable->rules) definitions.push_back(*rule);
+  for (const auto& [function, lines] : entry.readable->data) {
+    if (answered_anyway_.contains(function) && !overruled_.contains(function)) {
+      reading.is_partial = true;
+    } else {
+      for (const DefinitionDeclaration* line : lines) definitions.push_back(*line);
+    }
+  }
+  return definitions;
 }
 
 void Project::check(bool is_whole) {
@@ -147,7 +155,7 @@ void Project::check(bool is_whole) {
   is_stale_ = false;
   note_members();
   note_problems(diagnostics);
-  if (is_whole) note_fields();
+  if (is_whole) note_size_and_functions();
 }
 
 Diagnostics Project::link() {
@@ -189,6 +197,9 @@ void Project::note_problems(const Diagnostics& diagnostics) {
       found.insert(problems_.extract(reading.identity));
     } else if (!lacks_a_file || !reading.entry->readable) {
       readings[reading.entry->latest.get()] = &reading;
+      const auto known = problems_.find(reading.identity);
+      if (is_whole_ || reading.entry->has_changed || known == problems_.end()) continue;
+      std::ranges::copy_if(known->second, std::back_inserter(found[reading.identity]), &Problem::is_warning);
     }
   }
   std::set<std::pair<Location, std::string_view>> said;
@@ -209,12 +220,12 @@ void Project::note_problems(const Diagnostics& diagnostics) {
   problems_ = std::move(found);
 }
 
-void Project::note_fields() {
+void Project::note_size_and_functions() {
   std::size_t definitions = 0;
   for (const Member& member : members_) definitions += member.file->module.definitions.size();
   is_large_ = definitions > most_definitions_at_each_key;
   for (const Function* function : runtime().table.functions()) {
-    if (function->field || function->rules.initialize) fields_.insert(function->name.name);
+    if (!function->shared.empty()) answered_anyway_.insert(function->name.name);
   }
 }
 

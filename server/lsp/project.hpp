@@ -5,6 +5,8 @@
 // once without the data of the files that have not changed, and in full when the typing stops.
 #pragma once
 
+#include <set>
+
 #include "server/lsp/parsed_file.hpp"
 #include "world/files/program.hpp"
 #include "world/world.hpp"
@@ -88,11 +90,13 @@ class Project final : FileSupplier {
   void note_package(const Module& module, PackageId package) override;
   void refresh(Entry& entry, const std::filesystem::path& file, const std::filesystem::path& identity);
 
+  std::deque<DefinitionDeclaration> definitions_to_link(Reading& reading) const;
+
   void check(bool is_whole);
   Diagnostics link();
   void note_members();
   void note_problems(const Diagnostics& diagnostics);
-  void note_fields();
+  void note_size_and_functions();
 
   const OpenFiles& open_;
   Units units_;
@@ -104,7 +108,8 @@ class Project final : FileSupplier {
   std::vector<Member> members_;
   std::map<Location, std::shared_ptr<const ParsedFile>> by_location_;
   Problems problems_;
-  std::set<std::string, std::less<>> fields_;
+  std::set<std::string, std::less<>>
+      answered_anyway_;  // functions whose calls are no mistake without the data
   bool is_large_ = false;
   bool is_stale_ = true;
   bool is_whole_ = false;
