@@ -3,7 +3,7 @@
 
 build_packages=(g++ cmake ninja-build pkg-config libasio-dev libcctz-dev libcli11-dev libfmt-dev libhttp-parser-dev
   libmimalloc-dev libre2-dev libreadline-dev libsodium-dev libsqlite3-dev libssl-dev libutf8proc-dev libwslay-dev
-  nlohmann-json3-dev tzdata zlib1g-dev)
+  libcrypt-dev nlohmann-json3-dev tzdata zlib1g-dev)
 deb_packages=(dpkg-dev file)
 test_packages=("${deb_packages[@]}" catch2 chromium chromium-driver firefox-esr groff-base nginx-light openssl
   prometheus python3 python3-websocket telnet tintin++ neovim)

@@ -1,6 +1,7 @@
 find_package(OpenSSL REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
+pkg_check_modules(crypt REQUIRED IMPORTED_TARGET libcrypt)
 find_path(ASIO_INCLUDE_DIR asio.hpp REQUIRED)
 find_library(HTTP_PARSER_LIBRARY http_parser REQUIRED)
 find_library(WSLAY_LIBRARY wslay REQUIRED)
@@ -13,7 +14,8 @@ if(ILK_SANITIZE STREQUAL thread)
 endif()
 target_include_directories(ilk_server SYSTEM PRIVATE ${ASIO_INCLUDE_DIR})
 target_link_libraries(ilk_server PUBLIC ilk_world ZLIB::ZLIB)
-target_link_libraries(ilk_server PRIVATE OpenSSL::SSL PkgConfig::sodium ${HTTP_PARSER_LIBRARY} ${WSLAY_LIBRARY})
+target_link_libraries(ilk_server PRIVATE OpenSSL::SSL PkgConfig::crypt PkgConfig::sodium ${HTTP_PARSER_LIBRARY}
+                      ${WSLAY_LIBRARY})
 
 find_package(CLI11 REQUIRED)
 pkg_check_modules(readline REQUIRED IMPORTED_TARGET readline)

@@ -14,6 +14,7 @@ namespace {
 constexpr const char* account_prefix = "account/";
 constexpr const char* ban_prefix = "ban/";
 constexpr const char* guest_prefix = "guest/";
+constexpr const char* inherited_prefix = "inherited/";
 
 std::string record_of(const Account& account) {
   nlohmann::json record{
@@ -73,6 +74,7 @@ Accounts::Accounts(Ledger& ledger) : ledger_(ledger) {
     if (key.starts_with(account_prefix)) index(account_of(key, value));
     if (key.starts_with(ban_prefix)) banned_addresses_.emplace(rest, value);
     if (key.starts_with(guest_prefix)) guests_.insert(std::stoull(rest));
+    if (key.starts_with(inherited_prefix)) inherited_.insert(rest);
   }
 }
 
@@ -112,6 +114,15 @@ Account& Accounts::add(Account account) {
   Account& added = index(std::move(account));
   save(added);
   return added;
+}
+
+bool Accounts::inherit(Account account) {
+  const std::string key = name_key(account.name);
+  if (find(account.name) != nullptr || inherited_.contains(key)) return false;
+  inherited_.insert(key);
+  ledger_.put(inherited_prefix + key, "");
+  add(std::move(account));
+  return true;
 }
 
 void Accounts::save(Account& account) {

@@ -1,6 +1,7 @@
 // Accounts, bans, and the guests now in the world. All are in memory, and each change goes to the Ledger:
 //
 //   account/ann -> {"name": "Ann", "hash": …}      ban/192.0.2.7 -> the reason      guest/17 -> ""
+//   inherited/ann -> ""
 //
 // A guest's record outlives a crash, and so tells the next start which characters to remove.
 #pragma once
@@ -76,6 +77,9 @@ class Accounts {
   // Why a new account cannot have this proper name, or nothing.
   [[nodiscard]] std::string objection_to(std::string_view name) const;
   Account& add(Account account);
+  // As `add`, for one of another server's. It does nothing if the name is taken, or was inherited
+  // before: an account that an admin has deleted stays so. Gives whether it added one.
+  bool inherit(Account account);
   void save(Account& account);
   void remove(Account& account);
 
@@ -102,6 +106,7 @@ class Accounts {
   std::vector<decltype(by_key_)::node_type> removed_;
   std::map<std::string, std::string> banned_addresses_;
   std::set<Character> guests_;
+  std::set<std::string> inherited_;
 };
 
 }  // namespace ilk

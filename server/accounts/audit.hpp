@@ -19,6 +19,12 @@ class PasswordAudit {
   // Records what a password that fitted has shown.
   void conclude(Account& account, Account::Spelling spelling);
 
+  // Replaces an imported account's hash with one of ours.
+  void renew(Account& account, std::string hash) {
+    account.hash = std::move(hash);
+    accounts_.save(account);
+  }
+
  private:
   void try_length(std::size_t length);
   void warn_of(const Account& account);

@@ -1,5 +1,6 @@
 #include "server/accounts/passwords.hpp"
 
+#include <crypt.h>
 #include <fmt/format.h>
 #include <sodium.h>
 
@@ -48,9 +49,7 @@ Verdict check_password(std::string_view password, const std::string& hash) {
   return sodium_memcmp(digest.data(), wanted.data(), digest.size()) == 0 ? Verdict::good : Verdict::wrong;
 }
 
-Passwords::Result run_hash_job(const Passwords::Job& job) {
-  const std::string& password = job.password;
-  if (job.hash) return {check_password(password, *job.hash), *job.hash};
+Passwords::Result make_hash(const std::string& password) {
   std::array<char, crypto_pwhash_STRBYTES> hash{};
   if (crypto_pwhash_str_alg(hash.data(), password.data(), password.size(), crypto_pwhash_OPSLIMIT_INTERACTIVE,
                             crypto_pwhash_MEMLIMIT_INTERACTIVE, crypto_pwhash_ALG_ARGON2ID13) != 0) {
@@ -59,7 +58,29 @@ Passwords::Result run_hash_job(const Passwords::Job& job) {
   return {Verdict::good, hash.data()};
 }
 
+// An account that was imported has crypt(3)'s weak hash until its password is next given.
+Passwords::Result check_inherited(const std::string& password, const std::string& hash) {
+  const auto scratch = std::make_unique<crypt_data>();
+  const char* found = crypt_rn(password.c_str(), hash.c_str(), scratch.get(), sizeof(crypt_data));
+  const bool fits = found != nullptr && same_secret(found, hash);
+  sodium_memzero(scratch.get(), sizeof(crypt_data));
+  if (!fits) return {Verdict::wrong, hash};
+  const Passwords::Result renewed = make_hash(password);
+  return {renewed.verdict, hash, renewed.hash};
+}
+
+Passwords::Result run_hash_job(const Passwords::Job& job) {
+  if (!job.hash) return make_hash(job.password);
+  if (is_inherited_hash(*job.hash)) return check_inherited(job.password, *job.hash);
+  return {check_password(job.password, *job.hash), *job.hash};
+}
+
 }  // namespace
+
+bool is_inherited_hash(std::string_view hash) {
+  constexpr std::size_t length = 13;
+  return hash.size() == length && !hash.starts_with('$');
+}
 
 std::string password_rules() {
   return fmt::format("A password has from {} to {} characters.", min_password_length, max_password_length);

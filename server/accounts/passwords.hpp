@@ -20,6 +20,9 @@ class EventLoop;
 // What each byte of a line that is not UTF-8 becomes.
 constexpr std::string_view unreadable_letter = "\uFFFD";
 
+// Whether it has the form of crypt(3)'s, which only an imported account has.
+[[nodiscard]] bool is_inherited_hash(std::string_view hash);
+
 [[nodiscard]] std::string password_rules();
 [[nodiscard]] bool has_length_of_password(std::string_view text);
 // Why a password may not be chosen, or nothing.
@@ -39,7 +42,8 @@ class Passwords {
   enum class Verdict { good, wrong, no_memory };
   struct Result {
     Verdict verdict;
-    std::string hash;  // the one that was made, or checked against
+    std::string hash;     // the one that was made, or checked against
+    std::string renewed;  // to keep in its place, if that was another server's
   };
 
   struct Job {

@@ -50,7 +50,9 @@ int run_play(const std::filesystem::path& world, std::uint64_t seed) {
     return Cue::parse(line).value_or(Cue{std::string(Stage::tester), std::string(line)});
   };
   if (const Display display = terminal_display(); input.is_terminal()) {
-    stage.screen = {display.width, display.height, display.colours == Colours::none ? 0 : 256};
+    stage.screen.width = display.width;
+    stage.screen.height = display.height;
+    stage.screen.colours = display.colours == Colours::none ? 0 : 256;
   }
   show(stage.open(), {});
   const bool had_tester = stage.is_playing(Stage::tester);

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "server/accounts/inheritance.hpp"
 #include "server/cli/commands.hpp"
 #include "server/cli/stored_world.hpp"
 #include "server/live/console_socket.hpp"
@@ -75,6 +76,7 @@ int serve(ServeOptions options, Handover* handover) {
   if (options.watches_files) admin.watch_files();
   reloader.see_off_those_cut_off();
   server.sessions().roster().remove_stale_guests();
+  inherit_accounts(options.world, server.sessions().accounts(), log);
   ledger.save_now();
 
   log.write(fmt::format("the state is in {0}; to administer it, type: ilk console --state {0}",

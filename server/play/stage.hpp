@@ -47,7 +47,7 @@ class Stage final : public Host {
   [[nodiscard]] std::string prompt();
   [[nodiscard]] World& world() { return world_; }
 
-  ClientInfo screen;
+  ClientInfo screen{.program = "ilk play"};
 
   void send(std::uint64_t player, const std::string& text) override;
   void apologize(std::uint64_t player, const std::string& text) override;

@@ -35,8 +35,10 @@ void PasswordDialogue::verify(Session& session, Account& account, std::string_vi
     log_.write(fmt::format("a wrong password for {}, from {}", account.name, address));
   };
   const auto answer = [=, this, &account](Session& asked, const Passwords::Result& result) {
-    if (!is_garbled && result.verdict == HashVerdict::good && result.hash == account.hash)
-      return then(asked, result.hash);
+    if (!is_garbled && result.verdict == HashVerdict::good && result.hash == account.hash) {
+      if (!result.renewed.empty()) audit_.renew(account, result.renewed);
+      return then(asked, std::string(account.hash));
+    }
     const char* objection =
         result.verdict == HashVerdict::no_memory ? too_busy
         : is_garbled ? "That password was not sent as UTF-8. If it has worked before, ask an admin "

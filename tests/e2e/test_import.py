@@ -5,14 +5,17 @@ import re
 import resource
 import shutil
 import signal
+import sqlite3
 import subprocess
 import unittest
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
 from harness import ILK, PATIENCE, PROMPT, ROOT, ServerTest
 
 EEL_TOWN = Path(__file__).resolve().parent / "circle"
+PROVING_GROUND = Path(__file__).resolve().parent / "tbamud"
 REAL_WORLDS = ROOT.parent / "shared" / "circle"
 
 
@@ -56,6 +59,41 @@ class ImportTest(ServerTest):
         self.import_cleanly(EEL_TOWN)
         replay = ilk("test", self.out, EEL_TOWN / "play.transcript")
         self.assertEqual(replay.returncode, 0, replay.stdout + replay.stderr)
+
+    def test_the_triggers_play(self) -> None:
+        self.import_cleanly(PROVING_GROUND / "lib" / "world")
+        for name in ("triggers", "library"):
+            replay = ilk("test", self.out, PROVING_GROUND / f"{name}.transcript")
+            self.assertEqual(replay.returncode, 0, replay.stdout + replay.stderr)
+
+    def test_a_new_account_chooses_a_class(self) -> None:
+        self.import_cleanly(EEL_TOWN)
+        self.serve(world=self.out)
+        player = self.connect()
+        player.type("create Zoe longenough", "Choose a class.")
+        player.type("thief", "Choose your pronouns.")
+        player.type("she", "You are a thief.")
+
+    def test_an_old_password_works_and_is_rehashed(self) -> None:
+        self.import_cleanly(PROVING_GROUND / "lib" / "world")
+        self.assertEqual((self.out / "accounts.txt").stat().st_mode & 0o077, 0)
+        self.assertNotIn("opensesame", "".join(file.read_text() for file in self.out.iterdir()))
+        self.serve(world=self.out)
+        self.connect().type("create Ann longenough", "already taken")
+        self.connect("127.0.0.2").type("connect Ann carp", "Wrong password.")
+        self.connect("127.0.0.3").type("connect Bob opensesame", "Wrong password.")
+        ann = self.join("connect Ann eels")
+        self.assertIn("Ann the Early is a cleric of level 4", ann.type("score", "Strength"))
+        self.assertIn("a lucky pebble", ann.type("inventory", "12 coins"))
+        ann.type("mark", "Mark: long ago")
+        ann.type("quit", "Goodbye.")
+        self.server.stop()
+        with closing(sqlite3.connect(next(self.folder.glob("**/world.db")))) as store:
+            saved = "".join(store.iterdump()).lower()
+        old_hash = (self.out / "accounts.txt").read_text().split()[1]
+        self.assertEqual([form in saved for form in (old_hash.lower(), old_hash.encode().hex())], [False, False])
+        self.serve(world=self.out)
+        self.join("connect Ann eels")
 
     def test_the_report_counts_and_places_each_loss(self) -> None:
         found = counts(self.import_cleanly(EEL_TOWN))
@@ -130,6 +168,7 @@ class ImportTest(ServerTest):
 
     @unittest.skipUnless(REAL_WORLDS.is_dir(), "the real worlds are not beside the checkout")
     def test_real_worlds(self) -> None:
+        shopping = '@ character("tester").coins = 50\ns\ns\nw\nn\nbuy loaf\n'
         parts = ("zones", "rooms", "exits", "mobiles", "objects", "shops", "resets")
         for name, read, exits in (
             ("circlemud", [6, 591, 1316, 218, 268, 33, 960], 1294),
@@ -139,4 +178,4 @@ class ImportTest(ServerTest):
                 self.out = self.folder / name
                 found = counts(self.import_cleanly(REAL_WORLDS / name))
                 self.assertEqual(([found[part][0] for part in parts], found["exits"][1]), (read, exits))
-                self.assertIn("You buy a bread", ilk("play", self.out, typed="s\ns\nw\nn\nbuy loaf\n").stdout)
+                self.assertIn("You buy a bread", ilk("play", self.out, typed=shopping).stdout)

@@ -20,7 +20,8 @@ foreach(target telnet web)
   target_link_libraries(fuzz_${target} readers)
 endforeach()
 
-file(GLOB importer CONFIGURE_DEPENDS ${root}/world/import/*.cpp ${root}/functions/syntax/*.cpp ${root}/functions/value/*.cpp)
+file(GLOB importer CONFIGURE_DEPENDS ${root}/world/import/*.cpp ${root}/world/import/*/*.cpp
+     ${root}/functions/syntax/*.cpp ${root}/functions/value/*.cpp)
 add_executable(fuzz_circle circle.cpp ${importer} ${root}/atoms/suggest.cpp ${root}/world/load/files.cpp)
 target_link_libraries(fuzz_circle readers)
 

@@ -13,6 +13,7 @@ from harness import ILK, ROOT
 
 PACKAGES = ["doors", "light", "wearing", "surfaces", "materials", "details", "menus"]
 BUNDLED = sorted(page.parent.name for page in (ROOT / "data").glob("*/README.md"))
+WHOLE_GAMES = {"diku", "triggers"}  # they replace many of the others' rules
 STOCK_TESTS = ROOT / "data" / "stock" / "tests"
 MANOR = ROOT / "data" / "examples" / "manor"
 
@@ -49,7 +50,7 @@ class Combinations(unittest.TestCase):
 
     def test_all_together_they_leave_the_basic_game_alone(self) -> None:
         # Making a character would take the first lines for its answers.
-        others = [package for package in BUNDLED if package not in ("characters", "circle")]
+        others = [package for package in BUNDLED if package not in ("characters", "circle", *WHOLE_GAMES)]
         dice = random.Random(2)
         for _ in range(5):
             transcripts = [STOCK_TESTS / f"{name}.transcript" for name in ("carrying", "going", "looking", "players")]
@@ -58,7 +59,7 @@ class Combinations(unittest.TestCase):
     def test_the_worlds_that_use_every_package_do(self) -> None:
         for world in (ROOT / "tests/packages/all_together/world.ilk", ROOT / "tests/bench/soak_world/world.ilk"):
             uses = re.findall(r"(?m)^use (.*)$", world.read_text(encoding="utf-8"))
-            self.assertLessEqual(set(BUNDLED), set(re.findall(r"\w+", " ".join(uses))), world)
+            self.assertLessEqual(set(BUNDLED) - WHOLE_GAMES, set(re.findall(r"\w+", " ".join(uses))), world)
 
     def test_every_package_says_which_names_it_keeps(self) -> None:
         for package in BUNDLED:

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "functions/syntax/parser.hpp"
-#include "world/import/import.hpp"
-#include "world/import/reader.hpp"
+#include "world/import/circle/convert.hpp"
+#include "world/import/circle/reader.hpp"
+#include "world/import/writer.hpp"
 #include "world/load/load_error.hpp"
 
 namespace ilk::fakes {
@@ -26,7 +27,8 @@ inline std::string faults_of_import(std::string_view bytes) {
   Sources sources;
   Diagnostics diagnostics;
   Module module;
-  for (auto& [name, text] : circle::convert(records).files)
+  areas::Report report;
+  for (auto& [name, text] : areas::files_of(circle::convert(records, report)))
     parse_file(sources.add(name, std::move(text)), sources, module, diagnostics);
   return diagnostics.errors(sources);
 }

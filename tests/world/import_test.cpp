@@ -8,12 +8,13 @@
 #include "support/catch.hpp"
 #include "support/importing.hpp"
 #include "world/files/files.hpp"
-#include "world/import/block.hpp"
-#include "world/import/colour.hpp"
-#include "world/import/prose.hpp"
+#include "world/import/circle/colour.hpp"
+#include "world/import/circle/prose.hpp"
 
 using namespace ilk;
 using namespace ilk::circle;
+using areas::folded_literal;
+using areas::literal;
 
 namespace {
 
@@ -24,19 +25,24 @@ std::string flowed(std::string_view text) { return literal(reflow(with_styles(te
 
 Records records_of(const Files& files) {
   Records records;
-  for (const auto& [folder, text] : files) {
-    Scanner file("1." + std::string(folder), text);
-    std::ranges::find(sections, folder, &Section::folder)->read(file, records);
-  }
+  for (const auto& [folder, text] : files)
+    read_file_of(*std::ranges::find(sections, folder, &Section::folder), "1." + std::string(folder), text,
+                 records);
   return records;
+}
+
+std::map<std::string, std::string> sources_of(const Files& files) {
+  Report report;
+  return areas::files_of(convert(records_of(files), report));
 }
 
 // Every file, and then the report.
 std::string output_of(const Files& files) {
-  const Converted converted = convert(records_of(files));
+  Report report;
   std::string all;
-  for (const auto& [name, text] : converted.files) all.append(name).append("\n").append(text);
-  return all + converted.report.in_full();
+  for (const auto& [name, text] : areas::files_of(convert(records_of(files), report)))
+    all.append(name).append("\n").append(text);
+  return all + report.in_full();
 }
 
 std::string error_of(std::string_view folder, const std::string& text) {
@@ -63,7 +69,7 @@ std::string shop(int vnum, const std::string& lists, int keeper, const std::stri
 
 Files eel_town() {
   Files files;
-  for (const std::string_view folder : {"zon", "wld", "mob", "obj", "shp"}) {
+  for (const std::string_view folder : {"zon", "wld", "mob", "obj", "shp", "trg"}) {
     const auto path = std::filesystem::path(ILK_SOURCE_DIR "/tests/e2e/circle") / folder / "30";
     files.emplace_back(folder, read_file(path.string().append(".").append(folder)));
   }
@@ -126,22 +132,44 @@ TEST_CASE("a folded literal reads back as the same text") {
 }
 
 TEST_CASE("a text ends only at a tilde that ends its line") {
-  const Records read = records_of({{"wld", "#1\nA ~ B~  \n* star\n#2\n$\n\n~x\nlast~~\n1 0 0\nS\n$"}});
+  const Records read = records_of({{"wld", "#1\nA ~ B~\n* star\n#2\n$\n\n~x\n~~~ \nlast~~\n1 0 0\nS\n$"}});
   CHECK(read.rooms.at(0).name == "A ~ B");
-  CHECK(read.rooms.at(0).description == "* star\n#2\n$\n\n~x\nlast~");
+  CHECK(read.rooms.at(0).description == "* star\n#2\n$\n\n~x\n~~~ \nlast~");
+}
+
+TEST_CASE("a file that needs it may have blanks or remarks after its tildes") {
+  const std::string after = GENERATE("  ", " (a remark)");
+  const Records read = records_of({{"wld", "#1\nHall~" + after + "\nBare.\n~" + after + "\n1 0 0\nS\n$"}});
+  CHECK(read.rooms.at(0).name == "Hall");
+  CHECK(read.rooms.at(0).description == "Bare.\n");
+}
+
+TEST_CASE("a reset of an unknown kind is skipped and reported") {
+  check_has(output_of({{"zon", "#1\nFen~\n100 199 5 1\nZ 0 1\nM 0 1 1 100\nS\n"},
+                       {"wld", room(100) + "$"},
+                       {"mob", mobile("0 0 0 S") + "$"}}),
+            {"[spawn, mob_1, room_100, 1]", "1.zon:4: Z"});
+}
+
+TEST_CASE("a container of capacity 0 holds anything in tbaMUD, and nothing in CircleMUD") {
+  const auto sack = [](const std::string& heading) {
+    return output_of({{"obj", "#1\nsack~\na sack~\n~\n~\n" + heading + "\n0 0 0 0\n0 0 0\n$"}});
+  };
+  check_has(sack("15 0 1"), {"capacity: 0"});
+  CHECK(sack("15 0 0 0 0 a 0 0 0 0 0 0 0").find("capacity") == std::string::npos);
 }
 
 TEST_CASE("line ends, byte-order marks and comments make no difference") {
   const std::string_view line_end = GENERATE("\r\n", "\n\r", "\r");
   Files files = eel_town();
-  const auto clean = convert(records_of(files)).files;
+  const auto clean = sources_of(files);
   for (auto& [folder, text] : files) {
     std::string changed = "\xEF\xBB\xBF";
     for (const char byte : "\n* a remark\n" + text)
       changed += byte == '\n' ? line_end : std::string_view(&byte, 1);
     text = changed;
   }
-  CHECK(convert(records_of(files)).files == clean);
+  CHECK(sources_of(files) == clean);
 }
 
 TEST_CASE("a line that is not UTF-8 is Latin-1") {
@@ -153,11 +181,12 @@ TEST_CASE("a line that is not UTF-8 is Latin-1") {
 TEST_CASE("flags are letters or numbers, in one word or four") {
   const std::string heading = GENERATE("fg k 0 S", "96 1024 0 S", "fg 0 0 0 2048 0 0 0 0 s");
   check_has(output_of({{"mob", mobile(heading) + "$"}}),
-            {"mob_1 is mobile, wandering, stays_in_zone, aggressive with", "sees_in_dark: true"});
+            {"mob_1 is mobile, wandering, stays_in_zone, aggressive, seeing_heat with"});
 }
 
-TEST_CASE("a mobile that is aggressive and wimpy starts no fight") {
-  check_has(output_of({{"mob", mobile("bfh 0 0 S") + "$"}}), {"mob_1 is mobile, wimpy with"});
+TEST_CASE("a mobile may be aggressive only to some") {
+  check_has(output_of({{"mob", mobile("bik 0 0 S") + "$"}}),
+            {"mob_1 is mobile, aggressive with", "preys_on: [evil, neutral]"});
 }
 
 TEST_CASE("dice keep their worth, and are quick to roll") {
@@ -225,10 +254,37 @@ TEST_CASE("a file may hold no record") {
   CHECK(error_of(folder, "$~\n") == "no error");
 }
 
-TEST_CASE("triggers and quests are counted") {
-  const Report report = convert(records_of({{"trg", "#1\nx~\n#2\n# no\n$~"}, {"qst", "#5\n$~"}})).report;
-  CHECK(report.tally(Part::triggers).skipped == 2);
-  CHECK(report.tally(Part::quests).skipped == 1);
+TEST_CASE("a trigger is written after the thing that has it") {
+  const std::string script =
+      "* Mind the step.\nif %actor.level% < 3\n  wait 2 sec\n  %send% %actor% Mind, %actor.name%.\nend\n";
+  check_has(output_of({{"wld", room(1) + "T 7\n" + room(2) + "$"},
+                       {"trg", "#7\nStep~\n2 g 50\n~\n" + script + "~\n$~"}}),
+            {"  triggers: [trigger_7]\n",
+             "end\n\natom trigger_7 is on_enter with\n  name: \"Step\"\n  odds: 50\nend\n",
+             "  // Mind the step.\n  if dg_below(who.dg_level, 3) then\n    await dg_wait(t, 2)\n"
+             "    dg_send(who, \"Mind, {who.dg_name}.\")\n  end\nend\n\nentity room_2"});
+}
+
+TEST_CASE("what a trigger loses is reported with its line") {
+  std::string deep;
+  for (int i = 0; i < 50; ++i) deep += "if 1\n";
+  check_has(output_of({{"trg", "#1\nx~\n2 g 100\n~\nend\nsmile\n~\n#2\ny~\n2 g 100\n~\n" + deep + "~\n$~"}}),
+            {"1.trg:5: trigger_1: end", "1.trg:6: trigger_1: smile",
+             "triggers with blocks nested too deep:\n  1.trg:52: trigger_2"});
+}
+
+TEST_CASE("any script gives source that parses") {
+  std::mt19937 random(GENERATE(range(1U, 60U)));
+  constexpr std::array pieces{
+      "if ",  "else",  "end",   "while ",  "done",  "switch ",     "case ",        "break", "halt",
+      "set ", "eval ", "wait ", "%echo% ", "%at% ", "%load% obj ", "%actor.name%", "%",     "%%",
+      ".",    "(",     ")",     "\"",      "{",     "\\",          " == ",         " - ",   "!",
+      "x",    "1",     " ",     "\n",      "\n",    "\n"};
+  std::string script;
+  for (int i = 0; i < 200; ++i) script += pieces.at(random() % pieces.size());
+  const std::string faults = fakes::faults_of_import("\f\f\f\f\f#1\nx~\n0 g 100\n~\n" + script + "\n~\n$~");
+  INFO(faults);
+  CHECK(faults.empty());
 }
 
 TEST_CASE("a malformed file gives its name and line") {

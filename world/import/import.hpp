@@ -1,27 +1,18 @@
-// `ilk import circle`: reads a CircleMUD or tbaMUD world, and writes it as .ilk files for the package
-// `circle`.
+// `ilk import`: reads another server's game, and writes it as .ilk files.
 //
-//   files --reader--> Records --convert--> a file for each zone, and a Report
+//   files --a reader, such as circle/--> Game and Report --writer--> a file for each area
 #pragma once
 
 #include <filesystem>
-#include <map>
 
+#include "world/import/area.hpp"
 #include "world/import/report.hpp"
 
-namespace ilk::circle {
+namespace ilk::areas {
 
-constexpr std::string_view report_file = "report.txt";
+using Reader = Game (*)(const std::filesystem::path& from, Report& report);
 
-struct Converted {
-  std::map<std::string, std::string> files;  // by name
-  Report report;
-};
+// `to` must not exist, or be an empty folder. It appears whole or not at all.
+Report import_game(Reader read, const std::filesystem::path& from, const std::filesystem::path& to);
 
-[[nodiscard]] Converted convert(const Records& records);
-
-// `from` is what the game calls lib/world. `to` must not exist, or be an empty folder. It appears whole or
-// not at all.
-Report import_world(const std::filesystem::path& from, const std::filesystem::path& to);
-
-}  // namespace ilk::circle
+}  // namespace ilk::areas

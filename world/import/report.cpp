@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-namespace ilk::circle {
+namespace ilk::areas {
 namespace {
 
-constexpr std::array<std::string_view, 11> part_names{
-    "zones", "rooms",  "exits",    "doors", "extra descriptions", "mobiles", "objects",
-    "shops", "resets", "triggers", "quests"};
+constexpr std::array<std::string_view, 14> part_names{
+    "zones", "rooms",  "exits",    "doors",  "extra descriptions", "mobiles", "objects",
+    "shops", "resets", "triggers", "quests", "help pages",         "socials", "players"};
 
 std::string cause_in(Part part, const std::string& cause) {
   return fmt::format("{} {}", part_names.at(static_cast<std::size_t>(part)), cause);
@@ -34,6 +34,13 @@ void Report::left_out(const std::string& cause, int count) {
   if (count > 0) losses_[cause].count += count;
 }
 
+void Report::reached(const std::string& area, int rooms, int of) {
+  rooms_reached_ += rooms;
+  if (rooms > 0 || of == 0) return;
+  ++cut_off_.count;
+  cut_off_.places += fmt::format("  {}: {} {}\n", area, of, of == 1 ? "room" : "rooms");
+}
+
 std::string Report::summary() const {
   constexpr std::string_view row = "{:<20}{:>7}{:>10}{:>9}\n";
   std::string text = fmt::format(row, "", "read", "imported", "skipped");
@@ -41,6 +48,9 @@ std::string Report::summary() const {
     const auto [imported, skipped] = tallies_[i];
     text += fmt::format(row, part_names.at(i), imported + skipped, imported, skipped);
   }
+  text +=
+      fmt::format("\nFrom the start, exits and scripts lead to {} of the {} rooms. Zones out of reach: {}.\n",
+                  rooms_reached_, tally(Part::rooms).imported, cut_off_.count);
   if (!losses_.empty()) text += "\nLeft out:\n";
   for (const auto& [cause, loss] : losses_) text += fmt::format("{:>7}  {}\n", loss.count, cause);
   return text;
@@ -48,10 +58,11 @@ std::string Report::summary() const {
 
 std::string Report::in_full() const {
   std::string text = summary();
+  if (cut_off_.count > 0) text += "\nzones that cannot be reached from the start:\n" + cut_off_.places;
   for (const auto& [cause, loss] : losses_) {
     if (!loss.places.empty()) text += fmt::format("\n{}:\n{}", cause, loss.places);
   }
   return text;
 }
 
-}  // namespace ilk::circle
+}  // namespace ilk::areas

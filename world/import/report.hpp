@@ -6,9 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "world/import/records.hpp"
+namespace ilk::areas {
 
-namespace ilk::circle {
+struct Origin {
+  std::string file;
+  int line = 0;
+};
 
 enum class Part {
   zones,
@@ -21,7 +24,10 @@ enum class Part {
   shops,
   resets,
   triggers,
-  quests
+  quests,
+  help_pages,
+  socials,
+  players
 };
 
 struct Tally {
@@ -41,6 +47,9 @@ class Report {
   void left_out(const std::string& cause, const Origin& origin, const std::string& detail);
   void left_out(const std::string& cause, int count = 1);
 
+  // So many of an area's rooms can be reached from the start.
+  void reached(const std::string& area, int rooms, int of);
+
   [[nodiscard]] Tally tally(Part part) const { return tallies_.at(static_cast<std::size_t>(part)); }
 
   // The counts, and then the same followed by the file and line of each loss.
@@ -53,8 +62,10 @@ class Report {
     std::string places;
   };
 
-  std::array<Tally, static_cast<std::size_t>(Part::quests) + 1> tallies_;
+  std::array<Tally, static_cast<std::size_t>(Part::players) + 1> tallies_;
   std::map<std::string, Loss> losses_;
+  int rooms_reached_ = 0;
+  Loss cut_off_;
 };
 
-}  // namespace ilk::circle
+}  // namespace ilk::areas
