@@ -1,7 +1,9 @@
-// An array indexed by a dense id, which reads as empty past its end and grows when written.
+// An array indexed by a dense id, which reads as empty past its end and grows when written. An empty element
+// is all zeros, so that the pages of a long array in which nothing is set take no memory.
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -31,16 +33,15 @@ class Lookup {
   static constexpr Element empty{};
 
   [[gnu::noinline]] void grow(std::uint32_t size) {
-    auto grown = std::make_unique_for_overwrite<Element[]>(size);
-    // Such an array is read at random, which is where the processor's table of pages runs short.
-    const std::size_t bytes = std::span(grown.get(), size).size_bytes();
-    if (bytes >= huge_page_bytes) prefer_huge_pages(static_cast<void*>(grown.get()), bytes);
-    std::fill(std::copy_n(elements_.get(), size_, grown.get()), grown.get() + size, empty);
-    elements_ = std::move(grown);
+    static_assert(std::is_trivially_copyable_v<Element>);
+    assert(is_all_zeros(std::as_bytes(std::span(&empty, 1))));
+    const auto old = std::as_bytes(std::span(elements_.get(), size_));
+    const std::size_t bytes = size * std::span(&empty, 1).size_bytes();
+    elements_.reset(static_cast<Element*>(allocate_sparse_copy(old, bytes, alignof(Element))));
     size_ = size;
   }
 
-  std::unique_ptr<Element[]> elements_;
+  std::unique_ptr<Element[], FreePages> elements_;
   std::uint32_t size_ = 0;
 };
 

@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <memory>
+#include <span>
 
 namespace ilk {
 
@@ -18,6 +19,11 @@ struct FreePages {
 
 // Unless it is about to be filled, a page of it takes no memory until it is written.
 [[nodiscard]] void* allocate_zeros(std::size_t bytes, bool is_to_be_filled);
+
+// `start`, and then zeros. Short of a huge page in all, a page that holds only zeros takes no memory.
+[[nodiscard]] void* allocate_sparse_copy(std::span<const std::byte> start, std::size_t bytes,
+                                         std::size_t alignment);
+[[nodiscard]] bool is_all_zeros(std::span<const std::byte> bytes);
 
 // For a large array that is about to be written throughout. A small one is left alone.
 void prefer_huge_pages(void* memory, std::size_t bytes);
