@@ -49,6 +49,7 @@ WebClient::WebClient(Link& link, Lobby& lobby, const Site& site)
 
 void WebClient::receive(std::string_view bytes) {
   if (http_) read_request(bytes);
+  if (newcomer_ && !bytes.empty()) admit(*std::exchange(newcomer_, std::nullopt));
   if (!listener_) return;
   const bool open = socket_->read(bytes);
   link_.write(socket_->take_output());
@@ -125,8 +126,16 @@ void WebClient::answer(const HttpRequest& request) {
   const Site::Response response = site_.respond(request, peer);
   link_.write(response.bytes);
   if (!response.opens_websocket) return link_.close();
-  link_.set_deadline(std::nullopt);
   open_socket();
+  terminal_.has_forms = request.target.ends_with("?forms");
+  // Firefox shows nothing of a WebSocket whose close comes with its handshake. Our page speaks first, so
+  // waiting for that lets it be told why it is turned away.
+  if (!terminal_.has_forms) return admit(peer);
+  newcomer_ = peer;
+}
+
+void WebClient::admit(const Peer& peer) {
+  link_.set_deadline(std::nullopt);
   // A page cannot read why an HTTP request for a WebSocket was refused.
   if (const std::string reason = link_.enrol_player(peer.address, peer.secure); !reason.empty()) {
     show(reason, {});
@@ -134,7 +143,6 @@ void WebClient::answer(const HttpRequest& request) {
     send_message(gmcp_message("Core.Goodbye", reason));
     return close();
   }
-  terminal_.has_forms = request.target.ends_with("?forms");
   listener_ = lobby_.admit(*this);
 }
 

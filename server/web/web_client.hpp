@@ -7,7 +7,7 @@
 //    {"gmcp": "Room.Info {…}"},
 //    {"prompt": [["> ", ""]], "secret": false}]
 //
-// Our own page asks for /play?forms, and then logs in by messages alone (see session/visit.hpp).
+// Our own page asks for /play?forms, speaks first, and logs in by messages alone (see session/visit.hpp).
 #pragma once
 
 #include "server/session/client.hpp"
@@ -34,6 +34,7 @@ class WebClient final : public Client {
  private:
   void read_request(std::string_view& bytes);
   void answer(const HttpRequest& request);
+  void admit(const Peer& peer);
   void open_socket();
   void refuse(std::string_view response);
   void type(std::string_view text);
@@ -43,6 +44,7 @@ class WebClient final : public Client {
   const Site& site_;
   std::unique_ptr<HttpReader> http_;
   std::unique_ptr<WebSocket> socket_;
+  std::optional<Peer> newcomer_;  // a page that has yet to speak
   std::string events_;
 };
 
