@@ -30,7 +30,7 @@ Server::Server(EventLoop& loop, Game& game, Ledger& ledger, Log& log, ServerOpti
   const bool is_under_nohup = on_hangup.sa_handler == SIG_IGN;
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     if (signal == SIGHUP && is_under_nohup) continue;
-    loop_.on_signal(signal, [this] { stop("The server is shutting down. Goodbye."); });
+    loop_.on_signal(signal, [this] { stop(Notice("server_stopping")); });
   }
   if (!options_.tls_cert.empty()) certificate_.emplace(options_.tls_cert, options_.tls_key);
   if (!options_.hostnames.empty()) sessions_.add_fact("HOSTNAME", options_.hostnames.front());
@@ -45,7 +45,7 @@ void Server::run() {
   loop_.run();
 }
 
-void Server::stop(std::string reason) {
+void Server::stop(Notice reason) {
   if (std::exchange(stopping_, true)) return;
   log_.write("stopping");
   network_.stop_listening();

@@ -25,7 +25,7 @@ class Server {
 
   // Runs the loop until SIGTERM, SIGHUP, Ctrl-C or `stop`, and then until the players have been told.
   void run();
-  void stop(std::string reason);
+  void stop(Notice reason);
   [[nodiscard]] bool is_stopping() const { return stopping_; }
 
   // All but the Network, for an upgrade.

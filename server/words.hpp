@@ -1,7 +1,6 @@
 // The server's own commands, and the console's, are a word and the rest of the line.
 #pragma once
 
-#include <string>
 #include <string_view>
 
 #include "functions/text/unicode.hpp"
@@ -17,10 +16,5 @@ inline std::string_view take_first_word(std::string_view& line) {
 }
 
 inline std::string_view first_word(std::string_view line) { return take_first_word(line); }
-
-// "You are banned.", or "You are banned: for singing".
-inline std::string with_reason(std::string notice, std::string_view reason) {
-  return reason.empty() ? notice + '.' : notice.append(": ").append(reason);
-}
 
 }  // namespace ilk

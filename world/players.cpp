@@ -10,8 +10,8 @@ void check_gmcp_name(const Value& name) {
     refuse("{} cannot name a GMCP message; write it like \"Char.Vitals\"", brief(name));
 }
 
-Players::Players(Runtime& runtime, Host& host, Reporter& reporter)
-    : runtime_(runtime), host_(host), reporter_(reporter) {
+Players::Players(Runtime& runtime, Host& host, Reporter& reporter, Wording& wording)
+    : runtime_(runtime), host_(host), reporter_(reporter), wording_(wording) {
   const auto deliver_all = [this](std::span<Change> changes) {
     for (const Change& change : changes)
       deliver(std::bit_cast<std::uint64_t>(change.subject), static_cast<Message>(change.index), change.old);
@@ -74,7 +74,10 @@ Outcome Players::act(const Value& actor, const std::function<bool()>& work) {
 bool Players::tell(const Value& actor, const Outcome& outcome) {
   if (!actor.is_entity() || !is_connected(*actor.as_entity())) return false;
   const bool has_failed = outcome.status == Outcome::Status::failed;
-  if (!has_failed) post(*actor.as_entity(), apology, "Something went wrong, so nothing happened.");
+  if (!has_failed) {
+    const Notice notice("server_went_wrong");
+    post(*actor.as_entity(), apology, notice.unless_blank(wording_.of(notice, actor)));
+  }
   if (has_failed && !outcome.message.empty()) send(actor, outcome.message);
   return has_failed;
 }

@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "world/reporter.hpp"
+#include "world/wording.hpp"
 
 namespace ilk {
 
@@ -13,7 +13,7 @@ void check_gmcp_name(const Value& name);
 
 class Players {
  public:
-  Players(Runtime& runtime, Host& host, Reporter& reporter);
+  Players(Runtime& runtime, Host& host, Reporter& reporter, Wording& wording);
 
   // These run no hook, and are not part of any transaction.
   void add(Entity& player);
@@ -54,6 +54,7 @@ class Players {
   Runtime& runtime_;
   Host& host_;
   Reporter& reporter_;
+  Wording& wording_;
   Journal::Kind posted_;           // subject: the player's number; index: the Message; old: its content
   Lookup<std::uint64_t> numbers_;  // by entity index, for the connected
   std::map<std::uint64_t, Value> by_turn_;

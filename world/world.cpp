@@ -33,7 +33,7 @@ World::World(Host& host)
     : host(host),
       reporter(runtime, host),
       places(runtime),
-      players(runtime, host, reporter),
+      players(runtime, host, reporter, wording),
       clock(runtime, host, reporter),
       commands(runtime, places, players),
       input_(runtime.function("input", 2)),

@@ -42,6 +42,7 @@ class World {
   Host& host;
   Language runtime;
   Reporter reporter;
+  Wording wording{runtime, reporter};
   Places places;
   Players players;
   Clock clock;

@@ -102,12 +102,12 @@ std::vector<Account*> Accounts::all() {
   return accounts;
 }
 
-std::string Accounts::objection_to(std::string_view name) const {
-  if (std::string objection = objection_to_name(name); !objection.empty()) return objection;
-  if (by_key_.contains(name_key(name))) return "That name is already taken.";
+std::optional<Notice> Accounts::objection_to(std::string_view name) const {
+  if (auto objection = objection_to_name(name)) return objection;
+  if (by_key_.contains(name_key(name))) return Notice("server_name_taken");
   const auto alike = by_silhouette_.find(silhouette(name));
   if (alike == by_silhouette_.end()) return {};
-  return fmt::format("That name looks too much like {}, which is already taken.", alike->second->name);
+  return Notice("server_name_alike", alike->second->name);
 }
 
 Account& Accounts::add(Account account) {

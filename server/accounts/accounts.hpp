@@ -17,6 +17,7 @@
 
 #include "server/accounts/ledger.hpp"
 #include "server/display/display.hpp"
+#include "world/notice.hpp"
 
 namespace ilk {
 
@@ -75,7 +76,7 @@ class Accounts {
   [[nodiscard]] std::size_t size() const { return by_key_.size(); }
 
   // Why a new account cannot have this proper name, or nothing.
-  [[nodiscard]] std::string objection_to(std::string_view name) const;
+  [[nodiscard]] std::optional<Notice> objection_to(std::string_view name) const;
   Account& add(Account account);
   // As `add`, for one of another server's. It does nothing if the name is taken, or was inherited
   // before: an account that an admin has deleted stays so. Gives whether it added one.

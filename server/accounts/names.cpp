@@ -1,6 +1,5 @@
 #include "server/accounts/names.hpp"
 
-#include <fmt/format.h>
 #include <utf8proc.h>
 
 #include <algorithm>
@@ -61,17 +60,16 @@ std::string silhouette(std::string_view name) {
   return to_lower(shape);
 }
 
-std::string objection_to_name(std::string_view name) {
+std::optional<Notice> objection_to_name(std::string_view name) {
   const std::size_t length = count_code_points(name);
   if (length < min_name_length || length > max_name_length) {
-    return fmt::format("A name has from {} to {} letters.", min_name_length, max_name_length);
+    return Notice("server_name_length", min_name_length, max_name_length);
   }
-  if (name.find(' ') != std::string_view::npos) return "A name is one word, though it may hold - and _.";
-  if (!is_well_spelt(name))
-    return "A name is made of Latin letters, digits, - and _, and starts with a letter.";
+  if (name.find(' ') != std::string_view::npos) return Notice("server_name_spaced");
+  if (!is_well_spelt(name)) return Notice("server_name_letters");
   const std::string shape = silhouette(name);
   if (shape.starts_with("guest") || std::ranges::count(reserved_names, shape) > 0)
-    return "That name is reserved.";
+    return Notice("server_name_reserved");
   return {};
 }
 

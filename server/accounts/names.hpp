@@ -2,8 +2,11 @@
 // script can pass for one of these. Within it, two names that look alike share a silhouette.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
+
+#include "world/notice.hpp"
 
 namespace ilk {
 
@@ -17,6 +20,6 @@ namespace ilk {
 [[nodiscard]] std::string silhouette(std::string_view name);
 
 // Why a proper name cannot be an account's, or nothing.
-[[nodiscard]] std::string objection_to_name(std::string_view name);
+[[nodiscard]] std::optional<Notice> objection_to_name(std::string_view name);
 
 }  // namespace ilk

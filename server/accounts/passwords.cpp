@@ -82,21 +82,18 @@ bool is_inherited_hash(std::string_view hash) {
   return hash.size() == length && !hash.starts_with('$');
 }
 
-std::string password_rules() {
-  return fmt::format("A password has from {} to {} characters.", min_password_length, max_password_length);
-}
+Notice password_rules() { return Notice("server_password_rules", min_password_length, max_password_length); }
 
 bool has_length_of_password(std::string_view text) {
   const std::size_t length = count_code_points(text);
   return length >= min_password_length && length <= max_password_length;
 }
 
-std::string objection_to_password(std::string_view password) {
-  if (password.find(unreadable_letter) != std::string_view::npos) {
-    return "That password was not sent as UTF-8, so its letters cannot be told apart. Set your client to "
-           "UTF-8, or keep to ASCII.";
-  }
-  return has_length_of_password(password) ? "" : password_rules();
+std::optional<Notice> objection_to_password(std::string_view password) {
+  if (password.find(unreadable_letter) != std::string_view::npos)
+    return Notice("server_new_password_garbled");
+  if (!has_length_of_password(password)) return password_rules();
+  return std::nullopt;
 }
 
 std::string digest_of_token(std::string_view token) {

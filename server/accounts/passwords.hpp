@@ -13,6 +13,8 @@
 #include <thread>
 #include <vector>
 
+#include "world/notice.hpp"
+
 namespace ilk {
 
 class EventLoop;
@@ -23,10 +25,10 @@ constexpr std::string_view unreadable_letter = "\uFFFD";
 // Whether it has the form of crypt(3)'s, which only an imported account has.
 [[nodiscard]] bool is_inherited_hash(std::string_view hash);
 
-[[nodiscard]] std::string password_rules();
+[[nodiscard]] Notice password_rules();
 [[nodiscard]] bool has_length_of_password(std::string_view text);
 // Why a password may not be chosen, or nothing.
-[[nodiscard]] std::string objection_to_password(std::string_view password);
+[[nodiscard]] std::optional<Notice> objection_to_password(std::string_view password);
 
 // Letters and digits that no one can guess, five bits to each.
 [[nodiscard]] std::string random_secret(std::size_t length);

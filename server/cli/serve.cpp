@@ -27,7 +27,7 @@ void join(StoreLedger& ledger, LiveWorld& live, Server& server, Log& log) {
     log.write("error: " + error);
     sessions.settle();
     sessions.drop_held();
-    server.stop("The server cannot save, so it is stopping. What it has not answered may be lost.");
+    server.stop(Notice("server_cannot_save"));
   };
 }
 

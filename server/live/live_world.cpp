@@ -30,6 +30,10 @@ void LiveWorld::adopt(std::unique_ptr<World> world) {
   pacemaker_.drive(world_->clock);
 }
 
+std::string LiveWorld::words_of(const Notice& notice, std::optional<Character> hearer) {
+  return world_->wording.of(notice, hearer ? world_->runtime.entities.find(*hearer) : nullptr);
+}
+
 std::optional<Character> LiveWorld::create_character(std::string_view name) {
   const Entity* made = nullptr;
   on_time([&] { made = world_->create_character(name); });

@@ -41,6 +41,7 @@ class LiveWorld final : public Game {
 
   std::string title() override { return title_; }
   std::string greeting() override { return world_->greeting(); }
+  std::string words_of(const Notice& notice, std::optional<Character> hearer) override;
   std::string objection_to_name(std::string_view name) override { return world_->objection_to_name(name); }
   std::optional<Character> create_character(std::string_view name) override;
   bool exists(Character character) override { return world_->runtime.entities.find(character) != nullptr; }

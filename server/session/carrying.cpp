@@ -74,7 +74,7 @@ void Session::go_on(Client* client, Parcel& parcel) {
 }
 
 std::shared_ptr<ClientListener> Sessions::readmit(Client* client, Parcel& parcel) {
-  const auto session = std::make_shared<Session>(scheduler_);
+  const auto session = std::make_shared<Session>(scheduler_, game_);
   session->carry(parcel);
   if (parcel.carried("has_account", false)) session->account = accounts_.find(session->name);
   parcel.part("question", [&](Parcel& part) { put_question_again(*session, part); });
@@ -84,7 +84,7 @@ std::shared_ptr<ClientListener> Sessions::readmit(Client* client, Parcel& parcel
   if (session->character) roster_.take_back(*session);
   if (parcel.carried("is_suspended", false) && !session->ending()) {
     const bool is_typing = !session->awaits_verdict;
-    session->turn_down("The server was upgraded before it could check that. Please try again.");
+    session->turn_down(Notice("server_upgraded_in_check"));
     if (is_typing) login_.take_up_errand(*session);
     session->resume();
   }
@@ -100,7 +100,7 @@ void Sessions::put_question_again(Session& session, Parcel& parcel) {
     std::exchange(session.question, nullptr)->answer(session, asked.to_repeat);
   // The new files may refuse the name. The next line is a password all the same, and must go nowhere else.
   asked.answer = session.question ? session.question->answer : [](Session& asker, std::string_view) {
-    asker.say("The server was upgraded meanwhile. Please begin again.");
+    asker.turn_down(Notice("server_upgraded_in_question"));
   };
   session.ask(std::move(asked));
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "server/accounts/accounts.hpp"
+#include "world/notice.hpp"
 
 namespace ilk {
 
@@ -17,6 +18,8 @@ class Game {
 
   [[nodiscard]] virtual std::string title() = 0;
   [[nodiscard]] virtual std::string greeting() = 0;
+  // Changes nothing, and may give a blank. Never ask it while the world is running.
+  [[nodiscard]] virtual std::string words_of(const Notice& notice, std::optional<Character> hearer) = 0;
 
   // Why the world will have no character of that name, or nothing.
   [[nodiscard]] virtual std::string objection_to_name(std::string_view name) = 0;

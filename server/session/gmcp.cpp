@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 
 #include "functions/text/unicode.hpp"
-#include "server/accounts/passwords.hpp"
 #include "server/limits.hpp"
 
 namespace ilk {
@@ -99,9 +98,9 @@ std::string gmcp_login_result(std::string_view objection) {
   return "Char.Login.Result " + body.dump();
 }
 
-std::string gmcp_forms(std::string_view title, bool admits_guests) {
+std::string gmcp_forms(std::string_view title, bool admits_guests, std::string_view rules) {
   const nlohmann::json body{
-      {"title", sanitize(title)}, {"guests", admits_guests}, {"rules", password_rules()}};
+      {"title", sanitize(title)}, {"guests", admits_guests}, {"rules", sanitize(rules)}};
   return "Ilk.Login.Forms " + body.dump();
 }
 

@@ -49,7 +49,7 @@ struct ClientMessage {
 [[nodiscard]] std::string gmcp_login_result(std::string_view objection);
 
 // These are for the browser's page. `earlier` is how many lines ran in the visit that the page last knew.
-[[nodiscard]] std::string gmcp_forms(std::string_view title, bool admits_guests);
+[[nodiscard]] std::string gmcp_forms(std::string_view title, bool admits_guests, std::string_view rules);
 [[nodiscard]] std::string gmcp_open_form(std::string_view form, std::string_view name = {});
 [[nodiscard]] std::string gmcp_account(std::string_view name, std::uint64_t character, bool is_guest,
                                        std::string_view new_token);

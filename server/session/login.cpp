@@ -17,10 +17,8 @@ bool Login::is_command(std::string_view line) {
 }
 
 void Login::explain(Session& session) const {
-  session.say("Type your name, or one of these:");
-  session.say("  connect NAME PASSWORD   to return");
-  session.say("  create NAME PASSWORD    to begin");
-  if (roster_.admits_guests()) session.say("  guest                   to look around");
+  session.say(Notice("server_login_help"));
+  if (roster_.admits_guests()) session.say(Notice("server_guest_help"));
 }
 
 void Login::handle(Session& session, std::string_view line) {
@@ -30,16 +28,15 @@ void Login::handle(Session& session, std::string_view line) {
   const std::string_view first = take_first_word(line);
   const std::string word = to_lower(first);
   if (word.empty()) return;
-  if (word == "quit") return session.end("Goodbye.");
+  if (word == "quit") return session.end(Notice("server_goodbye"));
   if (word == "guest" || (word == "connect" && to_lower(line) == "guest")) {
-    session.turn_down(roster_.enter_as_guest(session));
+    if (session.turn_down(roster_.enter_as_guest(session))) session.say(Notice("server_create_instead"));
   } else if ((word == "connect" || word == "create") && !line.empty()) {
     const std::string_view name = take_first_word(line);
     word == "connect" ? connect(session, name, line) : create(session, name, line);
   } else if (!line.empty() || word == "help" || word == "connect" || word == "create") {
     explain(session);
-    if (word == "help" && line.ends_with("password"))
-      session.say("In the game, @password changes your password. If you forget it, an admin can reset it.");
+    if (word == "help" && line.ends_with("password")) session.say(Notice("server_password_help"));
   } else if (accounts_.find(first) != nullptr) {
     connect(session, first, {});
   } else {
@@ -70,17 +67,16 @@ void Login::handle_request(Session& session, const ClientMessage& request) {
 
 void Login::create(Session& session, std::string_view typed_name, std::string_view password) {
   const std::string name = proper_name(typed_name);
-  if (session.turn_down(objection_to(name))) return;
+  if (turn_down_name(session, name)) return;
   session.errand = {ErrandKind::create, name};
-  if (password.empty())
-    session.say("That is a new name. To take it choose a password, or press Enter to go back.");
+  if (password.empty()) session.say(Notice("server_name_new"));
   dialogue_.choose(
       session, name, password, new_accounts_.book(session.address(), std::chrono::steady_clock::now()),
       [this, name](Session& owner, const std::string& hash) { register_account(owner, name, hash); });
 }
 
 void Login::change_password(Session& session, std::string_view current, std::string_view chosen) {
-  if (session.account == nullptr) return session.say("Only a player with an account has a password.");
+  if (session.account == nullptr) return session.say(Notice("server_guest_password"));
   session.errand = {ErrandKind::give_password};
   dialogue_.verify(session, *session.account, current,
                    [this, chosen = std::string(chosen)](Session& verified, const std::string& old_hash) {
@@ -91,11 +87,10 @@ void Login::change_password(Session& session, std::string_view current, std::str
 void Login::replace_password(Session& session, const std::string& old_hash, std::string_view chosen) {
   session.errand = {ErrandKind::replace_password, old_hash};
   const auto store = [this, old_hash](Session& owner, const std::string& hash) {
-    if (owner.account->hash != old_hash)
-      return void(owner.turn_down("An admin has reset your password meanwhile."));
+    if (owner.account->hash != old_hash) return void(owner.turn_down(Notice("server_password_overtaken")));
     set_hash(*owner.account, hash);
     owner.approve();
-    owner.say("Your password is changed.");
+    owner.say(Notice("server_password_changed"));
   };
   dialogue_.choose(session, session.name, chosen, {}, store);
 }
@@ -119,8 +114,7 @@ bool Login::reset_password(Account& account, std::string_view password, const Se
   const auto store = [this, &account, then, is_own](const Passwords::Result& result) {
     const bool is_hashed = result.verdict == Passwords::Verdict::good;
     Session* playing = roster_.find(account.name);
-    if (is_hashed && playing != nullptr && !is_own)
-      playing->end("An admin has reset your password, so this connection is closed.");
+    if (is_hashed && playing != nullptr && !is_own) playing->end(Notice("server_password_reset"));
     if (is_hashed) set_hash(account, result.hash);
     if (*then) (*then)(is_hashed ? "" : "there was no memory to hash the password; try again");
   };
@@ -144,18 +138,19 @@ void Login::connect(Session& session, std::string_view name, std::string_view pa
       owner.turn_down(roster_.enter(owner, *account));
     });
   }
-  if (session.awaits_verdict) return void(session.turn_down("No one has that name."));
+  if (session.awaits_verdict) return void(session.turn_down(Notice("server_name_unknown")));
   if (!password.empty()) return ask_for_known_name(session);
   // The password is on its way, by habit or by script, and must stay hidden.
-  session.ask(
-      {"Password: ", true, true, [this](Session& asked, std::string_view) { ask_for_known_name(asked); }});
+  session.ask({session.words_of(Notice("server_ask_password")), true, true,
+               [this](Session& asked, std::string_view) { ask_for_known_name(asked); }});
 }
 
 // One who meant to return is not to make an account by another slip.
 void Login::ask_for_known_name(Session& session) {
   session.errand = {ErrandKind::find_name};
-  session.say("No one has that name. Type it again, or to take it: create NAME PASSWORD");
-  session.ask({"Name: ", false, true, [this](Session& asked, std::string_view name) {
+  session.say(Notice("server_name_retry"));
+  session.ask({session.words_of(Notice("server_ask_name")), false, true,
+               [this](Session& asked, std::string_view name) {
                  accounts_.find(name) != nullptr ? connect(asked, name, {}) : ask_for_known_name(asked);
                }});
 }
@@ -171,17 +166,17 @@ void Login::resume(Session& session, const ClientMessage& credentials) {
   }
   Account* account = accounts_.find(credentials.account);
   const bool is_valid = account != nullptr && same_secret(account->token_digest, digest);
-  session.turn_down(is_valid ? roster_.enter(session, *account, &credentials) : "Please log in again.");
+  session.turn_down(is_valid ? roster_.enter(session, *account, &credentials)
+                             : Notice("server_login_expired"));
 }
 
-std::string Login::objection_to(std::string_view name) const {
-  const std::string objection = accounts_.objection_to(name);
-  return objection.empty() ? game_.objection_to_name(name) : objection;
+bool Login::turn_down_name(Session& session, std::string_view name) const {
+  return session.turn_down(accounts_.objection_to(name)) || session.turn_down(game_.objection_to_name(name));
 }
 
 void Login::register_account(Session& session, const std::string& name, const std::string& hash) {
-  if (session.turn_down(objection_to(name))) return;
-  if (session.turn_down(session.character ? roster_.rename_guest(session, name) : "")) return;
+  if (turn_down_name(session, name)) return;
+  if (session.character && session.turn_down(roster_.rename_guest(session, name))) return;
   if (limits_new_accounts_) new_accounts_.strike(session.address(), std::chrono::steady_clock::now());
   log_.write(fmt::format("{} is a new account, from {}", name, session.address()));
   Account& account = accounts_.add({.name = name, .hash = hash, .spelling = Account::Spelling::sound});

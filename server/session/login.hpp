@@ -48,7 +48,7 @@ class Login {
   void replace_password(Session& session, const std::string& old_hash, std::string_view chosen);
   void ask_for_known_name(Session& session);
   void resume(Session& session, const ClientMessage& credentials);
-  [[nodiscard]] std::string objection_to(std::string_view name) const;
+  bool turn_down_name(Session& session, std::string_view name) const;
   void register_account(Session& session, const std::string& name, const std::string& hash);
   void set_hash(Account& account, std::string hash);
 

@@ -19,7 +19,7 @@ namespace ilk {
 class Parcel;
 
 struct Mail {
-  enum class Kind : std::uint8_t { line, message, overlong_line, prompt, secret_prompt, close };
+  enum class Kind : std::uint8_t { line, message, overlong_line, prompt, secret_prompt, close, gap };
 
   Kind kind = Kind::line;
   std::string_view text;

@@ -53,7 +53,7 @@ std::string kick_player(Sessions& sessions, std::string_view line) {
   Session* session = sessions.roster().find(name);
   if (session == nullptr) refuse("no one named \"{}\" is connected", name);
   sessions.log_deed(fmt::format("kicked {}{}", session->name, because(line)));
-  session->end(with_reason("An admin has disconnected you", line));
+  session->end(Notice("server_kicked", line));
   return fmt::format("{} is disconnected", session->name);
 }
 
@@ -67,7 +67,7 @@ std::string list_bans(Sessions& sessions) {
 std::string ban_player(Sessions& sessions, std::string_view line) {
   const std::string_view target = take_first_word(line);
   if (target.empty()) return list_bans(sessions);
-  const std::string notice = with_reason("You are banned from this game", line);
+  const Notice notice("server_banned", line);
   if (const auto address = address_group(target)) {
     sessions.accounts().ban_address(*address, std::string(line));
     sessions.log_deed(fmt::format("banned {}{}", *address, because(line)));
@@ -111,7 +111,7 @@ std::string grant_role(Sessions& sessions, std::string_view line) {
   account.role = role;
   sessions.accounts().save(account);
   if (Session* session = sessions.roster().find(account.name))
-    session->say(fmt::format("Your role is now {}.", role));
+    session->say(Notice("server_role_changed", role));
   return fmt::format("{}'s role is now {}", account.name, role);
 }
 
@@ -119,8 +119,7 @@ std::string reset_password(Sessions& sessions, std::string_view line) {
   constexpr std::size_t made_up_length = 12;
   Account& account = account_named(sessions, take_first_word(line));
   const std::string password = line.empty() ? random_secret(made_up_length) : std::string(line);
-  if (const std::string objection = objection_to_password(password); !objection.empty())
-    refuse("{}", objection);
+  if (const auto objection = objection_to_password(password)) refuse("{}", objection->usual_words());
   if (!sessions.login().reset_password(account, password, sessions.author()))
     refuse("too many passwords are being checked; try again");
   sessions.log_deed(fmt::format("reset {}'s password", account.name));

@@ -12,10 +12,8 @@ namespace {
 
 using HashVerdict = Passwords::Verdict;
 
-constexpr const char* too_busy = "The server is too busy to check a password. Try again in a moment.";
-
 // Gives whether the password was typed, and so can be asked for again.
-bool refuse_password(Session& session, std::string_view objection) {
+bool refuse_password(Session& session, const Notice& objection) {
   const bool was_typed = !session.awaits_verdict;
   session.turn_down(objection);
   return was_typed;
@@ -39,13 +37,11 @@ void PasswordDialogue::verify(Session& session, Account& account, std::string_vi
       if (!result.renewed.empty()) audit_.renew(account, result.renewed);
       return then(asked, std::string(account.hash));
     }
-    const char* objection =
-        result.verdict == HashVerdict::no_memory ? too_busy
-        : is_garbled ? "That password was not sent as UTF-8. If it has worked before, ask an admin "
-                       "to reset it."
-                     : "Wrong password.";
+    const Notice objection = result.verdict == HashVerdict::no_memory ? Notice("server_password_busy")
+                             : is_garbled                             ? Notice("server_password_garbled")
+                                                                      : Notice("server_password_wrong");
     if (!refuse_password(asked, objection)) return;
-    asked.say("Try again, or press Enter to go back.");
+    asked.say(Notice("server_password_retry"));
     ask_for_current(asked, account, then, true);
   };
   hash(session, failures_.book(session.address(), std::chrono::steady_clock::now()),
@@ -59,44 +55,47 @@ void PasswordDialogue::choose(Session& session, std::string name, std::string_vi
     session.say(password_rules());
     return ask_for_new(session, choice, false);
   }
-  const std::string objection = objection_to_password(given);
-  if (objection.empty()) return hash_new(session, choice, given);
-  if (refuse_password(session, objection)) ask_for_new(session, choice, true);
+  const std::optional<Notice> objection = objection_to_password(given);
+  if (!objection) return hash_new(session, choice, given);
+  if (refuse_password(session, *objection)) ask_for_new(session, choice, true);
 }
 
 void PasswordDialogue::ask_for_current(Session& session, Account& account, Then then, bool is_retry) {
-  session.ask({session.character ? "Current password: " : "Password: ", true, is_retry,
+  const Notice question =
+      session.character ? Notice("server_ask_current_password") : Notice("server_ask_password");
+  session.ask({session.words_of(question), true, is_retry,
                [this, &account, then = std::move(then)](Session& asked, std::string_view password) {
                  verify(asked, account, password, then);
                }});
 }
 
 void PasswordDialogue::ask_for_new(Session& session, const Choice& choice, bool is_retry) {
-  const auto start_again = [this, choice](Session& asked, std::string_view objection) {
-    asked.say(objection);
-    asked.say("Try again, or press Enter to go back.");
+  const auto start_again = [this, choice](Session& asked, const Notice& objection) {
+    asked.say(asked.words_of(objection));
+    asked.say(Notice("server_password_retry"));
     ask_for_new(asked, choice, true);
   };
   const auto confirm = [=, this](Session& asked, std::string_view first) {
-    if (const std::string objection = objection_to_password(first); !objection.empty())
-      return start_again(asked, objection);
+    if (const auto objection = objection_to_password(first)) return start_again(asked, *objection);
     // So a password that has strayed onto the line for a name never makes an account.
-    if (name_key(first) == name_key(choice.name)) return start_again(asked, "A password is not the name.");
-    asked.ask({"Repeat the password: ", true, false,
+    if (name_key(first) == name_key(choice.name))
+      return start_again(asked, Notice("server_password_is_name"));
+    asked.ask({asked.words_of(Notice("server_ask_password_again")), true, false,
                [=, this, password = std::string(first)](Session& sure, std::string_view second) {
                  if (second == password) return hash_new(sure, choice, password);
-                 start_again(sure, "The two passwords differ. " + password_rules());
+                 start_again(sure,
+                             Notice("server_passwords_differ", min_password_length, max_password_length));
                },
                std::string(first)});
   };
-  session.ask({"New password: ", true, is_retry, confirm});
+  session.ask({session.words_of(Notice("server_ask_new_password")), true, is_retry, confirm});
 }
 
 void PasswordDialogue::hash_new(Session& session, const Choice& choice, std::string_view password) {
   hash(session, choice.delay, {.password = std::string(password)},
        [this, choice](Session& owner, const Passwords::Result& result) {
          if (result.verdict == HashVerdict::good) return choice.then(owner, result.hash);
-         if (refuse_password(owner, too_busy)) ask_for_new(owner, choice, true);
+         if (refuse_password(owner, Notice("server_password_busy"))) ask_for_new(owner, choice, true);
        });
 }
 

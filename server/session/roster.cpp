@@ -5,13 +5,10 @@
 #include "server/accounts/names.hpp"
 #include "server/accounts/passwords.hpp"
 #include "server/log.hpp"
-#include "server/words.hpp"
 
 namespace ilk {
 namespace {
 
-constexpr const char* no_character = "The world could not make you a character. The server's log says why.";
-constexpr const char* taken_over = "You have logged in from somewhere else, so this connection is closed.";
 constexpr std::size_t resume_token_length = 32;
 constexpr std::size_t visit_id_length = 12;
 
@@ -27,17 +24,17 @@ void tell_account(Session& session, std::string_view new_token = {}) {
 
 }  // namespace
 
-std::string Roster::enter(Session& session, Account& account, const ClientMessage* by_token) {
-  if (account.banned) return with_reason("That account is banned", account.ban_reason);
+std::optional<Notice> Roster::enter(Session& session, Account& account, const ClientMessage* by_token) {
+  if (account.banned) return Notice("server_account_banned", account.ban_reason);
   if (Session* earlier = find(account.name)) {
-    earlier->end(taken_over);
+    earlier->end(Notice("server_taken_over"));
     leave(*earlier);
-    session.say("You take over from your other connection.");
+    session.say(Notice("server_taking_over"));
   }
   const Account before = account;
   if (!account.character || !game_.exists(*account.character))
     account.character = game_.create_character(account.name);
-  if (!account.character) return no_character;
+  if (!account.character) return Notice("server_no_character");
   session.account = &account;
   session.character = account.character;
   session.name = account.name;
@@ -49,30 +46,28 @@ std::string Roster::enter(Session& session, Account& account, const ClientMessag
   return {};
 }
 
-std::string Roster::enter_as_guest(Session& session) {
-  const std::string_view instead = session.has_forms() ? "" : " Type: create NAME PASSWORD";
-  if (!admits_guests()) return fmt::format("This game takes no guests.{}", instead);
+std::optional<Notice> Roster::enter_as_guest(Session& session) {
+  if (!admits_guests()) return Notice("server_guests_none");
   if (accounts_.guests().size() >= max_guests_) make_room_for_guest();
   const std::size_t guests = accounts_.guests().size();
-  if (guests >= max_guests_)
-    return fmt::format("There is no room for another guest: the limit is {}.{}", max_guests_, instead);
+  if (guests >= max_guests_) return Notice("server_guests_full", max_guests_);
   const std::size_t number = spare_guest_numbers_.empty() ? guests + 1 : *spare_guest_numbers_.begin();
   session.name = fmt::format("Guest{}", number);
   const auto character = game_.create_character(session.name);
-  if (!character) return no_character;
+  if (!character) return Notice("server_no_character");
   spare_guest_numbers_.erase(number);
   session.guest_number = number;
   session.character = character;
   accounts_.add_guest(*character);
   begin_visit(session, nullptr);
-  session.say(fmt::format("You are {}. To keep this character after the visit, {}", session.name,
-                          session.has_forms() ? "choose Keep." : "type: create NAME"));
+  session.say(session.has_forms() ? Notice("server_guest_welcome_on_page", session.name)
+                                  : Notice("server_guest_welcome", session.name));
   arrive(session);
   return {};
 }
 
 void Roster::hand_over(Session& newcomer, Session& earlier, const ClientMessage& credentials) {
-  earlier.dismiss_client(taken_over);
+  earlier.dismiss_client(earlier.words_of(Notice("server_taken_over")));
   earlier.take_client_of(newcomer);
   const Visit& visit = *earlier.visit;
   const bool is_same_page = credentials.visit == visit.id;
@@ -86,10 +81,9 @@ void Roster::renew_token(Session& session) {
   if (session.visit) set_token(session, random_secret(resume_token_length));
 }
 
-std::string Roster::rename_guest(Session& session, const std::string& name) {
-  return game_.rename(*session.character, name)
-             ? ""
-             : "The world could not rename your character. The server's log says why.";
+std::optional<Notice> Roster::rename_guest(Session& session, const std::string& name) {
+  if (game_.rename(*session.character, name)) return std::nullopt;
+  return Notice("server_guest_not_kept");
 }
 
 void Roster::keep_guest(Session& session, Account& account) {
@@ -109,7 +103,7 @@ void Roster::keep_guest(Session& session, Account& account) {
   accounts_.save(account);
   session.state_read.reset();
   session.approve();
-  session.say(fmt::format("You are now {}, and will be kept with all that you have.", account.name));
+  session.say(Notice("server_guest_kept", account.name));
 }
 
 void Roster::leave(Session& session) {
@@ -134,7 +128,7 @@ void Roster::leave(Session& session) {
 
 void Roster::remove_account(Account& account) {
   if (Session* playing = find(account.name)) {
-    playing->end("Your account has been deleted.");
+    playing->end(Notice("server_account_deleted"));
     leave(*playing);
   }
   if (account.character) game_.destroy(*account.character);

@@ -20,9 +20,9 @@ class Roster {
 
   // These give why the session cannot enter, or nothing. A second login takes over the character. One that
   // is `by_token` keeps that token, so that it does not matter if the reply is lost.
-  [[nodiscard]] std::string enter(Session& session, Account& account,
-                                  const ClientMessage* by_token = nullptr);
-  [[nodiscard]] std::string enter_as_guest(Session& session);
+  [[nodiscard]] std::optional<Notice> enter(Session& session, Account& account,
+                                            const ClientMessage* by_token = nullptr);
+  [[nodiscard]] std::optional<Notice> enter_as_guest(Session& session);
 
   // The earlier session goes on through the newcomer's connection, and the world sees no change.
   void hand_over(Session& newcomer, Session& earlier, const ClientMessage& credentials);
@@ -30,7 +30,7 @@ class Roster {
   void renew_token(Session& session);
 
   // The two steps by which a guest's character becomes an account's. The first gives why it cannot.
-  [[nodiscard]] std::string rename_guest(Session& session, const std::string& name);
+  [[nodiscard]] std::optional<Notice> rename_guest(Session& session, const std::string& name);
   void keep_guest(Session& session, Account& account);
 
   // Does nothing for a session that is not in the world.

@@ -1,7 +1,5 @@
 #include "server/session/session.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "server/session/gmcp.hpp"
@@ -9,8 +7,16 @@
 
 namespace ilk {
 
-Session::Session(Client& client, Scheduler& scheduler)
-    : client_(&client), scheduler_(scheduler), address_(client.link().address()) {}
+Session::Session(Client& client, Scheduler& scheduler, Game& game)
+    : client_(&client), scheduler_(scheduler), game_(game), address_(client.link().address()) {}
+
+std::string Session::words_of(const Notice& notice) const {
+  return notice.unless_blank(game_.words_of(notice, character));
+}
+
+void Session::say(const Notice& notice) {
+  if (const std::string words = game_.words_of(notice, character); !words.empty()) say(words);
+}
 
 void Session::say(std::string_view line) {
   lost_prompt_ = true;
@@ -130,7 +136,7 @@ void Session::drained() {
   if (outbox_.bytes() > 0) scheduler_.touch(*this);
 }
 
-void Session::timed_out() { end("You took too long to log in. Goodbye."); }
+void Session::timed_out() { end(Notice("server_login_timeout")); }
 
 void Session::hung_up() {
   client_ = nullptr;
@@ -160,10 +166,8 @@ void Session::put_out(Mail mail) {
   } else {
     sent_.clear();
     client_->link().drop_if_not_reading();
-    if (!std::exchange(output_cut_, true)) {
-      outbox_.push({Mail::Kind::line, fmt::format("(Some output is left out: the limit is {} KB at once.)",
-                                                  max_queued_output / 1024)});
-    }
+    // The world may be running now, so it is asked for the words later.
+    if (!std::exchange(output_cut_, true)) outbox_.push({Mail::Kind::gap});
   }
   scheduler_.touch(*this);
 }
@@ -197,6 +201,9 @@ bool Session::deliver(Ticket durable) {
     switch (mail->kind) {
       case Mail::Kind::line: client_->show(mail->text, screen); break;
       case Mail::Kind::message: client_->send_message(mail->text); break;
+      case Mail::Kind::gap:
+        client_->show(words_of(Notice("server_output_cut", max_queued_output / 1024)), screen);
+        break;
       case Mail::Kind::close: client_->close(); break;
       default: client_->prompt(mail->text, mail->kind == Mail::Kind::secret_prompt, screen);
     }

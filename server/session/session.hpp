@@ -10,8 +10,8 @@
 #include <string>
 #include <vector>
 
-#include "server/accounts/accounts.hpp"
 #include "server/session/client.hpp"
+#include "server/session/game.hpp"
 #include "server/session/visit.hpp"
 
 namespace ilk {
@@ -40,12 +40,17 @@ class Session final : public ClientListener, public std::enable_shared_from_this
     std::uint64_t changes = 0;
   };
 
-  Session(Client& client, Scheduler& scheduler);
+  Session(Client& client, Scheduler& scheduler, Game& game);
   // To unpack. It hears nothing before `go_on`.
-  explicit Session(Scheduler& scheduler) : client_(nullptr), scheduler_(scheduler) {}
+  Session(Scheduler& scheduler, Game& game) : client_(nullptr), scheduler_(scheduler), game_(game) {}
   void go_on(Client* client, Parcel& parcel);
 
+  // As the world has it, but never blank: an empty objection would be none.
+  [[nodiscard]] std::string words_of(const Notice& notice) const;
+
   void say(std::string_view line);
+  // Unless the world makes it empty.
+  void say(const Notice& notice);
   void renew_prompt();
   void send_message(std::string_view message);
   // Unless the last message of that name was the same.
@@ -53,12 +58,16 @@ class Session final : public ClientListener, public std::enable_shared_from_this
   void prompt(std::string_view text, bool secret);
   void ask(Question asked) { question = std::make_unique<Question>(std::move(asked)); }
 
-  // The verdict on a login, or on a change to an account. The first gives whether there was an objection.
+  // The verdict on a login, or on a change to an account. These two give whether there was an objection.
   bool turn_down(std::string_view objection);
+  bool turn_down(const std::optional<Notice>& objection) {
+    return objection && turn_down(words_of(*objection));
+  }
   void approve();
 
   // Drops its input, takes it out of the world in its next turn, and closes after its output.
   void end(std::string_view reason = {});
+  void end(const Notice& reason) { end(words_of(reason)); }
 
   // Between these its lines wait, as for a password to be checked.
   void suspend() { suspended_ = true; }
@@ -123,6 +132,7 @@ class Session final : public ClientListener, public std::enable_shared_from_this
 
   Client* client_;
   Scheduler& scheduler_;
+  Game& game_;
   std::string address_;
   Mailbox inbox_;
   Mailbox outbox_;

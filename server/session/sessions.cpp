@@ -12,6 +12,16 @@
 #include "server/words.hpp"
 
 namespace ilk {
+namespace {
+
+void see_off(Session& session, const Notice& farewell) {
+  if (session.ending()) return;
+  if (session.has_forms()) session.send_message("Ilk.Session.Retry");
+  session.may_return = true;
+  session.end(farewell);
+}
+
+}  // namespace
 
 Sessions::Sessions(EventLoop& loop, Game& game, Ledger& ledger, Log& log, const ServerLimits& limits)
     : game_(game),
@@ -30,11 +40,11 @@ Sessions::Sessions(EventLoop& loop, Game& game, Ledger& ledger, Log& log, const 
 }
 
 std::shared_ptr<ClientListener> Sessions::admit(Client& client) {
-  const auto session = *all_.insert(std::make_shared<Session>(client, scheduler_)).first;
-  if (!farewell_.empty()) {
-    see_off(*session);
+  const auto session = *all_.insert(std::make_shared<Session>(client, scheduler_, game_)).first;
+  if (farewell_) {
+    see_off(*session, *farewell_);
   } else if (const std::string* reason = accounts_.ban_on(session->address())) {
-    session->end(with_reason("Your address is banned from this game", *reason));
+    session->end(Notice("server_address_banned", *reason));
   } else {
     greet(*session);
   }
@@ -45,7 +55,10 @@ void Sessions::greet(Session& session) {
   if (limits_.login_seconds != 0)
     session.client()->link().set_deadline(std::chrono::seconds(limits_.login_seconds));
   session.say(game_.greeting());
-  if (session.has_forms()) return session.send_message(gmcp_forms(game_.title(), roster_.admits_guests()));
+  if (session.has_forms()) {
+    return session.send_message(
+        gmcp_forms(game_.title(), roster_.admits_guests(), session.words_of(password_rules())));
+  }
   session.say("");
   login_.explain(session);
 }
@@ -62,13 +75,6 @@ void Sessions::end_those_cut_off() {
   }
 }
 
-void Sessions::see_off(Session& session) const {
-  if (session.ending()) return;
-  if (session.has_forms()) session.send_message("Ilk.Session.Retry");
-  session.may_return = true;
-  session.end(farewell_);
-}
-
 void Sessions::log_deed(std::string_view deed) {
   log_.write(fmt::format("{} {}", author_ != nullptr ? author_->name : "the console", deed));
 }
@@ -79,9 +85,9 @@ Lobby::Facts Sessions::facts() const {
   return facts;
 }
 
-void Sessions::stop(std::string reason) {
+void Sessions::stop(Notice reason) {
   farewell_ = std::move(reason);
-  for (const auto& session : all_) see_off(*session);
+  for (const auto& session : all_) see_off(*session, *farewell_);
 }
 
 void Sessions::handle(Session& session, Mail mail) {
@@ -91,8 +97,7 @@ void Sessions::handle(Session& session, Mail mail) {
   if (mail.kind == Mail::Kind::line) {
     handle_line(session, mail.text);
   } else {
-    session.say(
-        fmt::format("That line was too long, and was ignored: the limit is {} bytes.", max_line_bytes));
+    session.say(Notice("server_line_too_long", max_line_bytes));
   }
   if (session.visit) session.send_message(fmt::format("Ilk.Session.Ran {}", ++session.visit->ran));
 }
@@ -100,7 +105,7 @@ void Sessions::handle(Session& session, Mail mail) {
 void Sessions::prompt(Session& session, bool fresh) {
   if (fresh) state_feed_.accompany(session);
   if (session.question) return session.prompt(session.question->text, session.question->secret);
-  if (!session.character) return session.prompt("> ", false);
+  if (!session.character) return session.prompt(session.words_of(Notice("server_login_prompt")), false);
   if (fresh) {
     session.last_prompt.clear();
     game_.append_prompt(*session.character, session.last_prompt);
@@ -116,7 +121,8 @@ void Sessions::depart(Session& session) {
 void Sessions::handle_line(Session& session, std::string_view line) {
   const auto question = std::move(session.question);
   if (question && !(question->is_retry && Login::is_command(line)))
-    return trim(line).empty() ? session.say("Never mind.") : question->answer(session, trim(line));
+    return trim(line).empty() ? session.say(Notice("server_never_mind"))
+                              : question->answer(session, trim(line));
   if (session.has_forms() && !session.character) return;
   if (handle_own_command(session, line)) return;
   session.character ? game_.input(*session.character, line) : login_.handle(session, line);
@@ -151,12 +157,11 @@ void Sessions::handle_stray_login(Session& session, std::string_view command, st
   if (session.has_forms())
     session.send_message(gmcp_open_form(keeps_guest ? "keep" : "", keeps_guest ? name : ""));
   if (!keeps_guest) {
-    session.say(session.account != nullptr ? "You are already connected."
-                                           : "You are a guest. To log in, first quit.");
-    session.say("If that was not a login, start it with a space.");
+    session.say(session.account != nullptr ? Notice("server_already_connected")
+                                           : Notice("server_guest_login"));
+    session.say(Notice("server_not_a_login"));
   } else if (!session.has_forms()) {
-    name.empty() ? session.say("To keep this character, type: create NAME")
-                 : login_.create(session, name, rest);
+    name.empty() ? session.say(Notice("server_guest_keep_help")) : login_.create(session, name, rest);
   }
 }
 
@@ -170,7 +175,7 @@ bool Sessions::is_stray_login(const Session& session, std::string_view command, 
   if (!has_length_of_password(rest)) return false;
   const Account* named = accounts_.find(name);
   if (named != nullptr && (session.account == nullptr || session.account == named)) return true;
-  return objection_to_name(proper_name(name)).empty() && !game_.has_verb(*session.character, command);
+  return !objection_to_name(proper_name(name)) && !game_.has_verb(*session.character, command);
 }
 
 // An entry that was not understood did nothing, and may be a botched `password NAME NEW`.

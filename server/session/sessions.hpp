@@ -35,8 +35,8 @@ class Sessions final : public Lobby, private Scheduler::Handler {
   void carry(Parcel& parcel);
 
   // Tells everyone why, and ends every session, present and to come.
-  void stop(std::string reason);
-  [[nodiscard]] bool stopped() const { return !farewell_.empty() && all_.empty() && scheduler_.idle(); }
+  void stop(Notice reason);
+  [[nodiscard]] bool stopped() const { return farewell_ && all_.empty() && scheduler_.idle(); }
 
   [[nodiscard]] const std::unordered_set<std::shared_ptr<Session>>& all() const { return all_; }
   [[nodiscard]] Accounts& accounts() { return accounts_; }
@@ -56,7 +56,6 @@ class Sessions final : public Lobby, private Scheduler::Handler {
   void put_question_again(Session& session, Parcel& parcel);
   void greet(Session& session);
   void end_those_cut_off();
-  void see_off(Session& session) const;
   void handle_line(Session& session, std::string_view line);
   bool handle_own_command(Session& session, std::string_view line);
   void handle_stray_login(Session& session, std::string_view command, std::string_view rest);
@@ -75,7 +74,7 @@ class Sessions final : public Lobby, private Scheduler::Handler {
   StateFeed state_feed_;
   const Session* author_ = nullptr;
   Facts facts_;
-  std::string farewell_;
+  std::optional<Notice> farewell_;
 };
 
 }  // namespace ilk

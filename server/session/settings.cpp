@@ -1,7 +1,5 @@
 #include "server/session/settings.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -39,15 +37,16 @@ bool choose_setting(std::optional<T>& setting, std::string_view word,
   return chosen || word == "auto";
 }
 
-std::string describe_settings(const Session& session) {
+Notice describe_settings(const Session& session) {
   const Display display = session.display();
-  const auto origin = [](bool chosen) { return chosen ? "" : " (auto)"; };
+  const auto shown = [](std::string_view value, const auto& chosen) {
+    return std::string(value) + (chosen.has_value() ? "" : " (auto)");
+  };
   const auto& [width, colours, screen_reader, utf8] = session.preferences;
-  return fmt::format("Width: {}{}. Colour: {}{}. Screen reader: {}{}. Unicode: {}{}.",
-                     display.width == 0 ? "off" : std::to_string(display.width), origin(width.has_value()),
-                     colour_depths.at(static_cast<std::size_t>(display.colours)), origin(colours.has_value()),
-                     display.screen_reader ? "on" : "off", origin(screen_reader.has_value()),
-                     display.utf8 ? "on" : "off", origin(utf8.has_value()));
+  return Notice("server_settings", shown(display.width == 0 ? "off" : std::to_string(display.width), width),
+                shown(colour_depths.at(static_cast<std::size_t>(display.colours)), colours),
+                shown(display.screen_reader ? "on" : "off", screen_reader),
+                shown(display.utf8 ? "on" : "off", utf8));
 }
 
 }  // namespace
@@ -68,15 +67,7 @@ bool change_setting(Session& session, std::string_view command, std::string_view
     return false;
   }
   session.say(describe_settings(session));
-  if (!understood) {
-    session.say(
-        fmt::format("  @width N          from {} to {}, or off, or auto\n"
-                    "  @colour DEPTH     none, 16, 256, all or auto\n"
-                    "  @screenreader on  or off, or auto\n"
-                    "  @unicode off      for plain ASCII; or on, or auto\n"
-                    "  @password         changes your password",
-                    min_display_width, max_display_width));
-  }
+  if (!understood) session.say(Notice("server_settings_help", min_display_width, max_display_width));
   return true;
 }
 

@@ -50,6 +50,9 @@ struct EchoGame final : Game {
     return *characters.insert(++last).first;
   }
   bool exists(Character character) override { return characters.contains(character); }
+  std::string words_of(const Notice& notice, std::optional<Character>) override {
+    return notice.usual_words();
+  }
   std::string objection_to_name(std::string_view) override { return {}; }
   bool rename(Character, std::string_view) override { return true; }
   Lines state(Character, bool) override { return {}; }
@@ -290,10 +293,10 @@ TEST_CASE("a name cannot imitate another") {
   for (const char* name : {"BILL", "BiII", "Bi11", "Zoë", "B0b", "Вob", "Ｂob", "Bo\u200Db", "Guest7",
                            "Guést", "me", "x", "1up", "a b", "abcdefghijklmnopqrstu"}) {
     CAPTURE(name);
-    CHECK_FALSE(accounts.objection_to(proper_name(name)).empty());
+    CHECK(accounts.objection_to(proper_name(name)).has_value());
   }
   for (const char* name : {"Lan", "Biii", "Søren", "José", "Mary-Ann", "R2", "abcdefghijklmnopqrst"}) {
-    CHECK(accounts.objection_to(proper_name(name)).empty());
+    CHECK_FALSE(accounts.objection_to(proper_name(name)).has_value());
   }
 }
 
