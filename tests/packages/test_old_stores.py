@@ -63,4 +63,9 @@ class OldStores(ServerTest):
 
         self.log_in("Bob", "Green").type("poll", "2. perry")
         self.log_in("Cat", "Orchard").type("look", "You see a crate.")
+
+        dan = self.log_in("Dan", "Orchard")  # who was away
+        dan.type("i", "a bonnet (worn)")
+        dan.type("score", "Effects: blessed")
+        dan.type("hi Cat", 'You say, "Hello, Cat!"')
         self.assertNotIn("error", self.server.log())

@@ -43,6 +43,11 @@ HAMLET = [
     ("Cat", "dig east Orchard"),
     ("Cat", "create container called crate"),
     ("Cat", "destroy crate"),
+    ("Dan", "alias hi say Hello, $*!"),
+    ("Dan", "east"),
+    ("@", 'do create(bonnet, [location: character("Dan")]); affect(character("Dan"), blessed, 600) end'),
+    ("Dan", "wear bonnet"),
+    ("@", "kick Dan"),
 ]
 
 
