@@ -34,6 +34,24 @@ bool uses_a_package(const fs::path& file) {
   }
 }
 
+// An editor may be opened on a folder of worlds, or on a whole home folder.
+bool could_be_one_world(const fs::path& folder) {
+  constexpr std::size_t most_entries = 5'000;
+  std::size_t count = 0;
+  std::error_code unreadable;
+  for (fs::recursive_directory_iterator entry(folder, unreadable), end; entry != end;
+       entry.increment(unreadable)) {
+    const std::string name = entry->path().filename().string();
+    if (name.starts_with('.')) {
+      entry.disable_recursion_pending();
+    } else if (++count > most_entries || name == "package.json" ||
+               (entry->is_directory(unreadable) && is_marked_as_world(entry->path()))) {
+      return false;
+    }
+  }
+  return !unreadable;
+}
+
 bool declares_something(const Module& module) {
   return !module.uses.empty() || !module.atoms.empty() || !module.fields.empty() ||
          !module.definitions.empty();
@@ -62,11 +80,11 @@ std::optional<fs::path> home_of(const fs::path& file, std::string_view text,
   if (marked < closed) return *marked;
   const bool is_other_json = has_ending(file, ".json") && !declares_something(declarations_in(file, text));
   for (auto folder = closed; folder != folders.begin();) {
-    if (has_file(*--folder, uses_a_package)) return *folder;
+    if (could_be_one_world(*--folder) && has_file(*folder, uses_a_package)) return *folder;
   }
   if (marked != folders.end()) return *marked;
   if (is_other_json) return std::nullopt;
-  return closed != folders.begin() ? closed[-1] : file;
+  return closed != folders.begin() && could_be_one_world(closed[-1]) ? closed[-1] : file;
 }
 
 }  // namespace ilk::lsp

@@ -19,6 +19,10 @@ constexpr std::size_t most_problems_in_a_file = 1'000;
 
 void append(auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); }
 
+void add_all(Diagnostics& to, const Diagnostics& from) {
+  for (const Diagnostics::Item& item : from.items()) to.add(item);
+}
+
 }  // namespace
 
 Project::Project(std::filesystem::path home, std::filesystem::path packages, const OpenFiles& open,
@@ -88,7 +92,7 @@ void Project::read(const std::filesystem::path& file, Module& module, Diagnostic
   for (const DefinitionDeclaration* rule : parsed.rules) {
     if (rule->replaces) overruled_.emplace(rule->pattern.function().text);
   }
-  for (const Diagnostics::Item& mistake : entry.latest->mistakes.items()) diagnostics.add(mistake);
+  add_all(diagnostics, entry.latest->mistakes);
 
   const Module& own = parsed.module;
   append(module.uses, own.uses);
@@ -145,7 +149,7 @@ void Project::check(bool is_whole) {
   packages_read_.clear();
   overruled_.clear();
   is_whole_ = is_whole;
-  const Diagnostics diagnostics = link();
+  Diagnostics diagnostics = link();
   if (std::exchange(has_given_up_, false)) {
     std::swap(previous_->runtime.sources, runtime().sources);
     std::swap(previous_, world_);
@@ -154,6 +158,11 @@ void Project::check(bool is_whole) {
   }
   is_stale_ = false;
   note_members();
+  // What an unreadable file would have declared is missed everywhere else, and that is no news.
+  if (std::ranges::any_of(readings_, [](const Reading& one) { return !one.entry->readable; })) {
+    diagnostics = {};
+    for (const Member& member : members_) add_all(diagnostics, member.file->mistakes);
+  }
   note_problems(diagnostics);
   if (is_whole) note_size_and_functions();
 }
@@ -187,15 +196,12 @@ void Project::note_members() {
 }
 
 void Project::note_problems(const Diagnostics& diagnostics) {
-  // What an unreadable file would have declared is missed everywhere else, and that is no news.
-  const bool lacks_a_file =
-      std::ranges::any_of(readings_, [](const Reading& one) { return !one.entry->readable; });
   Problems found;
   std::map<const ParsedFile*, const Reading*> readings;
   for (const Reading& reading : readings_) {
     if (reading.is_partial) {
       found.insert(problems_.extract(reading.identity));
-    } else if (!lacks_a_file || !reading.entry->readable) {
+    } else {
       readings[reading.entry->latest.get()] = &reading;
       const auto known = problems_.find(reading.identity);
       if (is_whole_ || reading.entry->has_changed || known == problems_.end()) continue;

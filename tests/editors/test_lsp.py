@@ -124,6 +124,15 @@ class Problems(EditorTest):
             self.assertEqual(self.start(root).show(saltmarsh / "rules/lamp.ilk"), [])
         self.assertEqual(self.problems(self.folder / "lone.ilk", "use stock\nentity a is room\n"), [])
 
+    def test_a_folder_of_worlds_is_not_one(self) -> None:
+        (self.game / "world.ilk").touch()
+        (self.folder / "lone.ilk").write_text("use stock\natom lamp\n")
+        self.assertEqual(self.start(self.folder).show(self.folder / "lone.ilk"), [])
+
+    def test_json_that_was_never_whole_hides_only_what_follows_from_it(self) -> None:
+        self.places.write_text("{")
+        self.assertEqual(len(self.start(self.folder).show(self.rules, RULES + "<f>: )")), 1)
+
     def test_other_json_is_left_alone(self) -> None:
         document = {"uri": (self.folder / "package.json").as_uri(), "version": 1, "text": '{"name": 1}'}
         self.editor.tell("textDocument/didOpen", {"textDocument": document})
