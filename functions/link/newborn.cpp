@@ -9,8 +9,10 @@ std::vector<Widened> oldest_first(std::vector<Widened> entities) {
   return entities;
 }
 
-void begin_lives(Runtime& runtime, std::span<const Newborn> newborns, Diagnostics& diagnostics) {
+void begin_lives(Runtime& runtime, std::span<const Newborn> newborns, Diagnostics& diagnostics,
+                 const std::function<bool()>& is_called_off) {
   const auto step = [&](Location at, const std::function<void()>& work) {
+    if (is_called_off && is_called_off()) return;
     const Outcome outcome = runtime.transact({}, [&] {
       work();
       return true;

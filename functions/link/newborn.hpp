@@ -32,6 +32,7 @@ struct Widened {
 
 // Gives each its first values, and then runs each one's hooks, in a transaction of its own. What goes
 // wrong is reported at its declaration.
-void begin_lives(Runtime& runtime, std::span<const Newborn> newborns, Diagnostics& diagnostics);
+void begin_lives(Runtime& runtime, std::span<const Newborn> newborns, Diagnostics& diagnostics,
+                 const std::function<bool()>& is_called_off = {});
 
 }  // namespace ilk

@@ -77,7 +77,6 @@ class LanguageServer::Methods {
       if (shown->second.problems.empty()) published_.erase(shown);
     }
     edited_.clear();
-    workspace.tidy();
   }
 
   Workspace workspace;
@@ -377,12 +376,16 @@ void LanguageServer::receive(std::string_view bytes) {
   unread_.erase(0, unread_.size() - rest.size());
 }
 
-void LanguageServer::report_problems() { methods_->publish(methods_->workspace.check_quickly()); }
+void LanguageServer::report_problems() {
+  methods_->publish(methods_->workspace.check_quickly());
+  methods_->workspace.tidy();
+}
 
 bool LanguageServer::has_idle_work() const { return !methods_->workspace.is_fully_checked(); }
 
 void LanguageServer::do_idle_work(const std::function<bool()>& has_input) {
   methods_->publish(methods_->workspace.check_fully(has_input));
+  if (!has_input()) methods_->workspace.tidy();
 }
 
 std::optional<int> LanguageServer::exit_status() const { return methods_->exit_status; }

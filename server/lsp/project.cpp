@@ -17,6 +17,8 @@ constexpr Location last_location_to_go_on_from = 3'000'000'000;
 // An editor shows no more, and one missing `use` may cause a million.
 constexpr std::size_t most_problems_in_a_file = 1'000;
 
+constexpr std::size_t most_former_worlds = 1;
+
 void append(auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); }
 
 void add_all(Diagnostics& to, const Diagnostics& from) {
@@ -110,14 +112,16 @@ void Project::read(const std::filesystem::path& file, Module& module, Diagnostic
   for (const DefinitionDeclaration* rule : parsed.rules) {
     if (!rule->is_with_line) module.functions_set_aside.push_back(rule->pattern.function());
   }
-  module.set_aside.emplace_back(
-      [this, &diagnostics, index = readings_.size() - 1](const Module::Consumer& define) {
-        if (!has_given_up_ && is_needed_elsewhere_ && is_needed_elsewhere_()) {
-          has_given_up_ = true;
-          diagnostics.add({});  // so that no hook is run
-        }
-        if (!has_given_up_) define(definitions_to_link(readings_[index]));
-      });
+  module.set_aside.emplace_back([this, index = readings_.size() - 1](const Module::Consumer& define) {
+    if (!is_called_off()) define(definitions_to_link(readings_[index]));
+  });
+}
+
+bool Project::is_called_off() {
+  const auto now = std::chrono::steady_clock::now();
+  if (has_given_up_ || !is_needed_elsewhere_ || now < next_look_) return has_given_up_;
+  next_look_ = now + std::chrono::milliseconds(2);
+  return has_given_up_ = is_needed_elsewhere_();
 }
 
 std::deque<DefinitionDeclaration> Project::definitions_to_link(Reading& reading) const {
@@ -143,16 +147,17 @@ void Project::check(bool is_whole) {
     world_.reset();
     is_needed_elsewhere_ = nullptr;
   }
-  previous_ = std::exchange(world_, std::make_unique<World>(host_));
-  if (previous_) std::swap(previous_->runtime.sources, runtime().sources);
+  if (former_.size() > most_former_worlds) tidy();
+  World* previous = former_.emplace_back(std::exchange(world_, std::make_unique<World>(host_))).get();
+  if (previous != nullptr) std::swap(previous->runtime.sources, runtime().sources);
   readings_.clear();
   packages_read_.clear();
   overruled_.clear();
   is_whole_ = is_whole;
   Diagnostics diagnostics = link();
   if (std::exchange(has_given_up_, false)) {
-    std::swap(previous_->runtime.sources, runtime().sources);
-    std::swap(previous_, world_);
+    std::swap(former_.back()->runtime.sources, runtime().sources);
+    std::swap(former_.back(), world_);
     is_whole_ = false;
     return;
   }

@@ -52,8 +52,8 @@ class Project final : FileSupplier {
   void check_fully(const std::function<bool()>& is_needed_elsewhere = {});
   [[nodiscard]] bool is_fully_checked() const { return !is_stale_ && is_whole_; }
 
-  // Frees the World before the latest, which need not delay an answer.
-  void tidy() { previous_.reset(); }
+  // Frees the Worlds before the latest, which need not delay an answer.
+  void tidy() { former_.clear(); }
 
   [[nodiscard]] Runtime& runtime() const { return world_->runtime; }
   [[nodiscard]] const Problems& problems() const { return problems_; }
@@ -88,6 +88,7 @@ class Project final : FileSupplier {
   void read(const std::filesystem::path& file, Module& module, Diagnostics& diagnostics,
             std::optional<SavedSection>& saved) override;
   void note_package(const Module& module, PackageId package) override;
+  bool is_called_off() override;
   void refresh(Entry& entry, const std::filesystem::path& file, const std::filesystem::path& identity);
 
   std::deque<DefinitionDeclaration> definitions_to_link(Reading& reading) const;
@@ -102,7 +103,7 @@ class Project final : FileSupplier {
   Units units_;
   QuietHost host_;
   std::unique_ptr<World> world_;  // its sources are handed on from each World to the next
-  std::unique_ptr<World> previous_;
+  std::vector<std::unique_ptr<World>> former_;
   std::map<std::filesystem::path, Entry> files_;
   std::unordered_map<std::string, std::filesystem::path> identities_;
   std::vector<Member> members_;
@@ -120,6 +121,7 @@ class Project final : FileSupplier {
   std::map<const Module*, PackageId> packages_read_;
   std::set<std::string_view> overruled_;  // by `forget` or `replace`, which need what they overrule
   std::function<bool()> is_needed_elsewhere_;
+  std::chrono::steady_clock::time_point next_look_;
   bool has_given_up_ = false;
 };
 

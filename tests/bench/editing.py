@@ -1,6 +1,6 @@
 """editing.py FILE: how long `ilk lsp` takes to report an error after an edit to that file. $ILK names the program.
 
-Each edit adds a wrong name. The pauses between them are random, so some fall in the middle of a full check.
+Each edit adds a wrong name to a file that is right, after a random pause, so some fall in the middle of a full check.
 """
 
 import random
@@ -33,7 +33,8 @@ def main(file: Path) -> None:
         problems = editor.show(file, with_slip(text, file, f"slip{number}"))
         waits.append((time.monotonic() - before[0], processor_seconds(editor) - before[1]))
         assert any(f"slip{number}" in problem["message"] for problem in problems), problems
-        time.sleep(random.Random(number).uniform(0.05, 1.2))
+        editor.show(file, text)
+        time.sleep(random.Random(number).uniform(0.05, 2))
     editor.close()
     for label, (first, *rest) in zip(("waited", "processor"), zip(*waits)):
         print(f"{label}: to open {first * 1000:.0f} ms; after an edit, median {statistics.median(rest) * 1000:.0f} ms, "

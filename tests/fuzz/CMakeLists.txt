@@ -22,7 +22,7 @@ endforeach()
 
 file(GLOB importer CONFIGURE_DEPENDS ${root}/world/import/*.cpp ${root}/world/import/*/*.cpp
      ${root}/functions/syntax/*.cpp ${root}/functions/value/*.cpp)
-add_executable(fuzz_circle circle.cpp ${importer} ${root}/atoms/suggest.cpp ${root}/world/load/files.cpp)
+add_executable(fuzz_circle circle.cpp ${importer} ${root}/atoms/suggest.cpp ${root}/world/files/files.cpp)
 target_link_libraries(fuzz_circle readers)
 
 # These need a whole world around them.
@@ -32,6 +32,8 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(SQLite3 REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+pkg_check_modules(re2 REQUIRED re2)
+find_library(cctz cctz REQUIRED)
 set(CMAKE_UNITY_BUILD ON)
 set(ILK_SANITIZE address,undefined)
 # Tracing each comparison would take most of the time that making a world does. Their dictionaries know the words.

@@ -5,7 +5,7 @@
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   const auto read = [](ilk::Source& source, const ilk::Sources& sources, ilk::Module& module,
                        ilk::Diagnostics& diagnostics) {
-    std::optional<ilk::SavedState> saved;
+    std::optional<ilk::SavedSection> saved;
     return ilk::read_json_file(source, sources, module, diagnostics, saved);
   };
   ilk::testing::fuzz_script(read, {data, size});

@@ -17,6 +17,9 @@ class FileSupplier {
   virtual void read(const std::filesystem::path& file, Module& module, Diagnostics& diagnostics,
                     std::optional<SavedSection>& saved) = 0;
   virtual void note_package(const Module& module, PackageId package) = 0;
+
+  // Whether the World is no longer wanted, so that the rest of the load may be skipped.
+  virtual bool is_called_off() = 0;
 };
 
 struct LoadOptions {

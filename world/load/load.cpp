@@ -254,7 +254,10 @@ Loaded load_world(World& world, const LoadOptions& options) {
       files.evolver.stand_in_for_retired();
       files.evolver.with_retired_names([&] { files.evolver.compile_migrations(diagnostics); });
     }
-    if (!diagnostics.has_errors()) begin_lives(world.runtime, files.newborns, diagnostics);
+    const auto is_called_off = [&] {
+      return options.supplier != nullptr && options.supplier->is_called_off();
+    };
+    if (!diagnostics.has_errors()) begin_lives(world.runtime, files.newborns, diagnostics, is_called_off);
   }
   world.runtime.sources.drop_kept();
   return loaded;
