@@ -125,6 +125,13 @@ class Menus(InTheManor):
         self.assertTrue(self.me.menu(lamp)["polish"]["likely"])
         self.assertEqual(list(self.me.menu(None))[:3], ["inventory", "look", "say"])
 
+    def test_what_another_holds_is_most_likely_looked_at(self) -> None:
+        self.console('atom club is weapon with name: "club" end')
+        self.console("do let x = create(club); move(x, ogre); attach(x, wielded) end")
+        self.me.do("east")
+        menu = self.me.menu(self.me.ids("club (wielded)")[0])
+        self.assertEqual([label for label, item in menu.items() if item["likely"]], ["look"])
+
     def test_a_command_means_that_very_thing(self) -> None:
         in_basket = int(self.console("number_of(basket_coin)"))
         self.me.do(self.me.menu(in_basket)["take"]["command"])

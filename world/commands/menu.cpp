@@ -121,8 +121,9 @@ class MenuMaker {
     item.label += joint;
     item.is_whole = rest.empty();
     const double added = added_weight(std::array{Value(form.verb), thing_});
-    item.is_likely = (added > 0 || says_something_of_thing(form, definitions, position)) &&
-                     offers_.is_likely(*form.verb, thing_);
+    item.is_likely = added > 0 ? offers_.is_in_all(*form.verb, thing_)
+                               : says_something_of_thing(form, definitions, position) &&
+                                     offers_.is_likely(*form.verb, thing_);
     item.weight = least_narrowness(definitions, position) + added - (item.is_whole ? 0 : cost_of_second_part);
     if (item.is_whole) {
       const std::string command = spell(form, head, joint, {});
@@ -191,7 +192,9 @@ class MenuMaker {
   void add_with_holder(const Form& form, const std::string& head, const std::string& joint, double weight) {
     if (std::ranges::count(offers_.things(), holder()) == 0 || !in_all_with(form, holder()).is_true()) return;
     const std::string command = spell(form, head, joint, holder());
-    if (!command.empty()) items_.push_back({form.verb, head, true, true, weight, {"command", command}});
+    if (!command.empty())
+      items_.push_back(
+          {form.verb, head, offers_.is_preferred(*form.verb, thing_), true, weight, {"command", command}});
   }
 
   std::vector<Value> choices_for(const Form& form, const Offers::Definitions& definitions,

@@ -108,9 +108,12 @@ Offers::Definitions Offers::taking(const Definitions& definitions, std::size_t p
   return kept;
 }
 
-bool Offers::is_likely(const Atom& verb, const Value& thing) {
-  const std::array<Value, 2> arguments{&verb, thing};
-  return ask_plainly("in_all", arguments).is_true() && ask_plainly("parser_prefers", arguments).is_true();
+bool Offers::is_in_all(const Atom& verb, const Value& thing) {
+  return ask_plainly("in_all", std::array{Value(&verb), thing}).is_true();
+}
+
+bool Offers::is_preferred(const Atom& verb, const Value& thing) {
+  return ask_plainly("parser_prefers", std::array{Value(&verb), thing}).is_true();
 }
 
 bool Offers::has_own_rule(const Atom& verb, const Value& thing) {

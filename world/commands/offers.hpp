@@ -37,8 +37,12 @@ class Offers {
 
   // The function's answer if the things had no hidden aspects; nil if no definition would apply.
   [[nodiscard]] Value ask_plainly(std::string_view function, Args arguments);
-  // By `in_all` and `parser_prefers`.
-  [[nodiscard]] bool is_likely(const Atom& verb, const Value& thing);
+  // By `in_all`, by `parser_prefers`, and by both.
+  [[nodiscard]] bool is_in_all(const Atom& verb, const Value& thing);
+  [[nodiscard]] bool is_preferred(const Atom& verb, const Value& thing);
+  [[nodiscard]] bool is_likely(const Atom& verb, const Value& thing) {
+    return is_in_all(verb, thing) && is_preferred(verb, thing);
+  }
   // Whether `in_all` has a definition for that verb, and not only the one for every verb.
   [[nodiscard]] bool has_own_rule(const Atom& verb, const Value& thing);
 
