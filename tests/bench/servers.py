@@ -72,6 +72,16 @@ def served(files: Mapping[str, str], *options: str) -> Iterator[harness.Server]:
             server.process.wait()
 
 
+def free_port() -> int:
+    """For a peer that cannot pick its own."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return int(free.getsockname()[1])
+
+
+def until_listening(port: int) -> None:
+    harness.eventually(lambda: f"0100007F:{port:04X} 00000000:0000 0A" in Path("/proc/net/tcp").read_text())
+
+
 @contextmanager
 def floor() -> Iterator[Address]:
     with subprocess.Popen([ILK.with_name("floor")], stdout=subprocess.PIPE) as process:
@@ -85,8 +95,7 @@ def floor() -> Iterator[Address]:
 @contextmanager
 def tinymux() -> Iterator[Address]:
     """A new game from the starter database of Debian's package, with its throttles lifted."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     with scratch() as folder:
         shutil.copytree("/usr/share/tinymux/game", folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("bin"))
         # bin/slave, which would look addresses up, is left out.
@@ -104,8 +113,7 @@ def tinymux() -> Iterator[Address]:
             start_new_session=True,
         ) as process:
             try:
-                listening = f"0100007F:{port:04X} 00000000:0000 0A"
-                harness.eventually(lambda: listening in Path("/proc/net/tcp").read_text())
+                until_listening(port)
                 yield Address(process.pid, port)
             finally:
                 # With its helper; and SIGTERM can leave it spinning while many clients are leaving.

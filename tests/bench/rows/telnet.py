@@ -107,7 +107,6 @@ ROWS = [
     comparison("look_100", "look, 100 clients", LOOK, "--clients 100", {MUX: 1.5}),
     comparison("look_1000", "look, 1,000 clients", LOOK, "--clients 1000", {MUX: 2}),
     comparison("say_to_50", "say, heard by 50, flat out", SAY, ONE_SPEAKER, NEAR_FLOOR),
-    # Too slow for ilk to gather several lines into one write.
     comparison("say_paced", "say, heard by 50, 50 a second", SAY, ONE_SPEAKER + " --rate 50", NEAR_FLOOR),
     comparison("say_by_50", "say, by 50 at once", SAY, "--clients 50", {MUX: 2}),
     Row("idle", idle),
