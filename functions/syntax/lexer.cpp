@@ -28,20 +28,35 @@ bool is_plain_in_text(char byte) {
   return byte >= ' ' && byte < '\x7F' && byte != '"' && byte != '{' && byte != '\\' && byte != '<';
 }
 
+bool is_plain_in_word(char byte) { return (byte >= 'a' && byte <= 'z') || byte == '_' || is_digit(byte); }
+
 bool starts_word(std::string_view text) {
-  return !text.empty() && (text.front() == '_' || is_letter_or_digit(take_code_point(text)));
+  if (text.empty()) return false;
+  return is_plain_in_word(text.front()) || (text.front() >= 'A' && text.front() <= 'Z') ||
+         ((text.front() & 0x80) != 0 && is_letter_or_digit(take_code_point(text)));
+}
+
+// Most words differ from every keyword in length or in their first letter.
+bool is_keyword(std::string_view word) {
+  return std::ranges::any_of(keywords, [word](std::string_view keyword) {
+    return keyword.size() == word.size() && keyword.front() == word.front() && keyword == word;
+  });
 }
 
 // The bytes at the front of `text` that are letters, digits and `_`.
 std::size_t word_length(std::string_view text) {
   std::string_view rest = text;
+  while (!rest.empty() && is_plain_in_word(rest.front())) rest.remove_prefix(1);
   while (starts_word(rest)) take_code_point(rest);
   return text.size() - rest.size();
 }
 
 // Zero if `text` starts with no symbol.
 std::size_t symbol_length(std::string_view text) {
-  if (std::ranges::count(long_symbols, text.substr(0, 2)) > 0) return 2;
+  const auto starts_text = [text](std::string_view symbol) {
+    return symbol[0] == text[0] && symbol[1] == text[1];
+  };
+  if (text.size() > 1 && std::ranges::any_of(long_symbols, starts_text)) return 2;
   return short_symbols.find(text.front()) != std::string_view::npos ? 1 : 0;
 }
 
@@ -132,7 +147,7 @@ class Lexer {
     const bool may_have_capitals =
         std::ranges::any_of(word, [](char c) { return (c >= 'A' && c <= 'Z') || (c & 0x80) != 0; });
     if (may_have_capitals) word = source_.keep(to_lower(word));
-    emit(std::ranges::binary_search(keywords, word) ? Token::Kind::keyword : Token::Kind::name, word);
+    emit(is_keyword(word) ? Token::Kind::keyword : Token::Kind::name, word);
   }
 
   void skip_digits() {
@@ -265,7 +280,7 @@ std::vector<Token> tokenize(std::string_view code, Source& source, std::deque<st
 
 bool is_name(std::string_view text) {
   if (text.empty() || word_length(text) != text.size()) return false;
-  if (!is_digit(text.front())) return !std::ranges::binary_search(keywords, text);
+  if (!is_digit(text.front())) return !is_keyword(text);
   Source scratch;
   return tokenize(text, scratch, scratch.kept).front().kind == Token::Kind::name;
 }

@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include "functions/text/ascii_run.hpp"
+
 namespace ilk {
 namespace {
 
@@ -42,11 +44,12 @@ void append_code_point(std::string& text, char32_t point) {
 }
 
 std::size_t find_bad_utf8(std::string_view text) {
-  for (std::size_t at = 0; at < text.size();) {
+  std::string_view rest = text;
+  for (take_printable_ascii(rest); !rest.empty(); take_printable_ascii(rest)) {
     utf8proc_int32_t point = 0;
-    const auto length = (text[at] & 0x80) == 0 ? 1 : decode(text.substr(at), point);
-    if (length < 0) return at;
-    at += length;
+    const auto length = (rest.front() & 0x80) == 0 ? 1 : decode(rest, point);
+    if (length < 0) return text.size() - rest.size();
+    rest.remove_prefix(length);
   }
   return std::string_view::npos;
 }
