@@ -18,7 +18,8 @@ void Mailbox::push(Mail mail) {
 }
 
 void Mailbox::seal(Ticket ticket) {
-  if (ticket != 0 && sealed_ < pushed_) holds_.push_back({ticket, sealed_});
+  if (ticket != 0 && sealed_ < pushed_ && (holds_.empty() || holds_.back().ticket != ticket))
+    holds_.push_back({ticket, sealed_});
   sealed_ = pushed_;
 }
 

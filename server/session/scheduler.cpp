@@ -12,8 +12,8 @@ constexpr std::chrono::milliseconds slow_command{5};
 // Quick commands between the slow ones do not buy a way back at once.
 constexpr int slow_turns = 10;
 // A write costs far more than a line. So one who has just had a write, and awaits no reply, gets the next
-// lines together, sooner than a screen can redraw.
-constexpr std::chrono::milliseconds gathering_time{5};
+// lines together, and so meanwhile does everyone else. It leaves a busy loop room below a tenth of a second.
+constexpr std::chrono::milliseconds gathering_time{90};
 // A player who has been quiet may use up this much of the rate in one go.
 constexpr std::chrono::seconds rate_burst{1};
 
@@ -34,7 +34,8 @@ void Scheduler::wake(Session& session) {
 
 void Scheduler::touch(Session& session) {
   if (!std::exchange(session.unsealed_, true)) unsealed_.push_back(&session);
-  if (!std::exchange(session.unflushed_, true)) unflushed_.push_back(session.shared_from_this());
+  if (!(session.gathering_ && can_wait(session)) && !std::exchange(session.unflushed_, true))
+    unflushed_.push_back(session.shared_from_this());
   request_turn();
 }
 
@@ -59,6 +60,7 @@ void Scheduler::durable(Ticket ticket) {
 
 void Scheduler::drop_held() {
   durable(durable_);
+  end_gathering();
   for (const Held& session : unflushed_) {
     session->outbox_.release(durable_);
     session->outbox_.drop_held();
@@ -170,13 +172,14 @@ void Scheduler::flush() {
   for (const Held& session : unflushed_) {
     session->unflushed_ = false;
     if (may_gather(*session, now)) {
-      hold(session);
-      end_gathering_soon();
+      gather(session);
       continue;
     }
-    session->flushed_at_ = now;
+    const std::uint64_t waiting = session->outbox_.count();
     const bool waits_for_disk = session->deliver(durable_);
     if (waits_for_disk) hold(session);
+    if (session->outbox_.count() < waiting) session->written_at_ = now;
+    session->has_gathered_ &= waits_for_disk && session->written_at_ != now;
     session->awaits_reply_ &= waits_for_disk;
     wake(*session);
   }
@@ -198,21 +201,31 @@ void Scheduler::renew_prompts(TimePoint now) {
   }
 }
 
-bool Scheduler::may_gather(const Session& session, TimePoint now) {
-  return !session.awaits_reply_ && now < session.flushed_at_ + gathering_time &&
-         session.outbox_.bytes() < backed_up_output;
+bool Scheduler::can_wait(const Session& session) {
+  return !session.awaits_reply_ && !session.has_gathered_ && session.outbox_.bytes() < backed_up_output;
+}
+
+bool Scheduler::may_gather(const Session& session, TimePoint now) const {
+  return can_wait(session) && (!gathering_.empty() || now < session.written_at_ + gathering_time);
 }
 
 void Scheduler::hold(const Held& session) {
   if (!std::exchange(session->held_, true)) held_.push_back(session);
 }
 
-void Scheduler::end_gathering_soon() {
-  if (std::exchange(gathering_, true)) return;
-  loop_.after(gathering_time, [this] {
-    gathering_ = false;
-    durable(durable_);
-  });
+void Scheduler::gather(const Held& session) {
+  if (std::exchange(session->gathering_, true)) return;
+  if (gathering_.empty()) loop_.after(gathering_time, [this] { end_gathering(); });
+  gathering_.push_back(session);
+}
+
+void Scheduler::end_gathering() {
+  for (const Held& session : gathering_) {
+    session->gathering_ = false;
+    session->has_gathered_ = true;
+    touch(*session);
+  }
+  gathering_.clear();
 }
 
 }  // namespace ilk

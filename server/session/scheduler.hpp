@@ -2,7 +2,7 @@
 // of milliseconds; then everyone who was told anything gets it in one write, and the network is read again.
 //
 //   wake -> ready (or slow) -> serve -> settle -> flush -> the client
-//                                                   `-> held, for the disk or to gather more
+//                                                   `-> held for the disk, or gathering more
 //
 // A session whose command ran long goes to a second queue, from which one is served between turns. So however
 // many runaway commands are waiting, another player waits for one at most.
@@ -46,7 +46,9 @@ class Scheduler {
   void hold_logins(bool holds) { holds_logins_ = holds; }
 
   // Whether every session has had its turn and its output.
-  [[nodiscard]] bool idle() const { return !turn_posted_ && held_.empty() && slow_.empty(); }
+  [[nodiscard]] bool idle() const {
+    return !turn_posted_ && held_.empty() && gathering_.empty() && slow_.empty();
+  }
   [[nodiscard]] std::uint64_t commands() const { return commands_; }
 
  private:
@@ -65,9 +67,11 @@ class Scheduler {
   void prompt(Session& session, bool fresh);
   void flush();
   void renew_prompts(TimePoint now);
-  static bool may_gather(const Session& session, TimePoint now);
+  [[nodiscard]] static bool can_wait(const Session& session);
+  [[nodiscard]] bool may_gather(const Session& session, TimePoint now) const;
   void hold(const Held& session);
-  void end_gathering_soon();
+  void gather(const Held& session);
+  void end_gathering();
 
   EventLoop& loop_;
   Ledger& ledger_;
@@ -75,15 +79,15 @@ class Scheduler {
   Duration command_interval_;
   std::deque<Held> ready_;
   std::deque<Held> slow_;
-  std::vector<Session*> unsealed_;  // all of which are also unflushed
+  std::vector<Session*> unsealed_;  // all of which are also unflushed or gathering
   std::vector<Held> unflushed_;
   std::vector<Held> held_;
+  std::vector<Held> gathering_;
   std::string input_;
   Ticket durable_ = 0;
   std::uint64_t commands_ = 0;
   bool turn_posted_ = false;
   bool slow_resting_ = false;
-  bool gathering_ = false;
   bool holds_logins_ = false;
 };
 

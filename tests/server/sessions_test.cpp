@@ -173,6 +173,16 @@ TEST_CASE_METHOD(Hall, "a listener hears all of a run of speech, in order, and t
   CHECK(bob.link.written.substr(at) == "shout 20\r\n$ \xFF\xF9");
 }
 
+TEST_CASE_METHOD(Hall, "what a listener has overheard does not hold up a reply, and goes before it") {
+  Visitor ann(*this), bob(*this);
+  ann.client.receive("shout 1\nshout 2\n");
+  run_until_heard(2);
+  bob.client.receive("look\n");
+  run_until_heard(3);
+  CHECK(bob.link.written.find("shout 2") < bob.link.written.find("look"));
+  CHECK(bob.link.written.ends_with("look\r\n$ \xFF\xF9"));
+}
+
 TEST_CASE_METHOD(Hall, "a client that stops sending still gets its replies, after the disk") {
   Visitor ann(*this);
   ann.client.receive("one!\n");
