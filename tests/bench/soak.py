@@ -51,7 +51,7 @@ class Soak:
                 return self.random.choice(ODD_PHRASES)
             if place[0] == "<number>":
                 return str(self.random.randrange(12))
-            players = [word for word in words if re.fullmatch(r"(guest|soak)\d+", word)]
+            players: list[str] = [word for word in words if re.fullmatch(r"(guest|soak)\d+", word)]
             if players and place[0] in ("<creature>", "<player>", "<text>") and self.random.random() < 0.5:
                 return self.random.choice(sorted(players))
             if place[0] in ("<spell>", "<recipe>"):

@@ -66,6 +66,15 @@ class Combinations(unittest.TestCase):
             code = "".join(file.read_text(encoding="utf-8") for file in (ROOT / "data" / package).glob("*.ilk"))
             self.assertRegex(code, r"(?m)^reserve ", package)
 
+    def test_a_goal_that_cannot_be_asked_is_a_load_error(self) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            world = Path(folder, "world.ilk")
+            lines = ["use quests", "atom rat", "atom cull is stage with goals: [[rat, 3]] end"]
+            world.write_text("\n".join(lines), encoding="utf-8")
+            result = subprocess.run([ILK, "check", world], capture_output=True, text=True, check=False)
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("[rat, 3], in `cull`, must start with a function", result.stderr)
+
     def test_bad_dice_are_a_load_error(self) -> None:
         with tempfile.TemporaryDirectory() as folder:
             world = Path(folder, "world.ilk")
