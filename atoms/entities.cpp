@@ -42,6 +42,13 @@ Entity* Entities::find(std::uint64_t number) {
   return nullptr;
 }
 
+void Entities::find_all(std::unordered_map<std::uint64_t, Entity*>& by_number) {
+  for (std::uint32_t index = 0; index < size_ && !by_number.empty(); ++index) {
+    if (const auto wanted = by_number.find(at(index).number); wanted != by_number.end())
+      wanted->second = &at(index);
+  }
+}
+
 std::vector<Entity*> entities_of(const Shapes& shapes, const Atom& atom) {
   std::vector<std::pair<std::uint64_t, Entity*>> numbered;
   for (const Shape* shape : shapes.descending_from(atom)) {

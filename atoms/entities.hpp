@@ -26,6 +26,8 @@ class Entities {
   // Few entities are ever asked for by number, so there is no index: the first search for each looks at
   // every record, unless it was remembered when it was made.
   [[nodiscard]] Entity* find(std::uint64_t number);
+  // Fills in those that exist, in one pass.
+  void find_all(std::unordered_map<std::uint64_t, Entity*>& by_number);
   void remember(Entity& entity) { remembered_[entity.number] = &entity; }
 
  private:

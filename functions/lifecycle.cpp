@@ -72,6 +72,15 @@ Lifecycle::Lifecycle(Entities& entities, Names& names, Table& table, State& stat
       {[](Change& change) { static_cast<Definition*>(change.subject)->is_dropped = false; }});
 }
 
+Lifecycle::Event Lifecycle::event_in(const Change& change) const {
+  const Journal::Kind kind = Journal::kind_of(change);
+  return kind == made_        ? Event::made
+         : kind == reshaped_  ? Event::reshaped
+         : kind == discarded_ ? Event::discarded
+         : kind == dropped_   ? Event::dropped
+                              : Event::none;
+}
+
 Entity& Lifecycle::make(Shape& shape, std::uint64_t number) {
   state_.quota.admit_entity(entities_.count());
   Entity& entity = entities_.allocate(number);

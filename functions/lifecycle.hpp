@@ -34,6 +34,11 @@ class Lifecycle {
   // Runs the definitions of `attached` that would not have applied with the earlier ancestry.
   void run_started(const Value& entity, const Ancestry* before);
 
+  // What a change in the journal did. Before a reshaping or a discarding, the entity had the shape `detail`;
+  // before the latter, the number `old`. The subject of a dropping is the Definition.
+  enum class Event : std::uint8_t { none, made, reshaped, discarded, dropped };
+  [[nodiscard]] Event event_in(const Change& change) const;
+
   // Others' part in a destruction: first what may run hooks, then what may not.
   std::vector<std::function<void(Entity&)>> on_destroy;
   std::vector<std::function<void(Entity&)>> on_discard;
@@ -59,8 +64,8 @@ class Lifecycle {
   Dispatcher& created_;
   Dispatcher& destroyed_;
   Journal::Kind made_;
-  Journal::Kind reshaped_;   // index: the row before; detail: the shape before
-  Journal::Kind discarded_;  // the same, and old: its number
+  Journal::Kind reshaped_;   // index: the row before
+  Journal::Kind discarded_;  // the same
   Journal::Kind dropped_;
 
   // The definitions of `detached` that have run for a removal still in progress, so that none runs twice.

@@ -51,7 +51,7 @@ Outcome Runtime::transact(Mode mode, const Value& actor, const std::function<boo
   if (mode == Mode::load) budget.limits = Limits::none();
   const Journal::Mark mark = journal.begin();
   budget.refill();
-  ++depth_;
+  if (depth_++ == 0) cause = {actor.is_entity() ? actor.number() : 0};
 
   Outcome outcome = outcome_of(work);
   outcome.steps = budget.limits.steps - budget.left().steps;
@@ -74,6 +74,7 @@ Outcome Runtime::load(const std::function<void()>& work) {
 
 void Runtime::settle() {
   assert(depth_ == 0 && "an enclosing transaction could still fail");
+  if (before_commit) before_commit(mode_);
   journal.commit();
   state.tuples.settle();
   if (vm.is_running()) return;

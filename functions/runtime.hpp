@@ -5,6 +5,7 @@
 #include <random>
 
 #include "functions/lifecycle.hpp"
+#include "functions/state/cause.hpp"
 #include "functions/table/library.hpp"
 
 namespace ilk {
@@ -70,6 +71,10 @@ class Runtime {
   Resolver resolver{table, state, budget};
   Lifecycle lifecycle{entities, names, table, state, resolver, vm, changes};
   Library library{names, table};
+
+  Cause cause;
+  // Called as each outermost transaction ends, while the journal still has all that it overwrote.
+  std::function<void(Mode)> before_commit;
 
   std::mt19937_64 random{1};  // repeatable until a server seeds it
   std::function<void(std::string_view)> print = [](std::string_view) {};

@@ -4,6 +4,7 @@
 #include "functions/syntax/parser.hpp"
 #include "functions/text/unicode.hpp"
 #include "functions/value/show.hpp"
+#include "world/counterparts.hpp"
 #include "world/withdraw.hpp"
 
 namespace ilk {
@@ -76,7 +77,8 @@ EntryRunner::Result EntryRunner::run(std::string_view entry) {
   const std::size_t routine_count = runtime.table.routines().size();
   Result result;
   Compiler::Variables changed;
-  result.outcome = runtime.transact(Mode::console, {}, [&] {
+  result.outcome = runtime.transact(Mode::console, actor_entity(), [&] {
+    runtime.cause.entry = entry;
     refuse_mistakes(parsed.diagnostics);
     refuse_what_files_say(parsed.module);
     for (const auto& [name, value] : variables) {
@@ -97,14 +99,9 @@ EntryRunner::Result EntryRunner::run(std::string_view entry) {
 
 Outcome EntryRunner::inspect_call(std::string_view entry, const std::function<void(Atom&, Args)>& inspect) {
   Parsed parsed(world_.runtime.sources, entry);
-  bool is_inspected = false;
-  const Outcome outcome = world_.runtime.transact({}, [&] {
-    refuse_mistakes(parsed.diagnostics);
-    std::vector<Expr>& statements = parsed.block.items;
-    if (statements.size() != 1 ||
-        (statements[0].kind != Expr::Kind::call && statements[0].kind != Expr::Kind::dot)) {
-      refuse("expected a call, such as f(x) or x.f");
-    }
+  std::vector<Expr>& statements = parsed.block.items;
+  if (statements.size() == 1 &&
+      (statements[0].kind == Expr::Kind::call || statements[0].kind == Expr::Kind::dot)) {
     // f(x, y) is evaluated as [f, x, y].
     Expr& call = statements[0];
     call.items.insert(call.items.begin(),
@@ -112,14 +109,40 @@ Outcome EntryRunner::inspect_call(std::string_view entry, const std::function<vo
                        .at = call.at,
                        .name = call.name});
     call.kind = Expr::Kind::list;
+  } else if (!parsed.diagnostics.has_errors()) {
+    return {Outcome::Status::erred, "expected a call, such as f(x) or x.f"};
+  }
+  return try_out(parsed, [&](const Value& tuple) {
+    inspect(Vm::callee(tuple.as_list()[0]), Args(tuple.as_list().items()).subspan(1));
+  });
+}
+
+Outcome EntryRunner::inspect_value(std::string_view entry, const std::function<void(const Value&)>& inspect) {
+  Parsed parsed(world_.runtime.sources, entry);
+  if (parsed.is_declaration) return {Outcome::Status::erred, "expected an expression, not a declaration"};
+  return try_out(parsed, inspect);
+}
+
+Outcome EntryRunner::try_out(Parsed& parsed, const std::function<void(const Value&)>& inspect) {
+  Runtime& runtime = world_.runtime;
+  const std::size_t routine_count = runtime.table.routines().size();
+  bool is_inspected = false;
+  const Outcome outcome = runtime.transact(actor_entity(), [&] {
+    refuse_mistakes(parsed.diagnostics);
     declare(parsed.module, parsed.diagnostics);
     Compiler::Variables ignored;
-    const Value tuple = evaluate(parsed.block, parsed.diagnostics, ignored);
-    inspect(Vm::callee(tuple.as_list()[0]), Args(tuple.as_list().items()).subspan(1));
+    inspect(evaluate(parsed.block, parsed.diagnostics, ignored));
     is_inspected = true;
     return false;
   });
+  parsed.is_kept = runtime.table.routines().size() > routine_count;
   return is_inspected ? Outcome{} : outcome;
+}
+
+void EntryRunner::take_variables_from(const EntryRunner& other) {
+  Counterparts counterparts(world_.runtime);
+  for (const auto& [name, value] : other.variables) counterparts.want(value);
+  for (const auto& [name, value] : other.variables) variables[name] = counterparts.of(value);
 }
 
 void EntryRunner::declare(Module& module, Diagnostics& diagnostics) {

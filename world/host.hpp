@@ -59,6 +59,8 @@ class Host {
   [[nodiscard]] virtual std::string_view role(std::uint64_t player) = 0;
   [[nodiscard]] virtual ClientInfo client(std::uint64_t player) = 0;
   [[nodiscard]] virtual std::optional<std::uint64_t> character(std::string_view name) = 0;
+  // The account's or guest's name for a character; otherwise empty. It too is asked as a transaction commits.
+  [[nodiscard]] virtual std::string name_of(std::uint64_t /*player*/) { return {}; }
 
   // Whether the date, too, is only what the world's clock makes it, so that every run is alike.
   [[nodiscard]] virtual bool is_make_believe() const { return false; }

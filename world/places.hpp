@@ -29,6 +29,12 @@ class Places {
   // Runs no hook. To restore a saved world, place its entities in rising order of `arrival`, and give that.
   void place(Entity& entity, Entity* to, std::uint64_t arrival = 0);
 
+  // For changes in the journal. A move's `old` is the arrival that it ended.
+  [[nodiscard]] bool is_move(const Change& change) const { return Journal::kind_of(change) == placed_; }
+  [[nodiscard]] const Entity* holder_before(std::size_t nth_move) const {
+    return entity_at(left_holders_[nth_move]);
+  }
+
   [[nodiscard]] Value contents(const Entity& holder);
   [[nodiscard]] Value contents(const Entity& holder, Atom& kind);
 

@@ -35,9 +35,11 @@ void Players::add(Entity& player) {
   by_turn_[last_turn_] = &player;
   runtime_.entities.remember(player);
   runtime_.changes.note(player);
+  if (on_presence) on_presence(player.number, true);
 }
 
 void Players::remove(std::uint64_t number) {
+  if (on_presence) on_presence(number, false);
   const auto turn = turns_.extract(number);
   if (!turn) return;
   clients_.erase(number);

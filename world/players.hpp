@@ -18,6 +18,8 @@ class Players {
   // These run no hook, and are not part of any transaction.
   void add(Entity& player);
   void remove(std::uint64_t number);
+  // Hears of both, even for one who was connected only before the world was restored.
+  std::function<void(std::uint64_t number, bool is_connected)> on_presence;
 
   [[nodiscard]] bool is_connected(const Entity& entity) const {
     return numbers_.get(entity.index) == entity.number;

@@ -1,6 +1,7 @@
 #include "world/world.hpp"
 
 #include "functions/value/show.hpp"
+#include "world/counterparts.hpp"
 
 namespace ilk {
 namespace {
@@ -47,29 +48,25 @@ template <class... Rest>
 void World::act_as(std::uint64_t number, Dispatcher& function, Rest... rest) {
   const std::array<Value, 1 + sizeof...(rest)> arguments{runtime.entities.find(number), std::move(rest)...};
   if (arguments[0].is_nil()) return;
-  players.act(arguments[0], [&] { return runtime.vm.try_call(function, arguments).has_value(); });
+  players.act(arguments[0], [&] {
+    if (&function != &input_) runtime.cause.add(function.function.name);
+    return runtime.vm.try_call(function, arguments).has_value();
+  });
 }
 
 void World::take_over_from(World& other) {
   players.hold_messages();
-  std::unordered_map<std::uint64_t, Entity*> by_number;
-  const auto same = [&](const Value& value) -> Value {
-    if (value.is_atom()) return runtime.names.find(value.as_atom()->name, runtime.names.top());
-    if (!value.is_entity()) return value.is_reference() ? Value() : value;
-    return by_number.at(value.number());
-  };
-  // One pass finds them all, where each search by number would look at every entity.
+  Counterparts counterparts(runtime);
   const auto want = [&](const Value& value) {
-    if (value.is_entity()) by_number.emplace(value.number(), nullptr);
+    counterparts.want(value);
     return value;
+  };
+  const auto same = [&](const Value& value) {
+    const Value here = counterparts.of(value);
+    return here.is_nil() ? Value() : here;
   };
   for (const Value& player : other.players.online()) want(player);
   other.commands.copy_conversations(want);
-  for (std::size_t index = 0; index < runtime.entities.index_limit() && !by_number.empty(); ++index) {
-    Entity& entity = runtime.entities.at(index);
-    if (const auto wanted = by_number.find(entity.number); wanted != by_number.end())
-      wanted->second = &entity;
-  }
   for (const Value& player : other.players.online()) {
     if (const Value here = same(player); here.is_entity()) players.add(*here.as_entity());
   }
@@ -87,6 +84,7 @@ Entity* World::create_character(std::string_view name) {
   Value made;
   const Outcome outcome = runtime.transact({}, [&] {
     const Value called = name;
+    runtime.cause.add(runtime.atom("new_player"));
     made = runtime.vm.call(runtime.function("new_player", 1), {&called, 1});
     if (!made.is_entity()) refuse("`new_player` must give an entity, not {}", describe(made));
     return true;
@@ -104,6 +102,7 @@ void World::destroy_character(std::uint64_t number) {
   if (character == nullptr) return;
   const auto by = [&](void (Lifecycle::*removal)(Entity&)) {
     return players.act({}, [&] {
+      runtime.cause.add(runtime.atom("destroy"));
       (runtime.lifecycle.*removal)(*character);
       return true;
     });

@@ -27,7 +27,7 @@ void ConsoleLayer::put(Id id, std::optional<Item> item) {
     return before;
   };
   runtime_.journal.on_undo([exchange, before = exchange(std::move(item))] { exchange(before); });
-  runtime_.journal.record(declared_, nullptr);
+  runtime_.journal.record(declared_, nullptr, {}, id);
 }
 
 ConsoleLayer::Id ConsoleLayer::find(Form form, const Atom* atom) const {

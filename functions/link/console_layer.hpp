@@ -50,6 +50,11 @@ class ConsoleLayer {
   // Those that have come, changed or gone since this was last called.
   std::set<Id> take_changed() { return std::exchange(changed_, {}); }
 
+  // The one that a change in the journal is to; zero if it is to none.
+  [[nodiscard]] Id changed_by(const Change& change) const {
+    return Journal::kind_of(change) == declared_ ? change.index : 0;
+  }
+
   void add(Item item) { put(++last_id_, std::move(item)); }
   void remove(Id id) { put(id, std::nullopt); }
 

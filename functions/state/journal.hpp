@@ -27,6 +27,7 @@ struct Change {
 class Journal {
  public:
   enum class Kind : std::uint8_t {};
+  [[nodiscard]] static Kind kind_of(const Change& change) { return static_cast<Kind>(change.kind()); }
   using Mark = std::size_t;
 
   // Neither may throw, run ilk code or record a change. `commit` gets neighbours of its kind at once.
@@ -78,6 +79,7 @@ class Journal {
   }
   [[nodiscard]] Stamp stamp() const { return stamp_; }
   [[nodiscard]] std::size_t size() const { return end_ - begin_; }
+  [[nodiscard]] std::span<const Change> changes() const { return {begin_, end_}; }
 
   // Forgets changes since the mark that no undo will need. No later mark may be in use.
   template <class Test>

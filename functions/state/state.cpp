@@ -42,18 +42,43 @@ State::State(Table& table, Journal& journal, Budget& budget, Changes& changes, A
       changes_(changes),
       word_(word),
       mode_(mode) {
-  const auto enrol = [this](auto undo) {
-    return journal_.enrol({[this, undo](Change& change) { undo(slot_of(change), change); },
-                           [this](std::span<Change> changes) { note_committed(changes); }});
+  using enum Overwritten::Part;
+  const auto undo_of = [this](Overwritten::Part part) {
+    return [this, part](Change& change) { undo(part, change, std::move(change.old), slot_of(change)); };
   };
-  cell_replaced_ =
-      journal.enrol_for_entities([this](Change& change) { slot_of(change) = std::move(change.old); });
-  replaced_ = enrol([](Value& slot, Change& change) { slot = std::move(change.old); });
-  extended_ = enrol([](Value& slot, Change& change) { truncate(slot, change.index); });
-  element_replaced_ = enrol([](Value& slot, Change& change) {
-    slot.is_list() ? slot.own_list().exchange(change.index, std::move(change.old))
-                   : slot.own_map().exchange(change.index, std::move(change.old));
-  });
+  const auto commit = [this](std::span<Change> changes) { note_committed(changes); };
+  cell_replaced_ = journal.enrol_for_entities(undo_of(whole));
+  replaced_ = journal.enrol({undo_of(whole), commit});
+  extended_ = journal.enrol({undo_of(size), commit});
+  element_replaced_ = journal.enrol({undo_of(element), commit});
+}
+
+void State::undo(Overwritten::Part part, const Change& change, Value old, Value& slot) {
+  if (part == Overwritten::Part::size) return truncate(slot, change.index);
+  if (part == Overwritten::Part::whole) return void(slot = std::move(old));
+  slot.is_list() ? slot.own_list().exchange(change.index, std::move(old))
+                 : slot.own_map().exchange(change.index, std::move(old));
+}
+
+State::Overwritten State::overwritten_by(const Change& change) const {
+  using enum Overwritten::Part;
+  const Journal::Kind kind = Journal::kind_of(change);
+  Overwritten found{kind == cell_replaced_ || kind == replaced_ ? whole
+                    : kind == extended_                         ? size
+                    : kind == element_replaced_                 ? element
+                                                                : none};
+  if (found.part == none) return found;
+  if (change.detail() == 0) {
+    found.tuple = static_cast<const StoredTuple*>(change.subject);
+    found.function = found.tuple->function;
+    found.now = &found.tuple->value;
+  } else {
+    found.function = &table_.by_id(change.detail());
+    if (change.entity().is_alive())
+      found.now = Columns::find(*found.function->dispatchers[1], change.entity());
+  }
+  if (found.now != nullptr && !found.now->is_set()) found.now = nullptr;
+  return found;
 }
 
 Value& State::slot_of(const Change& change) {

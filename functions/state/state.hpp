@@ -66,6 +66,19 @@ class State {
   // transaction whose failure throws the world away, since it may journal nothing.
   void put_back(Dispatcher& dispatcher, Args arguments, Value value);
 
+  // What a change in the journal overwrote, if it was a stored value. `old` is the whole of it; or `index` is
+  // its size; or they are an element and its place.
+  struct Overwritten {
+    enum class Part : std::uint8_t { none, whole, size, element };
+
+    Part part = Part::none;
+    const Function* function = nullptr;
+    const StoredTuple* tuple = nullptr;  // null for `f(e)`, where e is the change's entity
+    const Value* now = nullptr;          // null if it is unset
+  };
+  [[nodiscard]] Overwritten overwritten_by(const Change& change) const;
+  static void undo(Overwritten::Part part, const Change& change, Value old, Value& slot);
+
   Columns columns;
   Tuples tuples;
   Quota quota;

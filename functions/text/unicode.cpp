@@ -95,6 +95,17 @@ std::size_t offset_of_code_point(std::string_view text, std::size_t index) {
   return text.size();
 }
 
+std::string cut_to(std::size_t length, std::string_view text) {
+  const std::size_t cut = offset_of_code_point(text, length);
+  return std::string(text.substr(0, cut)).append(cut < text.size() ? "…" : "");
+}
+
+std::string on_one_line(std::string_view text) {
+  std::string line(text);
+  std::ranges::replace(line, '\n', ' ');
+  return sanitize(line);
+}
+
 std::size_t display_width(std::string_view text) {
   std::size_t width = 0;
   while (!text.empty()) {

@@ -31,6 +31,12 @@ void append_code_point(std::string& text, char32_t point);
 // The byte offset of the code point at `index`, or the size of the text if there are fewer.
 [[nodiscard]] std::size_t offset_of_code_point(std::string_view text, std::size_t index);
 
+// At most that many code points, and "…" if there were more.
+[[nodiscard]] std::string cut_to(std::size_t length, std::string_view text);
+
+// Sanitized, with a space for each line end.
+[[nodiscard]] std::string on_one_line(std::string_view text);
+
 // Terminal columns: two for CJK and emoji, none for combining marks and styles.
 [[nodiscard]] std::size_t display_width(std::string_view text);
 

@@ -122,6 +122,13 @@ class Map : public Nested {
   std::vector<std::uint32_t> buckets_;  // a position plus one, or zero; empty while the map is small
 };
 
+// Of a list, or among a map's values; null if it has none there.
+[[nodiscard]] inline const Value* element_of(const Value& container, std::size_t place) {
+  if (container.is_list()) return place < container.as_list().size() ? &container.as_list()[place] : nullptr;
+  return container.is_map() && place < container.as_map().size() ? &container.as_map().entry(place).value
+                                                                 : nullptr;
+}
+
 inline const std::string& Value::as_string() const { return as_text().bytes(); }
 
 inline std::uint64_t Value::weight() const {

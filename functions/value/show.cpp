@@ -124,9 +124,7 @@ std::string to_source(const Value& value, const std::function<std::string(const 
 
 std::string brief(const Value& value) {
   constexpr std::size_t most_bytes_a_point = 4;
-  const std::string source = SourceWriter({}, {}, (brief_length + 2) * most_bytes_a_point).finish(value);
-  const std::size_t cut = offset_of_code_point(source, brief_length);
-  return cut == source.size() ? source : source.substr(0, cut) + "…";
+  return cut_to(brief_length, SourceWriter({}, {}, (brief_length + 2) * most_bytes_a_point).finish(value));
 }
 
 std::string_view kind_name(const Value& value) {

@@ -1,5 +1,5 @@
-// The accounts in a store's records, for a load that runs with no server behind it. Changes to them go
-// nowhere.
+// The accounts in a store's records, for a load that runs with no server behind it. Changes to them are only
+// listed.
 #pragma once
 
 #include "server/accounts/accounts.hpp"
@@ -17,13 +17,14 @@ class SavedAccounts final : private Ledger {
     records_.each([&](const Row& row) { all.emplace(row.name, *row.value); });
     return all;
   }
-  void put(const std::string& /*key*/, std::string /*value*/) override {}
-  void erase(const std::string& /*key*/) override {}
+  void put(const std::string& key, std::string value) override { changes.put(key, value); }
+  void erase(const std::string& key) override { changes.erase(key); }
   Ticket ticket() override { return 0; }
 
   const Rows& records_;
 
  public:
+  Rows changes;
   Accounts accounts{*this};
 };
 

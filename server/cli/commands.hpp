@@ -22,7 +22,11 @@ int run_check(const std::filesystem::path& world);
 int run_check_state(const std::filesystem::path& world, const std::filesystem::path& state);
 int run_console(const std::filesystem::path& world, std::uint64_t seed);
 int run_live_console(const std::filesystem::path& state);
-int run_export(const std::filesystem::path& world, const std::filesystem::path& state, bool only_built);
+int run_stored_console(const std::filesystem::path& world, const std::filesystem::path& state,
+                       const std::string& at, std::uint64_t seed);
+int run_export(const std::filesystem::path& world, const std::filesystem::path& state, const std::string& at,
+               bool only_built);
+int run_rewind(const std::filesystem::path& world, const std::filesystem::path& state, const std::string& to);
 int run_play(const std::filesystem::path& world, std::uint64_t seed);
 int run_test(const std::filesystem::path& world, TestOptions options, std::uint64_t seed);
 int run_fmt(const std::vector<std::filesystem::path>& paths, bool only_checks);

@@ -1,7 +1,8 @@
 #include "functions/text/style.hpp"
 #include "functions/text/unicode.hpp"
 #include "server/cli/commands.hpp"
-#include "server/cli/private_world.hpp"
+#include "server/cli/stored_world.hpp"
+#include "server/console/history_requests.hpp"
 #include "server/console/interruption.hpp"
 #include "server/console/line_reader.hpp"
 #include "server/console/remote_console.hpp"
@@ -42,6 +43,35 @@ int run_console(const std::filesystem::path& world, std::uint64_t seed) {
   Console console(loaded.world);
   return converse(console, fmt::format("A private copy of {}: nothing here is saved.", world.string()),
                   loaded.shows_traces, loaded.has_reported, &loaded.world.runtime.budget);
+}
+
+int run_stored_console(const std::filesystem::path& world, const std::filesystem::path& state,
+                       const std::string& at, std::uint64_t seed) {
+  const StoredOptions options{.world = world, .state = state, .at = at, .output = stdout};
+  StoredWorld stored(options);
+  stored.bring_players_online();
+  fmt::print(stderr, "{}", stored.restored.plan);
+  World& copy = *stored.restored.world;
+  copy.runtime.budget.limits = Limits::none();
+  copy.runtime.random.seed(seed);
+  Console console(copy);
+  console.add_command({history_usage, history_help, [&](std::string_view text) {
+                         const history::Legend legend(copy, *stored.restored.saver);
+                         history::Query query = read_history_query(text, console.entries(), legend);
+                         const std::uint64_t last = stored.past
+                                                        ? stored.past->last.number
+                                                        : ClockFact::of(stored.present()).history.last;
+                         query.until.number = std::min(query.until.number, last);
+                         std::string lines;
+                         look_at_store(options.store(), [&](Database& store) {
+                           lines = history::Listing(store, query).lines(legend);
+                         });
+                         return lines;
+                       }});
+  const std::string banner =
+      fmt::format("A private copy of {} as {}: nothing here is saved.", world.string(),
+                  stored.past ? "it was after " + stored.past->moment() : "it is saved");
+  return converse(console, banner, stored.shows_traces, stored.has_reported, &copy.runtime.budget);
 }
 
 int run_live_console(const std::filesystem::path& state) {

@@ -38,8 +38,8 @@ std::filesystem::path default_state_folder(const std::filesystem::path& world) {
   std::filesystem::path folder = states / title_of(world);
   const std::filesystem::path former = states / weakly_canonical(world).stem();
   if (exists(folder) || !exists(former / store_file_name)) return folder;
-  read_store(former / store_file_name, [&](const Image& saved) {
-    if (const std::optional<Home> home = Home::of(saved);
+  look_at_store(former / store_file_name, [&](Database& store) {
+    if (const std::optional<Home> home = Home::of(store.read());
         home && home->is_still_elsewhere_than({world, former}))
       return;
     refuse(

@@ -16,12 +16,12 @@ int run_check(const std::filesystem::path& world) {
 }
 
 int run_check_state(const std::filesystem::path& world, const std::filesystem::path& state) {
-  with_stored_world(world, state, false, [&](const Restored& restored, const Accounts&) {
-    fmt::print(stderr, "{}", restored.warnings);
-    fmt::print("{}{} loads on the state in {}{}\n", restored.plan, world.string(), state.string(),
-               restored.plan.empty() ? ", and changes nothing that is saved"
-                                     : ", as above; nothing has been changed yet");
-  });
+  const StoredWorld stored({world, state});
+  const Restored& restored = stored.restored;
+  fmt::print(stderr, "{}", restored.warnings);
+  fmt::print("{}{} loads on the state in {}{}\n", restored.plan, world.string(), state.string(),
+             restored.plan.empty() ? ", and changes nothing that is saved"
+                                   : ", as above; nothing has been changed yet");
   return 0;
 }
 

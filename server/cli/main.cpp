@@ -49,6 +49,10 @@ class CommandLine {
   CLI::Option& state_option(CLI::App& app, const std::string& purpose) {
     return *app.add_option("--state", state_, purpose)->type_name("DIR");
   }
+  CLI::Option& when_option(CLI::App& app, const std::string& name, const std::string& purpose) {
+    return *app.add_option(name, when_, purpose + ": a change's number, an age such as 2h, or a time")
+                ->type_name("WHEN");
+  }
   void seed_option(CLI::App& app) {
     app.add_option("--seed", seed_, "Where the random numbers start")->capture_default_str()->type_name("N");
   }
@@ -74,6 +78,13 @@ class CommandLine {
           ->type_name("N")
           ->check(CLI::Range(std::int64_t{0}, most).description(""));
     };
+    serve
+        .add_option("--history", serve_.history,
+                    "How far back it goes, by age and size; `exact` thins nothing; or `off`")
+        ->capture_default_str()
+        ->type_name("AGE,SIZE");
+    number("--backups", serve_.backups, "How many daily backups are kept; 0 makes none")
+        ->capture_default_str();
     number("--port", server.port, "For telnet; 0 picks a free port", UINT16_MAX)->capture_default_str();
     number("--web-port", server.web_port, "For browsers; off unless given", UINT16_MAX);
     CLI::Option* tls_port =
@@ -138,10 +149,15 @@ class CommandLine {
 
     CLI::App& console =
         command(app_, "console", "The admin console, on a private copy of a world or on a running one",
-                "echo 'all(room)' | ilk console myworld\n  ilk console --state state/myworld",
-                [this] { return state_.empty() ? run_console(world_, seed_) : run_live_console(state_); });
-    world_option(console).excludes(
-        &state_option(console, "Join the server that is running on this state folder"));
+                "echo 'all(room)' | ilk console myworld\n  ilk console --state state/myworld", [this] {
+                  if (world_.empty()) return run_live_console(state_);
+                  return state_.empty() && when_.empty() ? run_console(world_, seed_)
+                                                         : run_stored_console(world_, state_, when_, seed_);
+                });
+    CLI::Option& copied = world_option(console);
+    state_option(console,
+                 "Join the server that is running on this folder; with WORLD, copy what it has saved");
+    when_option(console, "--at", "Copy it as it was").needs(&copied);
     console.parse_complete_callback([this] {
       if (world_.empty() && state_.empty()) throw CLI::RequiredError("WORLD or --state");
     });
@@ -150,11 +166,20 @@ class CommandLine {
     CLI::App& exporter =
         command(app_, "export", "Print a world as it stands, running or not, as JSON that loads again",
                 "ilk export myworld --state state/myworld > copy.json",
-                [this] { return run_export(world_, state_, exports_built_); });
+                [this] { return run_export(world_, state_, when_, exports_built_); });
     world_option(exporter).required();
     state_option(exporter, "Where the game is saved; by default state/NAME, here");
     exporter.add_flag("--built", exports_built_,
                       "Print only what builders and the console made, as a .ilk file for the world");
+    when_option(exporter, "--at", "Print it as it was");
+
+    CLI::App& rewind =
+        command(app_, "rewind", "Take a stopped world back to an earlier moment, after a backup",
+                "ilk rewind myworld --state state/myworld --to 8h",
+                [this] { return run_rewind(world_, state_, when_); });
+    world_option(rewind).required();
+    state_option(rewind, "Where the game is saved; by default state/NAME, here");
+    when_option(rewind, "--to", "The moment").required();
 
     CLI::App& graph = command(app_, "graph", "Draw the hierarchy, or the rooms, for Graphviz",
                               "ilk graph --map myworld | dot -Tsvg > map.svg",
@@ -197,6 +222,7 @@ class CommandLine {
   ServeOptions serve_;
   std::filesystem::path world_;
   std::filesystem::path state_;
+  std::string when_;
   std::filesystem::path foreign_world_;
   TestOptions test_;
   std::vector<std::filesystem::path> formatted_;

@@ -11,6 +11,7 @@
 #include "server/log.hpp"
 #include "server/net/event_loop.hpp"
 #include "server/server.hpp"
+#include "world/history/written.hpp"
 #include "world/load/load_error.hpp"
 
 namespace ilk {
@@ -36,7 +37,7 @@ int rehearse(const ServeOptions& options, const std::function<void(World&)>& pre
   const ServerOptions& server = options.server;
   if (!server.tls_cert.empty()) static_cast<void>(Certificate(server.tls_cert, server.tls_key));
   if (server.web_port) static_cast<void>(Site(server.web_folder, {}));
-  with_stored_world(options.world, options.state, false, [](Restored&, const Accounts&) {}, prepare);
+  const StoredWorld loaded({.world = options.world, .state = options.state, .prepare = prepare});
   return 0;
 }
 
@@ -56,8 +57,9 @@ int serve(ServeOptions options, Handover* handover) {
     world.runtime.state.quota.limits = options.quotas;
     world.runtime.random.seed(std::random_device()());
   };
+  const history::Retention retention = history::read_retention(options.history);
   if (handover == nullptr) return rehearse(options, prepare);
-  StoreLedger ledger(loop, options.state);
+  StoreLedger ledger(loop, options.state, retention);
   LiveWorld live(loop, log, title_of(options.world));
   Reloader reloader(live, ledger, log,
                     {.files = {options.world, data_folder()},
@@ -74,6 +76,7 @@ int serve(ServeOptions options, Handover* handover) {
   const bool is_upgrade = handover->parcel() != nullptr;
   if (is_upgrade) upgrader.take_over(*handover, socket);
   if (options.watches_files) admin.watch_files();
+  admin.back_up_daily(options.backups);
   reloader.see_off_those_cut_off();
   server.sessions().roster().remove_stale_guests();
   inherit_accounts(options.world, server.sessions().accounts(), log);
@@ -85,7 +88,7 @@ int serve(ServeOptions options, Handover* handover) {
   std::fflush(stdout);
   std::clearerr(stdout);  // the log says the same, so no one need be reading
   server.run();
-  ledger.save_now();
+  ledger.save_now(Database::Fold::now);
   return 0;
 }
 

@@ -10,6 +10,8 @@ struct ServeOptions {
   std::filesystem::path world;  // the bundled one if empty
   std::filesystem::path state;  // the default one if empty
   bool watches_files = false;
+  std::string history = "7d,1GB";
+  std::size_t backups = 7;
   std::int64_t steps = Limits().steps;
   Quotas quotas;
   ServerOptions server;

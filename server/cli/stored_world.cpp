@@ -1,47 +1,59 @@
 #include "server/cli/stored_world.hpp"
 
-#include "server/accounts/saved_accounts.hpp"
 #include "server/cli/folders.hpp"
-#include "server/cli/private_world.hpp"
-#include "world/store/database.hpp"
+#include "world/history/written.hpp"
 #include "world/store/state_folder.hpp"
 
 namespace ilk {
-namespace {
 
-class StoredHost final : public PrivateHost {
- public:
-  explicit StoredHost(Accounts& accounts) : PrivateHost(stderr), accounts_(accounts) {}
+std::filesystem::path StoredOptions::store() const {
+  const std::filesystem::path folder = state.empty() ? default_state_folder(world) : state;
+  if (!exists(folder / store_file_name))
+    refuse("nothing is saved in {}; give the folder that the server was given as --state", folder.string());
+  return folder / store_file_name;
+}
 
-  std::string_view role(std::uint64_t player) override { return accounts_.role_of(player); }
-  std::optional<std::uint64_t> character(std::string_view name) override {
-    const Account* account = accounts_.find(name);
-    return account != nullptr ? account->character : std::nullopt;
-  }
-
- private:
-  Accounts& accounts_;
-};
-
-}  // namespace
-
-void with_stored_world(const std::filesystem::path& world, const std::filesystem::path& state,
-                       bool keeps_built, const std::function<void(Restored&, const Accounts&)>& use,
-                       const std::function<void(World&)>& prepare) {
-  const RestoreOptions options{.files = {world, data_folder()},
-                               .state = state.empty() ? default_state_folder(world) : state,
-                               .needs_own_state = state.empty(),
-                               .keeps_built = keeps_built,
-                               .prepare = prepare};
-  if (!exists(options.state / store_file_name))
-    refuse("nothing is saved in {}; give the folder that the server was given as --state",
-           options.state.string());
-  read_store(options.state / store_file_name, [&](const Image& image) {
-    SavedAccounts saved(image.records);
-    StoredHost host(saved.accounts);
-    Restored restored = restore_world(host, image, options);
-    use(restored, saved.accounts);
+StoredWorld::StoredWorld(const StoredOptions& options) : PrivateHost(options.output) {
+  const std::filesystem::path store = options.store();
+  const std::optional<history::When> when =
+      options.at.empty() ? std::nullopt : std::optional(history::read_when(options.at, history::time_now()));
+  look_at_store(store, [&](Database& database) {
+    when ? void(past.emplace(database, *when)) : void(present_ = database.read());
   });
+  saved.emplace(present().records);
+  const RestoreOptions restoring{.files = {options.world, data_folder()},
+                                 .state = store.parent_path(),
+                                 .needs_own_state = options.state.empty(),
+                                 .keeps_built = options.keeps_built,
+                                 .lets_go = past.has_value(),
+                                 .prepare = options.prepare};
+  try {
+    if (past) rewritten = past->draft.changes();
+    restored = past ? restore_world(*this, merged(present(), rewritten), restoring)
+                    : restore_world(*this, present(), restoring);
+  } catch (const Damage& damage) {
+    refuse_damaged(store, damage.what());
+  }
+  // The accounts are today's, and know nothing of the guests of the past.
+  for (const std::uint64_t number : restored.connected) {
+    if (past && saved->accounts.role_of(number).empty()) saved->accounts.add_guest(number);
+  }
+}
+
+void StoredWorld::bring_players_online() {
+  for (const std::uint64_t number : restored.connected) {
+    if (Entity* player = restored.world->runtime.entities.find(number)) restored.world->players.add(*player);
+  }
+}
+
+std::optional<std::uint64_t> StoredWorld::character(std::string_view name) {
+  const Account* account = saved->accounts.find(name);
+  return account != nullptr ? account->character : std::nullopt;
+}
+
+std::string StoredWorld::name_of(std::uint64_t player) {
+  const Account* account = saved->accounts.owner_of(player);
+  return account != nullptr ? account->name : "";
 }
 
 }  // namespace ilk

@@ -8,14 +8,6 @@
 #include "server/words.hpp"
 
 namespace ilk {
-namespace {
-
-std::string on_one_line(std::string text) {
-  std::ranges::replace(text, '\n', ' ');
-  return sanitize(text);
-}
-
-}  // namespace
 
 Console::Console(World& world) {
   rebind(world);
@@ -62,7 +54,8 @@ Console::Console(World& world) {
 
 void Console::rebind(World& world) {
   world_ = &world;
-  entries_ = std::make_unique<EntryRunner>(world);
+  const std::unique_ptr<EntryRunner> earlier = std::exchange(entries_, std::make_unique<EntryRunner>(world));
+  if (earlier) entries_->take_variables_from(*earlier);
 }
 
 // `kick ann` is a command, but `kick(x)` and `kick == f` are about a world's own verb.
@@ -84,24 +77,25 @@ bool Console::is_unfinished(std::string_view entry) {
   return !command->run && entries_->is_unfinished(entry);
 }
 
+Console::Reply Console::reply_of(const std::function<std::string()>& command) try {
+  std::string output = command();
+  while (output.ends_with('\n')) output.pop_back();
+  return {std::move(output)};
+} catch (const Error& error) {
+  return {{}, on_one_line(error.what()), error.trace, false};
+}
+
 Console::Reply Console::run(std::string_view entry) {
   entry = trim(entry);
   if (const Command* command = command_for(entry)) {
-    try {
-      take_first_word(entry);
-      if (!command->run) return trace(entry);
-      std::string output = command->run(entry);
-      while (output.ends_with('\n')) output.pop_back();
-      return {std::move(output)};
-    } catch (const Error& error) {
-      return {{}, on_one_line(error.what()), error.trace, false};
-    }
+    take_first_word(entry);
+    return command->run ? reply_of([&] { return command->run(entry); }) : trace(entry);
   }
   return run_entry(entry);
 }
 
 Console::Reply Console::trace(std::string_view entry) {
-  if (entry.empty()) refuse("write `trace` and an entry, as in `trace len(all(entity))`");
+  if (entry.empty()) return {{}, "write `trace` and an entry, as in `trace len(all(entity))`", {}, false};
   CallTree tree(world_->runtime);
   Reply reply = run_entry(entry);
   reply.output.insert(0, tree.finish());

@@ -24,13 +24,18 @@ class Console {
 
   explicit Console(World& world);
 
-  // After a reload. Variables do not survive it.
+  // After a reload, while the old world is still there.
   void rebind(World& world);
+
+  [[nodiscard]] EntryRunner& entries() { return *entries_; }
 
   void add_command(Command command) { commands_.push_back(std::move(command)); }
 
   [[nodiscard]] bool is_unfinished(std::string_view entry);
   Reply run(std::string_view entry);
+
+  // What a command gives, or the Error that it throws.
+  [[nodiscard]] static Reply reply_of(const std::function<std::string()>& command);
 
   // The atoms, functions, variables and commands that start so, in order.
   [[nodiscard]] std::vector<std::string> completions(std::string_view prefix);

@@ -20,6 +20,12 @@ Error refusal_of(const LoadError& refused) {
   return error;
 }
 
+std::string text_of(const Console::Reply& reply) {
+  if (reply.error.empty()) return reply.output;
+  return fmt::format("{}{}error: {}\n{}", reply.output, reply.output.empty() ? "" : "\n", reply.error,
+                     reply.trace);
+}
+
 }  // namespace
 
 Admin::Admin(EventLoop& loop, Log& log, LiveWorld& live, StoreLedger& ledger, Reloader& reloader,
@@ -30,8 +36,9 @@ Admin::Admin(EventLoop& loop, Log& log, LiveWorld& live, StoreLedger& ledger, Re
       ledger_(ledger),
       reloader_(reloader),
       server_(server),
-      in_game_(open_console()),
-      backups_(loop, log, ledger) {
+      historian_(log, live, ledger, reloader, errands_,
+                 {[this] { return author(); }, [this] { return put_off(); }}),
+      in_game_(open_console()) {
   live.on_admin_entry = [this](std::string_view entry) { return run_in_game(entry); };
   live.host().on_report = [this](const ErrorReport& error) {
     errors_.add(error);
@@ -86,12 +93,10 @@ std::shared_ptr<Console> Admin::open_console() {
                         [this](std::string_view rest) { return profile(rest); }});
   console->add_command(
       {"backup FILE", "Copies the store, accounts and all, to a new file.", [this](std::string_view file) {
-         if (file.size() > 1 && file.starts_with('"') && file.ends_with('"'))
-           file = file.substr(1, file.size() - 2);
-         if (file.empty()) refuse("`backup` needs the name of a new file, as in: backup monday.db");
-         backup_asked_for_ = file;
+         back_up(file);
          return "";
        }});
+  historian_.add_commands(*console);
   for (const ModerationCommand& command : moderation_commands()) {
     console->add_command(
         {std::string(command.usage), std::string(command.summary),
@@ -108,10 +113,9 @@ void Admin::add_command(const Console::Command& command) {
   }
 }
 
-Console::Reply Admin::run_now(Console& console, std::string_view entry) {
+Console::Reply Admin::run_now(const std::function<Console::Reply()>& entry) {
   Console::Reply reply;
-  std::string printed =
-      live_.host().catch_prints([&] { live_.on_time([&] { reply = console.run(entry); }); });
+  std::string printed = live_.host().catch_prints([&] { live_.on_time([&] { reply = entry(); }); });
   if (reply.output.empty() && printed.ends_with('\n')) printed.pop_back();
   reply.output.insert(0, printed);
   return reply;
@@ -120,40 +124,69 @@ Console::Reply Admin::run_now(Console& console, std::string_view entry) {
 void Admin::run(Console& console, std::string_view entry, const std::filesystem::path& folder,
                 Answer answer) {
   answer_ = std::move(answer);
-  Console::Reply reply = run_now(console, entry);
-  if (!answer_) return;
+  folder_ = folder;
+  Console::Reply reply = run_now([&] { return console.run(entry); });
+  if (answer_) answer_when_durable(std::move(reply), take_answer());
+}
+
+void Admin::answer_when_durable(Console::Reply reply, Answer answer) {
   ++unanswered_;
-  std::filesystem::path backup = std::exchange(backup_asked_for_, {});
-  if (!backup.empty()) {
-    backup = folder / backup;
-    reply.output = fmt::format("Backed up to {}.", backup.string());
-  }
-  const auto finish = [this, reply = std::move(reply), answer = take_answer()](const std::string& error) {
+  const auto finish = [this, reply = std::move(reply), answer = std::move(answer)](const std::string& error) {
     --unanswered_;
     answer(error.empty() ? reply : Console::Reply{.error = error});
   };
-  if (!backup.empty()) return backups_.make(backup, finish);
   server_.sessions().login().after_reset([this, finish](const std::string& error) {
     error.empty() ? ledger_.when_durable(server_.sessions().settle(), finish) : finish(error);
   });
 }
 
 Game::Administered Admin::run_in_game(std::string_view entry) {
-  const Console::Reply reply = run_now(*in_game_, entry);
-  if (!backup_asked_for_.empty()) {
-    backups_.make(std::exchange(backup_asked_for_, {}), [](const std::string&) {});
-    return {"The copy is being made. The server's log will say how it went.", true};
+  folder_.clear();
+  is_put_off_ = false;
+  in_game_->entries().actor = server_.sessions().author()->character.value_or(0);
+  const Console::Reply reply = run_now([&] { return in_game_->run(entry); });
+  return {text_of(reply), reply.was_understood, is_put_off_};
+}
+
+// In the game, the admin's next lines wait for the answer.
+Finish Admin::put_off() {
+  is_put_off_ = true;
+  Answer answer = take_answer();
+  if (!answer) {
+    Sessions& sessions = server_.sessions();
+    answer = [&sessions, admin = sessions.roster().find(*sessions.author()->character)->weak_from_this()](
+                 const Console::Reply& reply) {
+      if (const auto session = admin.lock()) {
+        session->say(std::string(trim(text_of(reply))));
+        session->resume();
+        sessions.settle();
+      }
+    };
   }
-  if (reply.error.empty()) return {reply.output, true};
-  return {fmt::format("{}{}error: {}\n{}", reply.output, reply.output.empty() ? "" : "\n", reply.error,
-                      reply.trace),
-          reply.was_understood};
+  return [this, answer = std::move(answer)](const std::function<std::string()>& rest) {
+    answer_when_durable(run_now([&] { return Console::reply_of(rest); }), answer);
+  };
+}
+
+std::string Admin::author() const {
+  const Session* admin = server_.sessions().author();
+  return admin != nullptr ? admin->name : "console";
+}
+
+void Admin::back_up(std::string_view file) {
+  if (file.size() > 1 && file.starts_with('"') && file.ends_with('"')) file = file.substr(1, file.size() - 2);
+  if (file.empty()) refuse("`backup` needs the name of a new file, as in: backup monday.db");
+  const std::filesystem::path path = folder_ / file;
+  backups_.make(path, [path, finish = put_off()](const std::string& error) {
+    finish(
+        [&] { return error.empty() ? fmt::format("Backed up to {}.", path.string()) : throw Error(error); });
+  });
 }
 
 std::string Admin::reload(bool is_asked_for) {
   std::string remarks;
   try {
-    remarks = reloader_.reload(is_asked_for);
+    remarks = reloader_.reload(is_asked_for ? author() : "server", is_asked_for);
   } catch (const LoadError& refused) {
     log_.write(fmt::format("reload refused:\n{}", refused.what()));
     throw refusal_of(refused);

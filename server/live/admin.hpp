@@ -6,6 +6,7 @@
 
 #include "server/console/console.hpp"
 #include "server/live/backups.hpp"
+#include "server/live/historian.hpp"
 #include "server/live/profiler.hpp"
 #include "server/live/recent_errors.hpp"
 #include "server/live/reloader.hpp"
@@ -31,14 +32,20 @@ class Admin {
   void add_command(const Console::Command& command);
   // For a command that takes time: its entry is answered by this alone. In the game there is none.
   [[nodiscard]] Answer take_answer() { return std::exchange(answer_, nullptr); }
-  // Whether an entry awaits the disk, or a backup is being made.
-  [[nodiscard]] bool is_busy() const { return unanswered_ > 0 || backups_.is_busy(); }
+  // Whether an entry awaits the disk, or another thread is reading the store.
+  [[nodiscard]] bool is_busy() const { return unanswered_ > 0 || errands_.is_busy(); }
+
+  void back_up_daily(std::size_t count) { backups_.make_daily(count); }
 
   // Reloads whenever the files are saved.
   void watch_files();
 
  private:
-  Console::Reply run_now(Console& console, std::string_view entry);
+  Console::Reply run_now(const std::function<Console::Reply()>& entry);
+  void answer_when_durable(Console::Reply reply, Answer answer);
+  Finish put_off();
+  [[nodiscard]] std::string author() const;
+  void back_up(std::string_view file);
   Game::Administered run_in_game(std::string_view entry);
   void add_metrics();
   std::string reload(bool is_asked_for);
@@ -53,15 +60,20 @@ class Admin {
   Server& server_;
   std::list<std::weak_ptr<Console>> consoles_;
   std::vector<Console::Command> added_commands_;
-  Answer answer_;  // of the entry that is running
+  // Of the entry that is running.
+  Answer answer_;
+  std::filesystem::path folder_;
+  bool is_put_off_ = false;
+
   std::size_t unanswered_ = 0;
+  Errands errands_{loop_, ledger_};
+  Backups backups_{loop_, log_, ledger_, errands_};
+  Historian historian_;
   std::shared_ptr<Console> in_game_;
   Profiler profiler_;
   RecentErrors errors_;
   std::uint64_t error_count_ = 0;
   std::deque<std::pair<TimePoint, std::uint64_t>> command_counts_;  // one a second, for the last few
-  std::filesystem::path backup_asked_for_;                          // by the entry that has just run
-  Backups backups_;
 };
 
 }  // namespace ilk

@@ -1,41 +1,64 @@
 #include "server/live/backups.hpp"
 
+#include <fnmatch.h>
+
 #include "server/log.hpp"
 #include "server/net/event_loop.hpp"
+#include "world/history/written.hpp"
 
 namespace ilk {
 namespace {
 
-// Gives the cause of a failure, or nothing.
-std::string copy_store(const std::filesystem::path& folder, const std::filesystem::path& copy) try {
-  Database(folder / store_file_name, Database::Access::read).copy_to(copy);
-  return {};
-} catch (const std::filesystem::filesystem_error& failure) {
-  return fmt::format("{}: {}", failure.path1().string(), failure.code().message());
-} catch (const std::exception& failure) {
-  return failure.what();
+// Players come first after a start. A backup that failed is tried again at the next look.
+constexpr std::chrono::seconds first_look{2};
+constexpr std::chrono::minutes time_between_looks{30};
+
+constexpr std::size_t length_of_date = 10;
+
+// Whatever else is in the folder is the owner's.
+void delete_old_dailies(const std::filesystem::path& newest, std::size_t count) {
+  std::set<std::filesystem::path> others;
+  for (const std::filesystem::path& file : std::filesystem::directory_iterator(newest.parent_path())) {
+    if (fnmatch("daily-[0-9]*-[0-9][0-9].db.partial*", file.filename().c_str(), 0) == 0) remove(file);
+    if (fnmatch("daily-[0-9]*-[0-9][0-9].db", file.filename().c_str(), 0) == 0 && file != newest)
+      others.insert(file);
+  }
+  while (others.size() >= count) remove(others.extract(others.begin()).value());
 }
 
 }  // namespace
 
-void Backups::make(const std::filesystem::path& file, const Then& then) {
-  const bool was_busy = std::exchange(is_busy_, true);
-  const auto finish = [this, file, then, was_busy](const std::string& error) {
-    is_busy_ = was_busy;
-    log_.write(error.empty() ? "backed up to " + file.string() : "error: no backup: " + error);
-    then(error);
+void Backups::tell_log(const std::filesystem::path& file, const std::string& error) {
+  log_.write(error.empty() ? "backed up to " + file.string() : "error: no backup: " + error);
+}
+
+void Backups::make(const std::filesystem::path& file, Errands::Then then) {
+  if (std::exchange(is_busy_, true))
+    return loop_.post([then] { then("another backup is still being made"); });
+  errands_.run([file](Database& store) { store.copy_to(file); },
+               [this, file, then = std::move(then)](const std::string& error) {
+                 is_busy_ = false;
+                 tell_log(file, error);
+                 then(error);
+               });
+}
+
+void Backups::make_daily(std::size_t count) {
+  if (count == 0) return;
+  loop_.after(first_look, [this, count] { make_todays(count); });
+  loop_.every(time_between_looks, [this, count] { make_todays(count); });
+}
+
+// The history would make each up to a gigabyte larger, and all would hold much the same.
+void Backups::make_todays(std::size_t count) {
+  const std::string today = history::text_of(history::time_now()).substr(0, length_of_date);
+  const std::filesystem::path file = backups_beside(ledger_.file()) / fmt::format("daily-{}.db", today);
+  if (std::error_code unreadable; exists(file, unreadable)) return;
+  const auto copy = [file, count](Database& store) {
+    store.copy_to(file, Database::History::left_out);
+    delete_old_dailies(file, count);
   };
-  if (was_busy) return finish("another backup is still being made");
-  ledger_.when_durable(ledger_.ticket_for_all(), [this, file, finish](const std::string& unsaved) {
-    if (!unsaved.empty()) return finish(unsaved);
-    try {
-      copier_ = std::jthread([this, file, finish] {
-        loop_.post([finish, error = copy_store(ledger_.folder(), file)] { finish(error); });
-      });
-    } catch (const std::system_error& failure) {
-      finish("cannot start a thread: " + failure.code().message());
-    }
-  });
+  errands_.run(copy, [this, file](const std::string& error) { tell_log(file, error); });
 }
 
 }  // namespace ilk

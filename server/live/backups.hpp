@@ -1,10 +1,7 @@
-// Copies of the store, one at a time. Each is read from the file, on a thread and a connection of its own, so
-// neither play nor saving waits for it.
+// Copies of the store: those that an admin asks for, one at a time, and one a day in `backups/`.
 #pragma once
 
-#include <thread>
-
-#include "server/live/store_ledger.hpp"
+#include "server/live/errands.hpp"
 
 namespace ilk {
 
@@ -12,21 +9,25 @@ class Log;
 
 class Backups {
  public:
-  using Then = std::function<void(const std::string& error)>;
-
-  Backups(EventLoop& loop, Log& log, StoreLedger& ledger) : loop_(loop), log_(log), ledger_(ledger) {}
+  Backups(EventLoop& loop, Log& log, StoreLedger& ledger, Errands& errands)
+      : loop_(loop), log_(log), ledger_(ledger), errands_(errands) {}
 
   // The copy holds all that has happened so far. `then` is told why there is none, or nothing once it is
   // whole.
-  void make(const std::filesystem::path& file, const Then& then);
-  [[nodiscard]] bool is_busy() const { return is_busy_; }
+  void make(const std::filesystem::path& file, Errands::Then then);
+
+  // From now on, and keeps that many.
+  void make_daily(std::size_t count);
 
  private:
+  void make_todays(std::size_t count);
+  void tell_log(const std::filesystem::path& file, const std::string& error);
+
   EventLoop& loop_;
   Log& log_;
   StoreLedger& ledger_;
+  Errands& errands_;
   bool is_busy_ = false;
-  std::jthread copier_;
 };
 
 }  // namespace ilk

@@ -16,10 +16,11 @@ Reloader::Reloader(LiveWorld& live, StoreLedger& ledger, Log& log, RestoreOption
     SavedAccounts known(saved.records);
     live_.host().lend(&known.accounts);
     const Finally take_back([this] { live_.host().lend(nullptr); });
-    if (handover == nullptr) return void(take_over(make_world(saved, options_)));
+    if (handover == nullptr) return void(take_over(make_world(saved, options_), saved, {"server", "start"}));
     RestoreOptions upgrading = options_;
     upgrading.take_over = [handover](World& world) { unpack_players(*handover, world); };
-    first_plan_ = take_over(make_world(with_transients(saved, *handover), upgrading));
+    first_plan_ =
+        take_over(make_world(with_transients(saved, *handover), upgrading), saved, {"server", "upgrade"});
   });
 }
 
@@ -33,20 +34,43 @@ void Reloader::see_off_those_cut_off() {
   }
 }
 
-std::string Reloader::reload(bool is_asked_for) {
-  read_ = stamps();
+Image Reloader::snapshot() {
   live_.world().clock.scheduler.finish_systems();
+  return ledger_.snapshot();
+}
+
+RestoreOptions Reloader::reloading() const {
   RestoreOptions options = options_;
   options.running = &live_.world();
+  return options;
+}
+
+std::string Reloader::rewrite(history::Load load, const std::function<void(history::Draft&)>& change) {
+  if (stamps() != loaded_) refuse("the world's files have changed since they were loaded, so `reload` first");
+  const Image saved = snapshot();
+  history::Draft draft(saved);
+  change(draft);
+  load.rewritten = draft.changes();
+  load.is_of_files = false;
+  Restored made = make_world(merged(saved, load.rewritten), reloading());
+  std::string remarks = take_over(std::move(made), saved, std::move(load));
+  live_.world().players.release_messages();
+  return remarks;
+}
+
+std::string Reloader::reload(const std::string& author, bool is_asked_for) {
+  read_ = stamps();
+  RestoreOptions options = reloading();
   options.is_asked_for = is_asked_for;
-  Restored made = make_world(ledger_.snapshot(), options);
+  const Image saved = snapshot();
+  Restored made = make_world(saved, options);
   if (!made.world) {
     log_.write(fmt::format(
         "the files have a new `migrate` or `retire`, and wait for `reload` in the console. The plan:\n{}",
         made.plan));
     return made.plan;
   }
-  std::string remarks = take_over(std::move(made));
+  std::string remarks = take_over(std::move(made), saved, {author, "reload"});
   live_.world().players.release_messages();
   log_.write("reloaded");
   return remarks;
@@ -59,16 +83,17 @@ Restored Reloader::make_world(const Image& saved, const RestoreOptions& options)
   throw LoadError("error: there is not enough memory to load the world\n");
 }
 
-std::string Reloader::take_over(Restored made) {
-  if (!made.world->admits_players()) {
+std::string Reloader::take_over(Restored made, const Image& saved, history::Load load) {
+  if (load.is_of_files && !made.world->admits_players()) {
     made.plan += "warning: no one can play, for the world does not define `new_player`; `use stock` does\n";
   }
   if (!made.plan.empty()) log_.write(made.plan);
+  ledger_.adopt(made, saved, std::move(load));
   if (on_swap) on_swap(*made.world);
-  ledger_.adopt(std::move(made.saver));
   live_.adopt(std::move(made.world));
   cut_off_ = std::move(made.connected);
   if (std::exchange(paths_, made.paths) != made.paths) read_ = stamps();
+  loaded_ = read_;
   return std::move(made.plan);
 }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "server/live/store_ledger.hpp"
-#include "world/load/restore.hpp"
+#include "world/history/draft.hpp"
 
 namespace ilk {
 
@@ -25,7 +25,10 @@ class Reloader {
 
   // Gives lines that say what became of saved things, or throws a LoadError. If no one has asked for it, a
   // new `migrate` or `retire` is not applied, and the log has the plan.
-  std::string reload(bool is_asked_for);
+  std::string reload(const std::string& author, bool is_asked_for);
+
+  // The same with no new files, and with a draft of the world that `change` has rewritten.
+  std::string rewrite(history::Load load, const std::function<void(history::Draft&)>& change);
 
   // Whether the files have changed since they were read, and have then stayed the same between two calls.
   [[nodiscard]] bool have_files_settled();
@@ -36,7 +39,9 @@ class Reloader {
 
  private:
   [[nodiscard]] Restored make_world(const Image& saved, const RestoreOptions& options);
-  std::string take_over(Restored made);
+  [[nodiscard]] Image snapshot();
+  [[nodiscard]] RestoreOptions reloading() const;
+  std::string take_over(Restored made, const Image& saved, history::Load load);
 
   LiveWorld& live_;
   StoreLedger& ledger_;
@@ -45,7 +50,8 @@ class Reloader {
   std::vector<std::uint64_t> cut_off_;
   std::vector<std::filesystem::path> paths_;
   std::string first_plan_;
-  Stamps read_;
+  Stamps read_;    // by the last try
+  Stamps loaded_;  // by the last that succeeded
   Stamps last_seen_;
 };
 

@@ -84,6 +84,13 @@ std::optional<std::uint64_t> SessionHost::character(std::string_view name) {
   return guest != nullptr ? guest->character : std::nullopt;
 }
 
+std::string SessionHost::name_of(std::uint64_t player) {
+  if (const Account* account = accounts_ != nullptr ? accounts_->owner_of(player) : nullptr)
+    return account->name;
+  const Session* guest = session_of(player);
+  return guest != nullptr ? guest->name : "";
+}
+
 Session* SessionHost::session_of(std::uint64_t player) const {
   return sessions_ != nullptr ? sessions_->roster().find(player) : nullptr;
 }

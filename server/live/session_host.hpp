@@ -35,6 +35,7 @@ class SessionHost final : public Host {
   [[nodiscard]] std::string_view role(std::uint64_t player) override;
   [[nodiscard]] ClientInfo client(std::uint64_t player) override;
   [[nodiscard]] std::optional<std::uint64_t> character(std::string_view name) override;
+  [[nodiscard]] std::string name_of(std::uint64_t player) override;
 
   // Gives what the world prints during `work`, which would otherwise go to the log.
   std::string catch_prints(const std::function<void()>& work);

@@ -14,11 +14,13 @@ constexpr std::chrono::milliseconds bare_clock_wait = clock_changes_wait * 3 / 2
 
 }  // namespace
 
-StoreLedger::StoreLedger(EventLoop& loop, const std::filesystem::path& folder)
+StoreLedger::StoreLedger(EventLoop& loop, const std::filesystem::path& folder,
+                         const history::Retention& retention)
     : loop_(loop),
       folder_(folder),
-      database_(folder_.path() / store_file_name, Database::Access::write),
+      database_(file(), Database::Access::write),
       writer_(database_, [this] { loop_.post([this] { written(); }); }) {
+  database_.retention = retention;
   // A limit on the size of files is then an error like a full disk, and is told of like one.
   std::signal(SIGXFSZ, SIG_IGN);
   loop.every(clock_changes_wait, [this] {
@@ -37,8 +39,9 @@ void StoreLedger::read(const std::function<void(const Image&)>& use) {
   }
 }
 
-void StoreLedger::adopt(std::unique_ptr<Saver> saver) {
-  saver_ = std::move(saver);
+void StoreLedger::adopt(Restored& made, const Image& saved, history::Load load) {
+  recorder_ = std::make_unique<history::Recorder>(made, saved, std::move(load), retention());
+  saver_ = std::move(made.saver);
   changes_seen_ = saver_->change_count();
   has_new_records_ = true;  // whoever asked for a reload waits for the rows that it made
   want_save();
@@ -96,8 +99,7 @@ void StoreLedger::step() {
 
 void StoreLedger::written() {
   if (const std::string error = writer_.finish(); !error.empty()) {
-    on_failure(error);
-    error_ = error;
+    fail(error);
   } else {
     last_lag_ = std::chrono::steady_clock::now() - *writing_since_;
     worst_lag_ = std::max(worst_lag_, last_lag_);
@@ -110,10 +112,25 @@ void StoreLedger::written() {
   post_step();
 }
 
-void StoreLedger::save_now() {
-  if (const std::string error = writer_.finish(); !error.empty()) throw std::runtime_error(error);
+void StoreLedger::fail(const std::string& error) {
+  if (error_.empty()) on_failure(error);
+  error_ = error;
+}
+
+bool StoreLedger::save_or_fail() {
+  try {
+    save_now();
+  } catch (const std::exception& failure) {
+    fail(failure.what());
+  }
+  return error_.empty();
+}
+
+void StoreLedger::save_now(Database::Fold fold) {
+  if (const std::string error = error_.empty() ? writer_.finish() : error_; !error.empty())
+    throw std::runtime_error(error);
   saver_->gather(batch_);
-  database_.write(std::exchange(batch_, {}));
+  database_.write(std::exchange(batch_, {}), fold);
 }
 
 }  // namespace ilk

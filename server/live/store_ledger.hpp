@@ -6,7 +6,7 @@
 
 #include "server/accounts/ledger.hpp"
 #include "server/limits.hpp"
-#include "world/store/saver.hpp"
+#include "world/history/recorder.hpp"
 #include "world/store/state_folder.hpp"
 #include "world/store/writer.hpp"
 
@@ -17,15 +17,19 @@ class EventLoop;
 class StoreLedger final : public Ledger {
  public:
   // Takes the folder for this process, or throws with the cause.
-  StoreLedger(EventLoop& loop, const std::filesystem::path& folder);
+  StoreLedger(EventLoop& loop, const std::filesystem::path& folder, const history::Retention& retention);
 
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_.path(); }
+  [[nodiscard]] std::filesystem::path file() const { return folder() / store_file_name; }
+  [[nodiscard]] const history::Retention& retention() const { return *database_.retention; }
 
   // Shows `use` all that is saved. Once, at the start.
   void read(const std::function<void(const Image&)>& use);
 
-  // Saves this world from now on: the one from `read`, or one from a snapshot of the last.
-  void adopt(std::unique_ptr<Saver> saver);
+  // Saves this world from now on, and takes its Saver. `saved` is from `read`, or a snapshot of the last
+  // world.
+  void adopt(Restored& made, const Image& saved, history::Load load);
+  [[nodiscard]] Saver& saver() { return *saver_; }
   [[nodiscard]] Image snapshot() { return saver_->snapshot(batch_); }
 
   std::map<std::string, std::string> records() override { return std::exchange(records_, {}); }
@@ -44,8 +48,10 @@ class StoreLedger final : public Ledger {
   // `then` is told why the ticket will never be durable, or nothing once it is.
   void when_durable(Ticket ticket, std::function<void(const std::string& error)> then);
 
-  // Waits for the disk, and throws if it fails. For before the loop runs, and after.
-  void save_now();
+  // Waits for the disk, and throws if it fails. Play waits too.
+  void save_now(Database::Fold fold = Database::Fold::when_due);
+  // The same, but a failure goes to `on_failure`, and it gives false.
+  [[nodiscard]] bool save_or_fail();
 
   // From asking for a save to its being on the disk: the last, and the worst since this was last called.
   [[nodiscard]] std::pair<Duration, Duration> take_lag() {
@@ -63,12 +69,14 @@ class StoreLedger final : public Ledger {
   void post_step();
   void step();
   void written();
+  void fail(const std::string& error);
 
   EventLoop& loop_;
   StateFolder folder_;
   Database database_;
   Writer writer_;
   std::unique_ptr<Saver> saver_;
+  std::unique_ptr<history::Recorder> recorder_;
   std::map<std::string, std::string> records_;
 
   Image batch_;

@@ -52,6 +52,7 @@ class Game {
   struct Administered {
     std::string printed;
     bool was_understood = false;  // as a command, or as code that began to run
+    bool is_put_off = false;      // the game will answer later, and resume the session
   };
   // Runs an admin's console entry.
   virtual Administered administer(std::string_view entry) = 0;

@@ -191,6 +191,7 @@ void Sessions::administer(Session& session, std::string_view entry) {
   printed.erase(printed.find_last_not_of('\n') + 1);
   session.errand = {};
   session.suspend();
+  if (done.is_put_off) return;
   login_.after_reset(
       [weak = session.weak_from_this(), printed = std::move(printed)](const std::string& error) {
         const auto admin = weak.lock();

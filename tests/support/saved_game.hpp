@@ -4,7 +4,8 @@
 #include "functions/value/show.hpp"
 #include "support/test_world.hpp"
 #include "world/export/export.hpp"
-#include "world/load/restore.hpp"
+#include "world/history/recorder.hpp"
+#include "world/history/rewriting.hpp"
 #include "world/store/database.hpp"
 
 namespace ilk::testing {
@@ -37,7 +38,8 @@ class SavedGame {
   void start() {
     database_.reset();
     database_.emplace(file(), Database::Access::write);
-    live = restore_world(host, database_->read(), options());
+    const Image saved = database_->read();
+    adopt(restore_world(host, saved, options()), saved, {"server", "start"});
     batch_ = {};
   }
   void restart() {
@@ -48,11 +50,52 @@ class SavedGame {
     RestoreOptions reloading = options();
     reloading.running = live.world.get();
     reloading.is_asked_for = is_asked_for;
-    Restored made = restore_world(host, live.saver->snapshot(batch_), reloading);
+    const Image saved = live.saver->snapshot(batch_);
+    Restored made = restore_world(host, saved, reloading);
     if (!made.world) throw LoadError("waits:\n" + made.plan);
-    live = std::move(made);
-    world().players.release_messages();
+    adopt(std::move(made), saved, {"console", "reload"});
   }
+
+  // As `undo` and `restore` do. Gives what `change` gives, or "error: …".
+  template <class Rewrite>
+  std::string rewrite(Rewrite change, std::uint64_t undoes = 0) try {
+    save();
+    const Image saved = live.saver->snapshot(batch_);
+    history::Draft draft(saved);
+    std::string told = change(draft);
+    RestoreOptions reloading = options();
+    reloading.running = live.world.get();
+    const Image rewritten = draft.changes();
+    adopt(restore_world(host, merged(saved, rewritten), reloading), saved,
+          {"console", "rewrite", rewritten, false, undoes});
+    return told;
+  } catch (const std::runtime_error& refusal) {
+    return std::string("error: ") + refusal.what();
+  }
+
+  [[nodiscard]] std::uint64_t last_change() const { return live.saver->history.last; }
+
+  std::string undo(std::uint64_t number) {
+    return rewrite(
+        [&](history::Draft& present) { return undo_change(present, *database_, number, legend()); }, number);
+  }
+  std::string restore(std::uint64_t entity, std::uint64_t number) {
+    return rewrite([&](history::Draft& present) {
+      history::Past past(*database_, {number});
+      return restore_things(present, past, {&entity, 1}, legend());
+    });
+  }
+
+  // A copy as it was after that change, as `--at` makes it.
+  [[nodiscard]] Restored at(std::uint64_t number) {
+    save();
+    history::Past past(*database_, {number});
+    RestoreOptions looking_back = options();
+    looking_back.lets_go = true;
+    return restore_world(host, merged(past.present, past.draft.changes()), looking_back);
+  }
+
+  [[nodiscard]] history::Legend legend() const { return {world(), *live.saver}; }
 
   // Edits the world's file and reloads. Gives the plan, or the refusal.
   std::string edit(const std::string& ilk) {
@@ -67,13 +110,21 @@ class SavedGame {
 
   [[nodiscard]] std::string exported() const { return export_world(live, options().files); }
 
+  [[nodiscard]] RestoreOptions options() const {
+    return {{folder.path / "world", ILK_SOURCE_DIR "/data"}, folder.path};
+  }
+  [[nodiscard]] Database& database() { return *database_; }
+
   ScratchFolder folder;
   TestWorld host;
   Restored live;
+  history::Retention retention;  // from the next load on
 
  private:
-  [[nodiscard]] RestoreOptions options() const {
-    return {{folder.path / "world", ILK_SOURCE_DIR "/data"}, folder.path};
+  void adopt(Restored made, const Image& saved, history::Load load) {
+    recorder_ = std::make_unique<history::Recorder>(made, saved, std::move(load), retention);
+    live = std::move(made);
+    world().players.release_messages();
   }
 
   bool save_until(Saver::Deadline deadline) {
@@ -84,6 +135,7 @@ class SavedGame {
 
   std::optional<Database> database_;
   Image batch_;
+  std::unique_ptr<history::Recorder> recorder_;
 };
 
 // All the state of a world, and what each of these functions gives for each entity. It shares no code with

@@ -239,6 +239,7 @@ bool Turn::attempt_as_typed(const Form& form, std::vector<Value> arguments) {
 bool Turn::attempt(Atom& verb, std::vector<Value> arguments) {
   const std::array<Value, 4> call{actor_, place(), &verb, std::move(arguments)};
   runtime_.budget.admit(call.back());
+  runtime_.cause.add(verb);
   return runtime_.vm.try_call(commands_.attempt_, call).has_value();
 }
 

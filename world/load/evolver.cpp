@@ -36,7 +36,9 @@ void Evolver::act_on_names(Symbols& symbols, const Image& saved, const std::set<
   const bool is_from_before_them = done_.empty() && !saved.facts.find(clock_fact).empty();
   for (Lines& lines : lines_)
     lines.is_new = done_.try_emplace(symbols.name_of(lines.package)).second && !is_from_before_them;
-  if (std::ranges::all_of(lines_, [](const Lines& lines) { return lines.evolution.empty(); })) return;
+  if (also_retired.empty() &&
+      std::ranges::all_of(lines_, [](const Lines& lines) { return lines.evolution.empty(); }))
+    return;
   for (std::size_t symbol = 0; symbol < symbols.size(); ++symbol)
     symbols_by_name_.emplace(symbols[symbol].name, symbol);
 
@@ -68,6 +70,7 @@ void Evolver::act_on_names(Symbols& symbols, const Image& saved, const std::set<
         retire(symbols, lines.package, name, is_new, plan);
     }
   }
+  for (const std::string& name : also_retired) retire(symbols, runtime_.names.top(), {name}, true, plan);
 }
 
 bool Evolver::concerns(const Symbols& symbols, const Symbol& symbol, PackageId package) const {

@@ -35,6 +35,9 @@ class Evolver {
   void act_on_names(Symbols& symbols, const Image& saved, const std::set<std::string>& console_names,
                     Plan& plan);
 
+  // Before that: names to treat as a new `retire` of the world's would, in this load only.
+  std::span<const std::string> also_retired;
+
   // Instead, with no store: only lets migrations name what is retired.
   void stand_in_for_retired();
 

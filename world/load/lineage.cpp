@@ -31,8 +31,7 @@ void Lineage::compare() {
     has_new_links_ |= is_known && (!before || before.mapped() != 0);
     if (before && before.mapped() != 0) returns_.insert(before.mapped());
   }
-  ByteReader clock(load_.saved.facts.find(clock_fact));
-  const std::uint64_t next_number = is_known ? (clock.number(), clock.number()) : 0;
+  const std::uint64_t next_number = ClockFact::of(load_.saved).next_entity;
   for (const auto& [link, lost_at] : saved) put(link, lost_at != 0 ? lost_at : next_number);
 }
 

@@ -62,8 +62,8 @@ class Restorer {
         diagnostics_(diagnostics),
         options_(options) {}
 
-  // Restores all that is saved, and runs no code.
-  void make_plan() {
+  // Restores all that is saved, and runs no code. Gives the names that it needs and the files lack.
+  std::vector<std::string> restore_all() {
     link_files();
     load_.needs.find_taken_names();
     lineage_.emplace(load_);
@@ -81,7 +81,12 @@ class Restorer {
     in_one_transaction([this] { console_.link_definitions_for_copies(); });
     evolver_.with_retired_names([this] { evolver_.compile_migrations(diagnostics_); });
     refuse_mistakes();
+    return load_.needs.lacking_names();
+  }
+
+  void make_plan(bool lets_go = false) {
     load_.needs.report();
+    if (lets_go) load_.plan.let_stakes_go();
     load_.plan.refuse_if_at_stake();
     std::erase_if(files_.newborns,
                   [this](const Newborn& one) { return entities_.has_lived(one.entity.number()); });
@@ -99,7 +104,6 @@ class Restorer {
       return entities_.has_lived(one.number) && !entities_.is_retired(one);
     });
     begin(files_.newborns);
-    bool has_migrated = false;
     evolver_.with_retired_names([&] { has_migrated = evolver_.migrate(); });
     const auto is_in_use = [&](const auto& one) { return has_migrated || one.second.is_in_use; };
     if (std::ranges::any_of(evolver_.all_retired(), is_in_use))
@@ -125,12 +129,14 @@ class Restorer {
   [[nodiscard]] const Plan& plan() const { return load_.plan; }
   [[nodiscard]] const std::vector<std::uint64_t>& connected() const { return entities_.connected; }
 
+  bool has_migrated = false;
+
  private:
   static const Image& with_clock_taken_up(World& world, const Image& saved) {
-    if (ByteReader clock(saved.facts.find(clock_fact)); clock.has_more()) {
-      world.clock.restore(static_cast<WorldTime>(clock.number()));
-      world.runtime.entities.skip_numbers_below(clock.number());
-    }
+    const ClockFact clock = ClockFact::of(saved);
+    world.clock.restore(static_cast<WorldTime>(clock.now));
+    world.clock.timers.skip_ids_to(clock.last_timer);
+    world.runtime.entities.skip_numbers_below(clock.next_entity);
     return saved;
   }
 
@@ -232,6 +238,39 @@ class Restorer {
   std::optional<SavedValues> values_;
 };
 
+// Only a load can tell what must be let go, so that takes a second one.
+Restored restore_without(std::span<const std::string> let_go, Host& host, const Image& stored,
+                         const RestoreOptions& options) {
+  Restored result{std::make_unique<World>(host)};
+  World& world = *result.world;
+  if (options.prepare) options.prepare(world);
+  Diagnostics diagnostics;
+  Files files(world, options.files, diagnostics);
+  const bool is_first_start = stored.facts.find(clock_fact).empty();
+  const Image& saved = is_first_start && files.exported ? files.exported->image : stored;
+  result.saver = std::make_unique<Saver>(world, saved);
+  result.paths = files.program.paths;
+
+  Restorer restorer(world, *result.saver, saved, files, diagnostics, options);
+  files.evolver.also_retired = let_go;
+  const std::vector<std::string> lacking = restorer.restore_all();
+  if (options.lets_go && let_go.empty() && !lacking.empty())
+    return restore_without(lacking, host, stored, options);
+  restorer.make_plan(options.lets_go && lacking.empty());
+  if (!options.is_asked_for && restorer.plan().is_grave())
+    return {.paths = result.paths, .plan = restorer.plan().steps()};
+  result.saver->watch();
+  restorer.carry_out();
+  restorer.remember();
+  result.connected = restorer.connected();
+  result.plan = restorer.plan().steps();
+  result.new_names = files.evolver.new_names();
+  result.has_migrated = restorer.has_migrated;
+  result.warnings = diagnostics.warnings(world.runtime.sources);
+  world.runtime.sources.drop_kept();
+  return result;
+}
+
 }  // namespace
 
 Loaded load_world(World& world, const LoadOptions& options) {
@@ -243,6 +282,7 @@ Loaded load_world(World& world, const LoadOptions& options) {
     const RestoreOptions restoring{options, "."};
     try {
       Restorer restorer(world, unused, files.exported->image, files, diagnostics, restoring);
+      restorer.restore_all();
       restorer.make_plan();
       restorer.carry_out();
     } catch (const LoadError& refusal) {
@@ -264,28 +304,7 @@ Loaded load_world(World& world, const LoadOptions& options) {
 }
 
 Restored restore_world(Host& host, const Image& stored, const RestoreOptions& options) {
-  Restored result{std::make_unique<World>(host)};
-  World& world = *result.world;
-  if (options.prepare) options.prepare(world);
-  Diagnostics diagnostics;
-  Files files(world, options.files, diagnostics);
-  const bool is_first_start = stored.facts.find(clock_fact).empty();
-  const Image& saved = is_first_start && files.exported ? files.exported->image : stored;
-  result.saver = std::make_unique<Saver>(world, saved);
-  result.paths = files.program.paths;
-
-  Restorer restorer(world, *result.saver, saved, files, diagnostics, options);
-  restorer.make_plan();
-  if (!options.is_asked_for && restorer.plan().is_grave())
-    return {.paths = result.paths, .plan = restorer.plan().steps()};
-  result.saver->watch();
-  restorer.carry_out();
-  restorer.remember();
-  result.connected = restorer.connected();
-  result.plan = restorer.plan().steps();
-  result.warnings = diagnostics.warnings(world.runtime.sources);
-  world.runtime.sources.drop_kept();
-  return result;
+  return restore_without({}, host, stored, options);
 }
 
 }  // namespace ilk

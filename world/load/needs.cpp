@@ -60,6 +60,12 @@ std::string Needs::guess_new_name(const Lack& lack, std::span<const Atom* const>
   return !near.best().empty() ? near.best() : alike.size() == 1 ? alike.front()->name : "NEW_NAME";
 }
 
+std::vector<std::string> Needs::lacking_names() const {
+  std::vector<std::string> names(lacks_.size());
+  std::ranges::transform(lacks_, names.begin(), [](const Lack& lack) { return lack.atom->name; });
+  return names;
+}
+
 void Needs::report() {
   std::vector<const Atom*> new_atoms;
   for (const Atom& atom : runtime_.hierarchy.atoms()) {

@@ -28,6 +28,8 @@ class Needs {
   // For what the files lack, whatever its atom has become. `kinds` help to guess an entity's new name.
   void lack(Atom& atom, Atom::Role role, std::string subject, std::vector<Atom*> kinds = {});
 
+  [[nodiscard]] std::vector<std::string> lacking_names() const;
+
   // Puts them in the plan, each with the lines that would settle it.
   void report();
 

@@ -45,6 +45,11 @@ std::string Plan::text_of(const Lines& lines, std::string_view prefix) {
 
 std::string Plan::steps() const { return text_of(steps_, ""); }
 
+void Plan::let_stakes_go() {
+  for (const Line& line : std::exchange(stakes_, {}).in_order)
+    note("lets go, since " + line.what, line.subjects.text());
+}
+
 void Plan::refuse_if_at_stake() const {
   if (stakes_.in_order.empty()) return;
   throw LoadError(text_of(stakes_, "error: ") +

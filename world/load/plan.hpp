@@ -42,6 +42,7 @@ class Plan {
 
   // Throws a LoadError if anything is at stake.
   void refuse_if_at_stake() const;
+  void let_stakes_go();
 
  private:
   struct Line {

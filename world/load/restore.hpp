@@ -27,6 +27,9 @@ struct RestoreOptions {
   // file.
   bool keeps_built = false;
 
+  // For the past, which today's files may not hold: what is at stake is let go, and the plan lists it.
+  bool lets_go = false;
+
   // May set the world's limits and seed.
   std::function<void(World&)> prepare;
 };
@@ -38,6 +41,8 @@ struct Restored {
   std::vector<std::uint64_t> connected;      // when the image was made
   std::string plan;                          // lines that say what became of saved things
   std::string warnings;
+  NameMap new_names;  // that `rename` lines have given
+  bool has_migrated = false;
 };
 
 // Throws a LoadError, or Damage.

@@ -15,14 +15,6 @@ std::string first_line_of(std::string_view source) {
              : fmt::format("{} …", source.substr(0, source.find('\n')));
 }
 
-// The words that open a declaration are not names.
-std::size_t opening_length(const SavedDeclaration& declaration) {
-  const std::string_view source = declaration.source;
-  if (declaration.form <= ConsoleDeclaration::Form::function) return 0;
-  const bool is_named = declaration.form == ConsoleDeclaration::Form::atom || source.starts_with("extend");
-  return is_named ? source.find(' ') : source.find_first_of("<{");
-}
-
 void append(Module& whole, Module part) {
   std::ranges::move(part.atoms, std::back_inserter(whole.atoms));
   std::ranges::move(part.fields, std::back_inserter(whole.fields));
@@ -39,8 +31,7 @@ SavedConsole::SavedConsole(Restoration& load) : load_(load) {
 
 // The first: the one that it declares, extends or defines.
 std::string SavedConsole::name_in(const SavedDeclaration& declaration) {
-  const std::vector<std::string> names =
-      names_in(std::string_view(declaration.source).substr(opening_length(declaration)));
+  const std::vector<std::string> names = names_in(declaration.after_opening());
   if (names.empty()) throw Damage("a declaration has no name");
   return names.front();
 }
@@ -63,12 +54,7 @@ std::map<std::string, std::uint64_t> SavedConsole::entities() const {
 }
 
 void SavedConsole::follow_renames() {
-  for (Saved& saved : saved_) {
-    const std::size_t opening = opening_length(saved);
-    saved.source =
-        saved.source.substr(0, opening) +
-        with_names_replaced(std::string_view(saved.source).substr(opening), load_.evolver.new_names());
-  }
+  for (Saved& saved : saved_) saved.follow_renames(load_.evolver.new_names());
 }
 
 Module SavedConsole::parse(Saved& saved, Diagnostics& diagnostics) {

@@ -36,6 +36,12 @@ class ByteReader {
   explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
 
   [[nodiscard]] bool has_more() const { return !rest_.empty(); }
+  [[nodiscard]] std::string_view rest() const { return rest_; }
+
+  // What has been read since that was the rest.
+  [[nodiscard]] std::string_view since(std::string_view earlier) const {
+    return earlier.substr(0, earlier.size() - rest_.size());
+  }
 
   std::uint64_t number() {
     std::uint64_t number = 0;

@@ -3,29 +3,10 @@
 
 #include "world/store/rows.hpp"
 #include "world/store/saved_code.hpp"
+#include "world/store/tokens.hpp"
 #include "world/time/timers.hpp"
 
 namespace ilk {
-
-// The first byte of a value. A `declared` atom must still be declared when it is read; a `name` need not.
-enum class Mark : std::uint8_t {
-  nil,
-  no,
-  yes,
-  integer,
-  real,
-  text,
-  list,
-  map,
-  entity,
-  declared,
-  name,
-  closure
-};
-
-// Only formats 1 and 2 have this flag, and after the arguments the fingerprint of what the value covered.
-constexpr std::uint64_t covers_flag = 2;
-constexpr unsigned arity_shift = 2;
 
 class Encoder {
  public:
@@ -36,10 +17,13 @@ class Encoder {
   Heading heading(std::span<Atom* const> kinds, std::span<Atom* const> aspects);
 
   void put_value(std::string& out, const Value& value);
+  void put_head(std::string& out, const Atom& function, Args arguments, bool is_in_own_row);
   void put_stored(std::string& out, const Atom& function, Args arguments, const Value& value,
                   bool is_in_own_row);
   void put_tuple(Rows& rows, const Atom& function, Args arguments, const Value* value);  // null erases it
-  void put_timer(Rows& rows, std::uint64_t id, WorldTime due, const Atom& function, Args arguments);
+
+  // It lasts until the next call.
+  [[nodiscard]] std::string_view timer_row(WorldTime due, const Atom& function, Args arguments);
 
   [[nodiscard]] std::string tuple_key(const Atom& function, Args arguments);
 
@@ -94,8 +78,8 @@ class Decoder {
  private:
   Value value(ByteReader& in, std::uint32_t depth = 0);
   Value atom(std::uint64_t symbol, bool was_declared);
-  Value map(ByteReader& in, std::uint32_t depth);
-  std::vector<Value> values(ByteReader& in, std::uint32_t depth);
+  Value map(ByteReader& in, std::uint64_t size, std::uint32_t depth);
+  std::vector<Value> values(ByteReader& in, std::uint64_t count, std::uint32_t depth);
   void forget_mentions();
 
   Symbols& symbols_;

@@ -18,6 +18,61 @@ using Statement = Sqlite::Statement;
 
 constexpr std::int64_t application_id = 0x696C6B21;  // "ilk!"
 
+// A commit writes whole pages, and most batches are far smaller than SQLite's usual one.
+constexpr int page_bytes = 1024;
+
+// A fold of this much takes some milliseconds, and so does reading it.
+constexpr std::size_t most_recent_bytes = 1'000'000;
+constexpr std::size_t bytes_of_a_large_batch = most_recent_bytes / 4;
+// History is trimmed at each fold.
+constexpr std::chrono::seconds longest_between_folds = std::chrono::minutes(10);
+
+constexpr ImageTable recent_table{"recent", nullptr, true};
+
+std::vector<ImageTable> tables_of_rows() {
+  std::vector<ImageTable> tables(image_tables.begin(), image_tables.end());
+  tables.push_back(recent_table);
+  return tables;
+}
+
+std::size_t byte_count(const Image& batch) {
+  std::size_t count = batch.changes.byte_count();
+  for (const ImageTable& table : image_tables) count += (batch.*table.rows).byte_count();
+  return count;
+}
+
+void begin_store(Sqlite& sqlite) {
+  sqlite.run(fmt::format("PRAGMA page_size = {}; PRAGMA application_id = {}", page_bytes, application_id));
+}
+
+// Not WITHOUT ROWID: a search of such a table reads the whole of each long row that it passes.
+void create_tables(Sqlite& sqlite) {
+  sqlite.run(
+      fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, latest_format));
+  for (const ImageTable& table : tables_of_rows()) {
+    sqlite.run(fmt::format(
+        "CREATE TABLE IF NOT EXISTS {} (key {} PRIMARY KEY, value BLOB NOT NULL, checksum INTEGER NOT NULL)",
+        table.name, table.is_numbered ? "INTEGER" : "BLOB"));
+  }
+  sqlite.run(
+      "CREATE TABLE IF NOT EXISTS pieces (owner TEXT, key, place INTEGER, value BLOB NOT NULL, "
+      "PRIMARY KEY (owner, key, place))");
+  history::HistoryTable(sqlite).create();
+}
+
+void copy_without_history(const std::filesystem::path& store, const std::filesystem::path& empty) {
+  Sqlite copy(empty, Sqlite::Access::write);
+  copy.doing = "write a copy of";
+  begin_store(copy);
+  copy.attach(store);
+  copy.run("BEGIN");
+  create_tables(copy);
+  copy.run("INSERT INTO main.pieces SELECT * FROM other.pieces");
+  for (const ImageTable& table : tables_of_rows())
+    copy.run(fmt::format("INSERT INTO main.{0} SELECT * FROM other.{0}", table.name));
+  copy.run("COMMIT");
+}
+
 std::int64_t checksum_of(const Row& row) {
   auto sum = static_cast<std::uint32_t>(row.number ^ row.number >> 32U);
   for (const std::string_view part : {row.name, *row.value}) {
@@ -82,7 +137,8 @@ std::filesystem::path made_ready(const std::filesystem::path& file, Database::Ac
   }
   if (!exists(file)) {
     make_whole(file, [](const std::filesystem::path& partial) {
-      Sqlite(partial, Sqlite::Access::write).run(fmt::format("PRAGMA application_id = {}", application_id));
+      Sqlite made(partial, Sqlite::Access::write);
+      begin_store(made);
     });
   }
   return file;
@@ -112,18 +168,14 @@ void Database::read_format() {
   has_pieces_ = format_ >= format_with_pieces && sqlite_.ask("SELECT EXISTS (SELECT 1 FROM pieces)") != 0;
 }
 
-// Not WITHOUT ROWID: a search of such a table reads the whole of each long row that it passes.
-void Database::create_tables() {
-  format_ = latest_format;
-  sqlite_.run(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, format_));
-  for (const ImageTable& table : image_tables) {
-    sqlite_.run(fmt::format(
-        "CREATE TABLE IF NOT EXISTS {} (key {} PRIMARY KEY, value BLOB NOT NULL, checksum INTEGER NOT NULL)",
-        table.name, table.is_numbered ? "INTEGER" : "BLOB"));
+// History may be a hundred times the rest, and a world can start without it.
+void Database::check_structure() {
+  for (Statement tables(sqlite_, "SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'history'");
+       tables.step();) {
+    Statement verdict(sqlite_, "SELECT * FROM pragma_quick_check(CAST(? AS TEXT))");
+    if (verdict.bind(1, tables.bytes(0)).step() && verdict.bytes(0) != "ok")
+      refuse_damaged(verdict.bytes(0).substr(verdict.bytes(0).rfind('\n') + 1));
   }
-  sqlite_.run(
-      "CREATE TABLE IF NOT EXISTS pieces (owner TEXT, key, place INTEGER, value BLOB NOT NULL, "
-      "PRIMARY KEY (owner, key, place))");
 }
 
 void Database::clear_world() {
@@ -139,9 +191,7 @@ Image Database::read() {
   sqlite_.doing = "read";
   sqlite_.run("BEGIN");
   read_format();  // a server may have raised it since
-  if (Statement verdict(sqlite_, "PRAGMA quick_check(1)"); verdict.step() && verdict.bytes(0) != "ok") {
-    refuse_damaged(verdict.bytes(0).substr(verdict.bytes(0).rfind('\n') + 1));
-  }
+  check_structure();
   for (const ImageTable& table : image_tables) {
     const bool is_new = table.rows == &Image::declared || table.rows == &Image::definitions ||
                         table.rows == &Image::console || table.rows == &Image::code;
@@ -151,9 +201,40 @@ Image Database::read() {
     Rows amendments;
     read_table({"amendments", nullptr, false}, amendments);
     upgrade(image, amendments);
+  } else {
+    const Image recent = read_recent();
+    for (const ImageTable& table : image_tables) {
+      if (const Rows& rows = recent.*table.rows; rows.size() > 0)
+        image.*table.rows = merged(image.*table.rows, rows);
+    }
   }
   sqlite_.run("COMMIT");
   return image;
+}
+
+Image Database::read_recent() {
+  Rows batches;
+  read_table(recent_table, batches);
+  Image recent;
+  batches.each([&](const Row& row) {
+    ByteReader in(*row.value);
+    for (const ImageTable& table : image_tables) (recent.*table.rows).read(in);
+    recent.changes.read(in);
+  });
+  return recent;
+}
+
+void Database::search(const history::Search& search, const history::ChangeVisitor& visit) {
+  if (format_ < latest_format) return;
+  sqlite_.doing = "read";
+  sqlite_.run("BEGIN");
+  try {
+    if (history::search_rows(read_recent().changes, search, visit)) history_.search(search, visit);
+  } catch (...) {
+    sqlite_.run("ROLLBACK");
+    throw;
+  }
+  sqlite_.run("COMMIT");
 }
 
 void Database::read_table(const ImageTable& table, Rows& rows) {
@@ -187,29 +268,63 @@ void Database::append_pieces(const ImageTable& table, const Row& row, std::strin
 }
 
 void Database::start_writing() {
-  const std::filesystem::path& file = sqlite_.file();
   if (format_ != 0 && format_ < latest_format) {
-    const std::filesystem::path backup =
-        file.parent_path() / "backups" / fmt::format("format-{}.db", format_);
-    if (create_directory(backup.parent_path()))
-      permissions(backup.parent_path(), std::filesystem::perms::owner_all);
-    make_copy(backup);
+    make_copy(backups_beside(file()) / fmt::format("format-{}.db", format_), History::kept);
+    sqlite_.doing = "write to";
+    sqlite_.run(fmt::format("PRAGMA journal_mode = DELETE; PRAGMA page_size = {}; VACUUM", page_bytes));
   }
   sqlite_.run(
-      "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;"
-      "PRAGMA cache_size = -16384; PRAGMA journal_size_limit = 67108864");
+      "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = "
+      "FAST;"
+      "PRAGMA cache_size = -8192; PRAGMA wal_autocheckpoint = 4000; PRAGMA journal_size_limit = 67108864");
   sqlite_.fold_log_on_close();
 }
 
-void Database::write(const Image& batch) {
-  assert((format_ == 0 || format_ == latest_format || batch.replaces_world) && "two formats must never mix");
-  if (!std::exchange(has_written_, true)) start_writing();
-  sqlite_.doing = "write to";
+bool Database::is_fold_due(std::size_t bytes) const {
+  constexpr int folds_in_an_age = 10;
+  const std::chrono::seconds longest_wait =
+      retention && retention->is_on() ? std::min(longest_between_folds, retention->age / folds_in_an_age)
+                                      : longest_between_folds;
+  return !folded_at_ || has_more_to_trim_ || bytes > std::min(bytes_of_a_large_batch, piece_bytes_) ||
+         recent_bytes_ + bytes > most_recent_bytes ||
+         std::chrono::steady_clock::now() - *folded_at_ > longest_wait;
+}
+
+void Database::append_recent(const Image& batch) {
+  std::string value;
+  for (const ImageTable& table : image_tables) (batch.*table.rows).write(value);
+  batch.changes.write(value);
+  // Any number that rises will do.
+  const Row row{recent_bytes_ += value.size(), {}, value};
+  if (!append_) append_.emplace(sqlite_, "INSERT INTO recent VALUES (?, ?, ?)");
+  bind_key(*append_, recent_table, row).bind(2, value).bind(3, checksum_of(row)).step();
+}
+
+void Database::fold_in(const Image& batch) {
   sqlite_.run("BEGIN IMMEDIATE");
-  if (format_ != latest_format) create_tables();
-  if (batch.replaces_world) clear_world();
-  for (const ImageTable& table : image_tables) write_table(table, batch.*table.rows);
+  if (format_ != latest_format) create_tables(sqlite_);
+  format_ = latest_format;
+  Image all = read_recent();
+  sqlite_.run("DELETE FROM recent");
+  if (batch.replaces_world) {
+    all = {.records = std::move(all.records)};
+    clear_world();
+  }
+  append(all, batch);
+  for (const ImageTable& table : image_tables) write_table(table, all.*table.rows);
+  history_.append(all.changes);
+  has_more_to_trim_ = retention && history_.trim(*retention, history::time_now());
   sqlite_.run("COMMIT");
+  recent_bytes_ = 0;
+  folded_at_ = std::chrono::steady_clock::now();
+}
+
+void Database::write(const Image& batch, Fold fold) {
+  assert((format_ == 0 || format_ == latest_format || batch.replaces_world) && "two formats must never mix");
+  if (!folded_at_) start_writing();
+  sqlite_.doing = "write to";
+  fold == Fold::now || batch.replaces_world || is_fold_due(byte_count(batch)) ? fold_in(batch)
+                                                                              : append_recent(batch);
   if (!identities_.empty()) return;
   for (const auto& path : {sqlite_.file(), log_of(sqlite_.file())})
     identities_.emplace_back(path, identity_of(path));
@@ -230,17 +345,20 @@ void Database::write_table(const ImageTable& table, const Rows& rows) {
           table.name));
   Statement erase(sqlite_, fmt::format("DELETE FROM {} WHERE key = ?", table.name));
   std::optional<Statement> erase_pieces;
-  rows.each([&](const Row& row) {
+  for (const Row& row : latest_rows(rows)) {
     if (has_pieces_) {
       if (!erase_pieces)
         erase_pieces.emplace(sqlite_,
                              fmt::format("DELETE FROM pieces WHERE owner = '{}' AND key = ?", table.name));
       bind_key(*erase_pieces, table, row).step();
     }
-    if (!row.value) return void(bind_key(erase, table, row).step());
+    if (!row.value) {
+      bind_key(erase, table, row).step();
+      continue;
+    }
     bind_key(put, table, row).bind(2, row.value->substr(0, piece_bytes_)).bind(3, checksum_of(row)).step();
     if (row.value->size() > piece_bytes_) write_pieces(table, row);
-  });
+  }
 }
 
 void Database::write_pieces(const ImageTable& table, const Row& row) {
@@ -252,36 +370,48 @@ void Database::write_pieces(const ImageTable& table, const Row& row) {
   }
 }
 
-void Database::copy_to(const std::filesystem::path& copy) {
+void Database::copy_to(const std::filesystem::path& copy, History history) {
   if (exists(symlink_status(copy)))
     throw std::runtime_error(fmt::format("cannot create {}: File exists", copy.string()));
   if (weakly_canonical(copy).native().starts_with(weakly_canonical(sqlite_.file()).native() + '-'))
     throw std::runtime_error(
         fmt::format("cannot create {}: SQLite keeps such names for itself", copy.string()));
-  make_copy(copy);
+  make_copy(copy, history);
 }
 
-void Database::make_copy(const std::filesystem::path& copy) {
+void Database::make_copy(const std::filesystem::path& copy, History history) {
+  if (const std::filesystem::path folder = backups_beside(file());
+      copy.parent_path() == folder && create_directory(folder))
+    permissions(folder, std::filesystem::perms::owner_all);
   make_whole(copy, [&](const std::filesystem::path& partial) {
+    if (history == History::left_out) return copy_without_history(file(), partial);
     sqlite_.doing = fmt::format("write {} from", copy.string());
     Statement(sqlite_, "VACUUM INTO CAST(? AS TEXT)").bind(1, partial.native()).step();
   });
 }
 
-void read_store(const std::filesystem::path& file, const std::function<void(const Image&)>& use) try {
+std::filesystem::path backups_beside(const std::filesystem::path& store) {
+  return store.parent_path() / "backups";
+}
+
+void look_at_store(const std::filesystem::path& file, const std::function<void(Database&)>& read) try {
   // With no log, no server has it open. One that starts meanwhile makes a log, or by now has changed the
   // file.
   const auto is_quiet = [&, stamp = last_write_time(file)] {
-    return !exists(log_of(file)) && last_write_time(file) == stamp;
+    return !exists(log_of(file)) && !std::filesystem::exists(file.string() + "-journal") &&
+           last_write_time(file) == stamp;
   };
-  std::optional<Image> image;
-  try {
-    if (is_quiet()) image = Database(file, Database::Access::read_alone).read();
-  } catch (const std::runtime_error&) {
-    if (is_quiet()) throw;
+  if (is_quiet()) {
+    try {
+      Database alone(file, Database::Access::read_alone);
+      read(alone);
+      if (is_quiet()) return;
+    } catch (const std::runtime_error&) {
+      if (is_quiet()) throw;
+    }
   }
-  if (!image || !is_quiet()) image = Database(file, Database::Access::read).read();
-  use(*image);
+  Database shared(file, Database::Access::read);
+  read(shared);
 } catch (const Damage& damage) {
   refuse_damaged(file, damage.what());
 }

@@ -6,6 +6,12 @@
 //
 //   pieces    (its table's name, key, place in the value) -> the next bytes
 //
+// A small batch would dirty a page for each of its rows. So it is appended whole to one more table, which is
+// read as lying over the rest. Now and then that is folded: its rows go to their tables, each once, and its
+// changes to the history (see history_table.hpp).
+//
+//   recent    a number that rises -> a batch
+//
 // Each call throws a std::runtime_error that names the file and the cause. One thread at a time.
 #pragma once
 
@@ -13,8 +19,7 @@
 #include <vector>
 
 #include "world/store/descriptor.hpp"
-#include "world/store/image.hpp"
-#include "world/store/sqlite.hpp"
+#include "world/store/history_table.hpp"
 
 namespace ilk {
 
@@ -37,39 +42,58 @@ class Database {
 
   // Whole or not at all, and on the disk when it returns. An earlier format needs a batch that replaces the
   // world, and is first copied to `backups/` beside it.
-  void write(const Image& batch);
+  enum class Fold : std::uint8_t { when_due, now };
+  void write(const Image& batch, Fold fold = Fold::when_due);
+
+  // The latest first.
+  void search(const history::Search& search, const history::ChangeVisitor& visit);
+
+  // With none, no history is trimmed.
+  std::optional<history::Retention> retention;
 
   // Whether its path still leads to the file that is open. Writing to one that has been deleted seems to
   // work.
   [[nodiscard]] bool is_in_place() const;
 
   // To a file that does not exist yet, and will not until it is whole.
-  void copy_to(const std::filesystem::path& copy);
+  enum class History : std::uint8_t { kept, left_out };
+  void copy_to(const std::filesystem::path& copy, History history = History::kept);
 
   [[nodiscard]] const std::filesystem::path& file() const { return sqlite_.file(); }
   [[noreturn]] void refuse_damaged(std::string_view how) const { ilk::refuse_damaged(sqlite_.file(), how); }
 
  private:
   void read_format();
-  void create_tables();
+  void check_structure();
+  [[nodiscard]] bool is_fold_due(std::size_t bytes) const;
+  [[nodiscard]] Image read_recent();
+  void append_recent(const Image& batch);
+  void fold_in(const Image& batch);
   void start_writing();
   void clear_world();
-  void make_copy(const std::filesystem::path& copy);
+  void make_copy(const std::filesystem::path& copy, History history);
   void read_table(const ImageTable& table, Rows& rows);
   void append_pieces(const ImageTable& table, const Row& row, std::string& value);
   void write_table(const ImageTable& table, const Rows& rows);
   void write_pieces(const ImageTable& table, const Row& row);
 
   Sqlite sqlite_;
+  history::HistoryTable history_{sqlite_};
+  std::optional<Sqlite::Statement> append_;  // kept, since each command runs it
+  std::size_t recent_bytes_ = 0;
+  std::optional<std::chrono::steady_clock::time_point> folded_at_;
+  bool has_more_to_trim_ = false;
   std::size_t piece_bytes_;
   std::int64_t format_ = 0;  // while it has no tables
   bool has_pieces_ = false;
   std::vector<std::pair<std::filesystem::path, FileIdentity>> identities_;  // of the file and its log
-  bool has_written_ = false;
 };
 
-// Shows `use` all of a store, and leaves its folder as it was. Damage that `use` finds is refused as the
-// file's.
-void read_store(const std::filesystem::path& file, const std::function<void(const Image&)>& use);
+// The folder `backups/` beside a store. The first copy to it makes it.
+[[nodiscard]] std::filesystem::path backups_beside(const std::filesystem::path& store);
+
+// Lets `read` read a store, and leaves its folder as it was. If a server starts meanwhile, it is called
+// again.
+void look_at_store(const std::filesystem::path& file, const std::function<void(Database&)>& read);
 
 }  // namespace ilk

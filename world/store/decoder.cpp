@@ -50,46 +50,40 @@ Value Decoder::atom(std::uint64_t symbol, bool was_declared) {
 
 Value Decoder::value(ByteReader& in, std::uint32_t depth) {
   if (depth > 2 * max_value_depth) throw Damage("a value is nested too deeply");
-  const auto mark = static_cast<Mark>(in.number());
-  switch (mark) {
-    case Mark::nil: return {};
+  const SavedToken token = SavedToken::read(in);
+  switch (token.mark) {
+    case Mark::nil: break;
     case Mark::no: return false;
     case Mark::yes: return true;
-    case Mark::integer: {
-      const std::uint64_t bits = in.number();
-      return (bits & 1U) != 0 ? ~(bits >> 1U) : bits >> 1U;
-    }
-    case Mark::real: return std::bit_cast<double>(in.word());
-    case Mark::text: return in.text();
-    case Mark::entity: {
-      const std::uint64_t number = in.number();
-      if (const Entity* found = entity(number)) return found;
-      mentions.unknown_entities.push_back(number);
-      return Value::destroyed(number);
-    }
+    case Mark::integer: return token.number;
+    case Mark::real: return std::bit_cast<double>(token.number);
+    case Mark::text: return token.text;
+    case Mark::entity:
+      if (const Entity* found = entity(token.number)) return found;
+      mentions.unknown_entities.push_back(token.number);
+      return Value::destroyed(token.number);
     case Mark::declared:
-    case Mark::name: return atom(in.number(), mark == Mark::declared);
-    case Mark::list: return values(in, depth + 1);
+    case Mark::name: return atom(token.number, token.mark == Mark::declared);
+    case Mark::list: return values(in, token.held, depth + 1);
     case Mark::closure: {
-      const std::uint64_t code = in.number();
-      const Piece& piece = code_.piece(code, in.number());
-      std::vector<Value> held = values(in, depth + 1);
+      const Piece& piece = code_.piece(token.number, token.part);
+      std::vector<Value> held = values(in, token.held, depth + 1);
       return {piece, held};
     }
-    case Mark::map: return map(in, depth + 1);
+    case Mark::map: return map(in, token.held / 2, depth + 1);
   }
-  throw Damage("a value is of no known kind");
+  return {};
 }
 
-std::vector<Value> Decoder::values(ByteReader& in, std::uint32_t depth) {
+std::vector<Value> Decoder::values(ByteReader& in, std::uint64_t count, std::uint32_t depth) {
   std::vector<Value> items;
-  for (std::uint64_t left = in.number(); left > 0; --left) items.push_back(value(in, depth));
+  for (; count > 0; --count) items.push_back(value(in, depth));
   return items;
 }
 
-Value Decoder::map(ByteReader& in, std::uint32_t depth) {
+Value Decoder::map(ByteReader& in, std::uint64_t size, std::uint32_t depth) {
   Map map;
-  for (std::uint64_t left = in.number(); left > 0; --left) {
+  for (; size > 0; --size) {
     const Value key = value(in, depth);
     // A bare key needs no declaration, so one that code still uses has lost nothing with it.
     if (key.is_atom() && key.as_atom()->role == Atom::Role::key) mentions.atoms.back().was_declared = false;

@@ -33,22 +33,25 @@ void Encoder::put_tuple(Rows& rows, const Atom& function, Args arguments, const 
   rows.put(tuple_key(function, arguments), row_);
 }
 
-void Encoder::put_timer(Rows& rows, std::uint64_t id, WorldTime due, const Atom& function, Args arguments) {
+std::string_view Encoder::timer_row(WorldTime due, const Atom& function, Args arguments) {
   row_.clear();
   put_number(row_, due);
   put_number(row_, symbols_.of(function));
   put_number(row_, arguments.size());
   for (const Value& argument : arguments) put_value(row_, argument);
-  rows.put(id, row_);
+  return row_;
+}
+
+void Encoder::put_head(std::string& out, const Atom& function, Args arguments, bool is_in_own_row) {
+  put_number(out, symbols_.of(function));
+  put_number(out, arguments.size() << arity_shift);
+  if (is_in_own_row && arguments.size() == 1) return;
+  for (const Value& argument : arguments) put_value(out, argument);
 }
 
 void Encoder::put_stored(std::string& out, const Atom& function, Args arguments, const Value& value,
                          bool is_in_own_row) {
-  put_number(out, symbols_.of(function));
-  put_number(out, arguments.size() << arity_shift);
-  if (!is_in_own_row || arguments.size() != 1) {
-    for (const Value& argument : arguments) put_value(out, argument);
-  }
+  put_head(out, function, arguments, is_in_own_row);
   put_value(out, value);
 }
 

@@ -5,6 +5,7 @@
 #include <array>
 #include <map>
 #include <optional>
+#include <vector>
 
 #include "world/store/bytes.hpp"
 
@@ -14,6 +15,9 @@ struct Row {
   std::uint64_t number = 0;               // the key, in a numbered table
   std::string_view name;                  // and in any other
   std::optional<std::string_view> value;  // none erases the row
+
+  using Key = std::pair<std::uint64_t, std::string_view>;
+  [[nodiscard]] Key key() const { return {number, name}; }
 };
 
 // One table's rows share a string, so adding one allocates nothing.
@@ -31,7 +35,24 @@ class Rows {
     ++count_;
   }
 
+  void append(const Rows& later) {
+    bytes_ += later.bytes_;
+    count_ += later.count_;
+  }
+
   [[nodiscard]] std::size_t size() const { return count_; }
+  [[nodiscard]] std::size_t byte_count() const { return bytes_.size(); }
+
+  // As one value of the store. `read` adds to these rows.
+  void write(std::string& out) const {
+    put_number(out, count_);
+    if (count_ > 0) put_text(out, bytes_);
+  }
+  void read(ByteReader& in) {
+    const std::uint64_t count = in.number();
+    if (count > 0) bytes_ += in.text();
+    count_ += count;
+  }
 
   template <class Visit>
   void each(Visit visit) const {
@@ -68,6 +89,9 @@ struct Image {
   Rows facts;        // by name: one of each
   Rows records;      // the server's own, such as accounts
 
+  // Of a batch: what made it so, by number (see change.hpp). The store keeps these apart, as its history.
+  Rows changes;
+
   // The rest is never on the disk.
   Rows transients;              // as `tuples`, to carry through a reload
   bool replaces_world = false;  // of a batch: all but the records is written afresh
@@ -91,23 +115,16 @@ constexpr auto image_tables = std::to_array<ImageTable>({{"entities", &Image::en
                                                          {"facts", &Image::facts, false},
                                                          {"records", &Image::records, false}});
 
-inline void append(Image& image, const Image& later) {
-  image.replaces_world |= later.replaces_world;
-  for (const ImageTable& table : image_tables) {
-    (later.*table.rows).each([&](const Row& row) { (image.*table.rows).add(row); });
-  }
-}
+void append(Image& image, const Image& later);
+
+// The last row for each key, in the order of keys.
+[[nodiscard]] std::vector<Row> latest_rows(const Rows& rows);
+
+// A whole table, in order, as a batch leaves it.
+[[nodiscard]] Rows merged(const Rows& whole, const Rows& batch);
+[[nodiscard]] Image merged(const Image& whole, const Image& batch);
 
 // Adds to a batch what turns one whole table into another.
-inline void put_differences(Rows& batch, const Rows& before, const Rows& after) {
-  std::map<std::pair<std::uint64_t, std::string_view>, std::string_view> old;
-  before.each(
-      [&](const Row& row) { old.emplace_hint(old.end(), std::pair(row.number, row.name), *row.value); });
-  after.each([&](const Row& row) {
-    const auto was = old.extract({row.number, row.name});
-    if (!was || was.mapped() != *row.value) batch.add(row);
-  });
-  for (const auto& [key, value] : old) batch.add({key.first, key.second});
-}
+void put_differences(Rows& batch, const Rows& before, const Rows& after);
 
 }  // namespace ilk

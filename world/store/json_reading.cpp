@@ -245,8 +245,8 @@ class SectionReader : JsonForms, CodeNumbers {
                        arguments.as_list()[0].as_closure().piece().part != 0;
     if (function == nullptr || !arguments.is_list() || (!waits && arguments.as_list().size() > max_arity))
       refuse(R"(a timer needs "call", a function's name, and "arguments", a list of up to {})", max_arity);
-    encoder_.put_timer(image_.timers, image_.timers.size() + 1, due.value_or(waits ? never : 0), *function,
-                       arguments.as_list().items());
+    image_.timers.put(image_.timers.size() + 1, encoder_.timer_row(due.value_or(waits ? never : 0), *function,
+                                                                   arguments.as_list().items()));
   }
 
   Hierarchy hierarchy_;

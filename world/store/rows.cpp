@@ -14,6 +14,24 @@ std::array<bool, 3> read_flags(ByteReader& in) {
 
 }  // namespace
 
+ClockFact ClockFact::of(const Image& image) {
+  ClockFact fact;
+  ByteReader in(image.facts.find(clock_fact));
+  for (std::uint64_t* number : {&fact.now, &fact.next_entity, &fact.last_timer, &fact.history.last,
+                                &fact.history.last_gap, &fact.history.last_migration}) {
+    if (in.has_more()) *number = in.number();
+  }
+  return fact;
+}
+
+std::string ClockFact::row() const {
+  std::string out;
+  for (const std::uint64_t number :
+       {now, next_entity, last_timer, history.last, history.last_gap, history.last_migration})
+    put_number(out, number);
+  return out;
+}
+
 Heading Heading::read(ByteReader& in) {
   const auto [is_connected, has_declared_shape, has_declared_location] = read_flags(in);
   return {is_connected,         in.text(), in.text(), in.number(), in.number(), has_declared_shape,
@@ -22,10 +40,14 @@ Heading Heading::read(ByteReader& in) {
 
 void Heading::write(std::string& out) const {
   put_flags(out, is_connected, has_declared_shape, has_declared_location);
-  put_text(out, kinds);
-  put_text(out, aspects);
+  write_shape(out);
   put_number(out, location);
   put_number(out, arrival);
+}
+
+void Heading::write_shape(std::string& out) const {
+  put_text(out, kinds);
+  put_text(out, aspects);
 }
 
 EntityStart EntityStart::read(ByteReader& in) {
@@ -72,6 +94,17 @@ std::string SavedDeclaration::row() const {
   put_text(out, source);
   if (files_said != 0) put_word(out, files_said);
   return out;
+}
+
+std::string_view SavedDeclaration::after_opening() const {
+  if (form <= Form::function) return source;
+  const bool is_named = form == Form::atom || source.starts_with("extend");
+  return std::string_view(source).substr(is_named ? source.find(' ') : source.find_first_of("<{"));
+}
+
+void SavedDeclaration::follow_renames(const NameMap& new_names) {
+  const std::string_view rest = after_opening();
+  source = source.substr(0, source.size() - rest.size()) + with_names_replaced(rest, new_names);
 }
 
 DoneLines read_done_lines(std::string_view row) {

@@ -13,7 +13,7 @@
 //   definitions  for each: text of its pattern, fingerprint (see load/definition_history.hpp)
 //   console      form, the number of an entity that it declares, text of its source
 //
-//   facts        clock     now, the next entity's number
+//   facts        clock     the numbers of a ClockFact
 //                lineage   for each link: child, parent, and the next entity's number when it was lost, or 0
 //                done      for each package: text of its name, a count, texts of its lines
 //                home      texts of the world's path: absolute, and from the state folder
@@ -24,6 +24,7 @@
 #include <set>
 
 #include "functions/link/console_layer.hpp"
+#include "functions/syntax/names_in_code.hpp"
 #include "world/store/fingerprint.hpp"
 #include "world/store/image.hpp"
 
@@ -33,6 +34,24 @@ constexpr std::string_view clock_fact = "clock";
 constexpr std::string_view lineage_fact = "lineage";
 constexpr std::string_view done_fact = "done";
 constexpr std::string_view home_fact = "home";
+
+// How far the history has come, in the numbers of changes.
+struct HistoryMarks {
+  std::uint64_t last = 0;
+  std::uint64_t last_gap = 0;  // stands for what was not recorded, so nothing before it can be reached
+  std::uint64_t last_migration = 0;
+};
+
+// No number or id is ever used twice, so history can tell things apart by them.
+struct ClockFact {
+  std::uint64_t now = 0;
+  std::uint64_t next_entity = 1;
+  std::uint64_t last_timer = 0;  // an export or an earlier format has neither of these
+  HistoryMarks history;
+
+  [[nodiscard]] static ClockFact of(const Image& image);
+  [[nodiscard]] std::string row() const;
+};
 
 struct Heading {
   bool is_connected = false;
@@ -47,6 +66,7 @@ struct Heading {
 
   [[nodiscard]] static Heading read(ByteReader& in);
   void write(std::string& out) const;
+  void write_shape(std::string& out) const;  // just the kinds and aspects
 };
 
 // All of an entity's row that comes before its values.
@@ -77,6 +97,10 @@ struct SavedDeclaration : ConsoleDeclaration {
 
   [[nodiscard]] static SavedDeclaration read(std::string_view row);
   [[nodiscard]] std::string row() const;
+
+  // The words that open a declaration are not names.
+  [[nodiscard]] std::string_view after_opening() const;
+  void follow_renames(const NameMap& new_names);
 };
 
 // The `rename`, `migrate` and `retire` lines that have been seen, for each package that has ever been used.

@@ -48,33 +48,32 @@ const Piece& SavedCode::piece(std::uint64_t number, std::uint32_t part) {
   }
   if (!reviver_) reviver_.emplace(runtime_);
   known = &reviver_->piece(saved);
-  use(number, *known);
+  by_routine_.emplace(&routine_of(*known), number);
   return *known;
 }
 
 std::uint64_t SavedCode::number_of(const Piece& piece) {
   const Routine& routine = routine_of(piece);
   if (const auto known = by_routine_.find(&routine); known != by_routine_.end()) return known->second;
-  const std::uint64_t number = rows_.empty() ? 1 : rows_.rbegin()->first + 1;
-  rows_[number] = {symbols_.name_of(piece.package), runtime_.sources.file_and_line(routine.definition.at),
-                   routine.source};
-  for (const RoutinePart& part : routine.parts) pieces_[{number, part.part}] = &part;
-  use(number, piece);
-  return number;
-}
-
-void SavedCode::use(std::uint64_t number, const Piece& piece) {
-  by_routine_.emplace(&routine_of(piece), number);
-  if (used_.insert(number).second) unsaved_.push_back(number);
+  const CodeRow row{symbols_.name_of(piece.package), runtime_.sources.file_and_line(routine.definition.at),
+                    routine.source};
+  const auto same = std::ranges::find_if(rows_, [&](const auto& one) { return one.second == row; });
+  const std::uint64_t number = same != rows_.end() ? same->first
+                               : rows_.empty()     ? 1
+                                                   : rows_.rbegin()->first + 1;
+  rows_[number] = row;
+  for (const RoutinePart& part : routine.parts) pieces_.try_emplace({number, part.part}, &part);
+  return by_routine_[&routine] = number;
 }
 
 void SavedCode::put_all(Rows& rows) {
-  unsaved_.assign(used_.begin(), used_.end());
+  last_saved_ = 0;
   put_new(rows);
 }
 
 void SavedCode::put_new(Rows& rows) {
-  for (const std::uint64_t number : std::exchange(unsaved_, {})) rows.put(number, rows_.at(number).row());
+  for (auto one = rows_.upper_bound(last_saved_); one != rows_.end(); ++one)
+    rows.put(last_saved_ = one->first, one->second.row());
 }
 
 }  // namespace ilk

@@ -1,5 +1,5 @@
-// The code of saved closures: a row for each routine, however many values hold it. A row is kept for as long
-// as each load finds a value that does.
+// The code of saved closures: a row for each routine, however many values hold it. A row is kept for good,
+// since the history may still have such a value.
 #pragma once
 
 #include "functions/compiler/reviver.hpp"
@@ -15,6 +15,8 @@ struct CodeRow {
 
   [[nodiscard]] static CodeRow read(std::string_view row);
   [[nodiscard]] std::string row() const;
+
+  bool operator==(const CodeRow&) const = default;
 };
 
 // For an Encoder, which needs no more.
@@ -37,21 +39,18 @@ class SavedCode final : public CodeNumbers {
   std::uint64_t number_of(const Piece& piece) override;
   [[nodiscard]] const CodeRow& operator[](std::uint64_t number) const { return rows_.at(number); }
 
-  // `put_new` gives only those that have come into use since either was last called.
+  // `put_new` gives only those that have been added since either was last called.
   void put_all(Rows& rows);
   void put_new(Rows& rows);
 
  private:
-  void use(std::uint64_t number, const Piece& piece);
-
   Runtime& runtime_;
   const Symbols& symbols_;
   std::optional<Reviver> reviver_;
   std::map<std::uint64_t, CodeRow> rows_;
   std::map<std::pair<std::uint64_t, std::uint32_t>, const Piece*> pieces_;  // by row and part
   std::unordered_map<const Routine*, std::uint64_t> by_routine_;
-  std::set<std::uint64_t> used_;
-  std::vector<std::uint64_t> unsaved_;
+  std::uint64_t last_saved_ = 0;
 };
 
 }  // namespace ilk

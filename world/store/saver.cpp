@@ -13,13 +13,12 @@ constexpr std::size_t bytes_of_a_long_row = 4096;
 // A world that changes faster than it is gathered would never be saved. This round does not pause.
 constexpr int last_round = 6;
 
-bool is_transient(const Function& function) { return function.field && function.field->is_transient; }
-
 }  // namespace
 
 Saver::Saver(World& world, const Image& saved)
     : symbols(world.runtime.hierarchy, world.runtime.names, saved.symbols),
       code(world.runtime, symbols, saved.code),
+      history(ClockFact::of(saved).history),
       world_(world) {}
 
 void Saver::watch() {
@@ -48,11 +47,11 @@ bool Saver::gather(Image& batch, Deadline deadline) {
 
 bool Saver::is_behind() const { return rounds_ >= last_round - 3; }
 
-void Saver::put_clock(Rows& facts) const {
-  std::string row;
-  put_number(row, world_.clock.now());
-  put_number(row, world_.runtime.entities.next_number());
-  facts.put(clock_fact, row);
+void Saver::put_clock(Rows& facts) const { facts.put(clock_fact, clock().row()); }
+
+ClockFact Saver::clock() const {
+  return {static_cast<std::uint64_t>(world_.clock.now()), world_.runtime.entities.next_number(),
+          world_.clock.timers.last_id(), history};
 }
 
 void Saver::put_console(Rows& rows) const {
@@ -86,7 +85,7 @@ bool Saver::put_pending(Image& batch, Deadline deadline) {
   for (std::size_t count = 1; !entities_.empty() || !new_timers_.empty(); ++count) {
     if (entities_.empty()) {
       const Timer& timer = *new_timers_.extract(new_timers_.begin()).mapped();
-      encoder.put_timer(batch.timers, timer.id, timer.due, *timer.function, timer.arguments);
+      batch.timers.put(timer.id, encoder.timer_row(timer.due, *timer.function, timer.arguments));
     } else {
       if (const Entity& entity = *entities_.back(); entity.is_alive())
         batch.entities.add({entity.number, {}, row_of(entity)});
@@ -185,7 +184,7 @@ Image Saver::snapshot(Image& batch, Entities wanted) {
     if (is_transient(function)) encoder.put_tuple(image.transients, function.name, arguments, &value);
   });
   for (const Timer* timer : world_.clock.timers.all())
-    encoder.put_timer(image.timers, timer->id, timer->due, *timer->function, timer->arguments);
+    image.timers.put(timer->id, encoder.timer_row(timer->due, *timer->function, timer->arguments));
   put_console(image.console);
   put_clock(image.facts);
   symbols.put_new(batch.symbols);

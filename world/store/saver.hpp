@@ -11,6 +11,10 @@
 
 namespace ilk {
 
+[[nodiscard]] inline bool is_transient(const Function& function) {
+  return function.field && function.field->is_transient;
+}
+
 class Saver {
  public:
   using Deadline = std::chrono::steady_clock::time_point;
@@ -49,6 +53,9 @@ class Saver {
   std::unordered_map<std::uint64_t, std::vector<Fingerprint>> dropped_and_absent;
 
   Image unsaved;  // rows that are known without gathering
+
+  HistoryMarks history;
+  [[nodiscard]] ClockFact clock() const;
 
  private:
   void take_changes(Image& batch);

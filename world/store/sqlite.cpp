@@ -49,6 +49,10 @@ void Sqlite::run(const std::string& sql) {
   check(sqlite3_exec(connection_.get(), sql.c_str(), nullptr, nullptr, nullptr));
 }
 
+void Sqlite::attach(const std::filesystem::path& other) {
+  Statement(*this, "ATTACH CAST(? AS TEXT) AS other").bind(1, uri_of(absolute(other)) + "?mode=ro").step();
+}
+
 std::int64_t Sqlite::ask(const std::string& sql) {
   Statement question(*this, sql);
   question.step();
@@ -89,6 +93,8 @@ bool Sqlite::Statement::step() {
   sqlite_.check(result == SQLITE_DONE ? sqlite3_reset(statement_) : result);
   return false;
 }
+
+void Sqlite::Statement::reset() { sqlite_.check(sqlite3_reset(statement_)); }
 
 std::int64_t Sqlite::Statement::number(int column) { return sqlite3_column_int64(statement_, column); }
 

@@ -25,6 +25,9 @@ class Sqlite {
 
   void fold_log_on_close();
   void run(const std::string& sql);
+
+  // Makes another file's tables readable, as `other.TABLE`.
+  void attach(const std::filesystem::path& other);
   [[nodiscard]] std::int64_t ask(const std::string& sql);
 
   [[nodiscard]] const std::filesystem::path& file() const { return file_; }
@@ -52,6 +55,7 @@ class Sqlite::Statement {
 
   // Gives false after the last row, and is then ready to run again.
   bool step();
+  void reset();  // before the last row
 
   // Columns count from 0. The bytes last until the next step.
   [[nodiscard]] std::int64_t number(int column);

@@ -27,14 +27,13 @@ std::filesystem::path made_private(const std::filesystem::path& folder) {
 
 }  // namespace
 
-StateFolder::StateFolder(const std::filesystem::path& path)
+StateFolder::StateFolder(const std::filesystem::path& path, std::string_view remedy)
     : path_(made_private(path)),
       folder_(path_, O_RDONLY, "open"),
       lock_(path_ / "lock", O_RDWR | O_CREAT, "open") {
   if (folder_.try_lock() && lock_.try_lock()) return;
-  throw std::runtime_error(fmt::format(
-      "the state folder {} is in use by another server; stop that one, or choose another with --state",
-      path_.string()));
+  throw std::runtime_error(
+      fmt::format("the state folder {} is in use by another server; {}", path_.string(), remedy));
 }
 
 }  // namespace ilk

@@ -10,8 +10,10 @@ constexpr const char* console_socket_name = "console.sock";
 
 class StateFolder {
  public:
-  // Makes it if need be. Throws a std::runtime_error if another server has it.
-  explicit StateFolder(const std::filesystem::path& path);
+  // Makes it if need be. Throws a std::runtime_error if another server has it, which ends with the
+  // remedy.
+  explicit StateFolder(const std::filesystem::path& path,
+                       std::string_view remedy = "stop that one, or choose another with --state");
 
   // Absolute.
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }

@@ -180,6 +180,8 @@ std::int64_t ClockScheduler::run_timer(const Timer& timer, const Definition* own
   runtime_.transact(Mode::clock, {}, [&] {
     timers_.remove(timer);
     const Value actor = timer.is_waiting_call() ? WaitingFrame::actor_of(arguments[0]) : Value();
+    runtime_.cause.add(function);
+    if (actor.is_entity()) runtime_.cause.actor = actor.number();
     const Outcome outcome = runtime_.transact(Mode::clock, actor, [&] { return call(timer); });
     steps += steps_of(outcome, outcome.steps);
     if (outcome.status == Outcome::Status::erred && !timer.is_waiting_call())

@@ -51,6 +51,7 @@ ClockScheduler::Cost ClockScheduler::run_slice(Job& job) {
   SystemRun& run = *job.run;
   Cost cost;
   runtime_.transact(Mode::clock, {}, [&] {
+    runtime_.cause.add(*job.system);
     run.steps_to_go = steps_a_slice;
     run.mark = runtime_.journal.begin();
     const Outcome outcome = runtime_.outcome_of([&] { return runtime_.vm.visit(run); });
@@ -72,6 +73,7 @@ ClockScheduler::Cost ClockScheduler::run_measured_call(Job& job) {
   Cost costliest;
   const Definition* running = nullptr;
   const Outcome outcome = runtime_.transact(Mode::clock, {}, [&] {
+    runtime_.cause.add(*job.system);
     std::array<Value, max_arity> tuple;
     Dispatcher* dispatcher = job.run->next(tuple.data());
     if (dispatcher == nullptr) return true;

@@ -101,6 +101,14 @@ class Timers {
   [[nodiscard]] std::size_t count() const { return count_; }
   [[nodiscard]] std::size_t count(Queue queue) const { return heaps_[queue].size(); }
 
+  // No id is used twice, in any run.
+  [[nodiscard]] std::uint64_t last_id() const { return last_id_; }
+  void skip_ids_to(std::uint64_t id) { last_id_ = id; }
+
+  // For a change in the journal. Null if it is no such change.
+  [[nodiscard]] const Timer* added_by(const Change& change) const { return timer_if(added_, change); }
+  [[nodiscard]] const Timer* removed_by(const Change& change) const { return timer_if(removed_, change); }
+
   Atom& ended_timer;
   Atom& function_kind;
 
@@ -115,6 +123,9 @@ class Timers {
 
   using Heap = std::vector<Waiting>;
 
+  static const Timer* timer_if(Journal::Kind kind, const Change& change) {
+    return Journal::kind_of(change) == kind ? static_cast<const Timer*>(change.subject) : nullptr;
+  }
   static std::vector<const Timer*> in_order(Heap waiting);
   std::size_t& count_of(const Atom& function, Args arguments);
   void link(Timer& timer);

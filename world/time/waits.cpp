@@ -126,6 +126,7 @@ bool Waits::answer(const Value& player, std::string_view line) {
   const Value& actor = WaitingFrame::actor_of(call);
   const Outcome outcome = players_.act(player, [&] {
     runtime_.vm.actor = actor;
+    runtime_.cause.add(*question->function);
     return close_question([&] { return (resumed = runtime_.vm.resume(call, line)) == Vm::Resumed::went_on; });
   });
   if (outcome || resumed == Vm::Resumed::innermost_failed) return true;

@@ -1,0 +1,25 @@
+// Who the outermost transaction is for, and what it does, for whoever keeps a history of them.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+#include "atoms/atom.hpp"
+
+namespace ilk {
+
+struct Cause {
+  // Whatever starts a verb, a hook, a timer or a system says so. The first few are kept.
+  void add(const Atom& function) {
+    auto* place =
+        std::ranges::find_if(functions, [&](const Atom* one) { return one == nullptr || one == &function; });
+    if (place != functions.end()) *place = &function;
+  }
+
+  std::uint64_t actor = 0;  // by number, since it may be destroyed
+  std::array<const Atom*, 3> functions{};
+  std::string_view entry;  // of the console
+};
+
+}  // namespace ilk

@@ -1,0 +1,54 @@
+// Turns the journal of a transaction that is about to commit into edits. The journal has what each write
+// overwrote and the world has the result, so a thing that changed many times makes one edit, or none.
+#pragma once
+
+#include "world/history/thinner.hpp"
+#include "world/store/change.hpp"
+#include "world/store/saver.hpp"
+
+namespace ilk::history {
+
+class JournalReader {
+ public:
+  JournalReader(World& world, Encoder& encoder);
+
+  void add_edits(std::string& edits, Thinner& thinner);
+
+ private:
+  using Write = std::pair<const ilk::Change*, State::Overwritten>;
+  struct Move {
+    const Entity* entity;
+    const Entity* holder;
+    std::uint64_t arrival;
+  };
+
+  void sort_out(Thinner& thinner);
+  void add_life(const ilk::Change& first);
+  void add_dropped(std::uint64_t entity, const Definition& definition, bool is_dropped);
+  void add_move(const Move& first);
+  void add_value(std::span<const Write> writes);
+  void add_parts(Edit edit, std::span<const Write> writes);
+  void add_timers(Thinner& thinner);
+  void add_declaration(ConsoleLayer::Id id);
+
+  [[nodiscard]] std::uint64_t number_of(const Entity* entity) const;
+  std::string_view encode(std::string& room, const Value* value);
+  std::string_view encode(std::string& room, ShapeId shape);
+
+  World& world_;
+  Encoder& encoder_;
+  std::map<ConsoleLayer::Id, std::string> declarations_;  // their rows, as of the last transaction
+
+  // Of the one transaction. They are kept only for their room.
+  std::string* edits_ = nullptr;
+  std::vector<const ilk::Change*> lives_;
+  std::vector<std::pair<const Entity*, std::uint64_t>> destroyed_;
+  std::vector<Move> moves_;
+  std::vector<Write> writes_;
+  std::vector<std::pair<const Timer*, bool>> timers_;  // and whether it was added
+  std::string key_;
+  std::string before_;
+  std::string after_;
+};
+
+}  // namespace ilk::history

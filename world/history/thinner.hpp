@@ -1,0 +1,32 @@
+// A system may change a million numbers a second, and history keeps one such change an hour for each. So a
+// value has a mark, with a bit for each function of the clock that has been recorded changing it this hour.
+// Any other change wipes the mark: what a command left, the history therefore has exactly.
+#pragma once
+
+#include <unordered_map>
+
+#include "world/time/timers.hpp"
+
+namespace ilk::history {
+
+class Thinner {
+ public:
+  // For each transaction. `by_clock` is its function, or null if it is to be kept whole.
+  void begin(const Atom* by_clock, WorldTime now, std::uint64_t code_version);
+
+  // Each gives whether the change need not be recorded.
+  bool can_spare(const ilk::Change& change, const State::Overwritten& overwritten);
+  bool can_spare_rearming(const Timer& before, const Timer& after);
+
+ private:
+  bool is_repeat(std::uint8_t& mark) const { return (std::exchange(mark, mark | bit_) & bit_) != 0; }
+
+  std::vector<Lookup<std::uint8_t>> of_fields_;              // by function, and entity index
+  std::unordered_map<std::size_t, std::uint8_t> of_others_;  // by a hash
+  Lookup<std::uint8_t> bits_;                                // by function
+  unsigned functions_met_ = 0;
+  std::uint8_t bit_ = 0;  // this transaction's, if it has one
+  std::pair<WorldTime, std::uint64_t> epoch_;
+};
+
+}  // namespace ilk::history

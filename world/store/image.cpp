@@ -1,0 +1,56 @@
+#include "world/store/image.hpp"
+
+#include <algorithm>
+
+namespace ilk {
+
+void append(Image& image, const Image& later) {
+  image.replaces_world |= later.replaces_world;
+  for (const ImageTable& table : image_tables) (image.*table.rows).append(later.*table.rows);
+  image.changes.append(later.changes);
+}
+
+std::vector<Row> latest_rows(const Rows& rows) {
+  std::vector<Row> all;
+  all.reserve(rows.size());
+  rows.each([&](const Row& row) { all.push_back(row); });
+  if (!std::ranges::is_sorted(all, {}, &Row::key)) std::ranges::stable_sort(all, {}, &Row::key);
+  const auto is_same = [](const Row& a, const Row& b) { return a.key() == b.key(); };
+  all.erase(all.begin(), std::unique(all.rbegin(), all.rend(), is_same).base());
+  return all;
+}
+
+Rows merged(const Rows& whole, const Rows& batch) {
+  if (batch.size() == 0) return whole;
+  Rows result;
+  const auto keep = [&](const Row& row) {
+    if (row.value) result.add(row);
+  };
+  const std::vector<Row> later = latest_rows(batch);
+  auto next = later.begin();
+  for (const Row& row : latest_rows(whole)) {
+    while (next != later.end() && next->key() < row.key()) keep(*next++);
+    keep(next != later.end() && next->key() == row.key() ? *next++ : row);
+  }
+  std::for_each(next, later.end(), keep);
+  return result;
+}
+
+Image merged(const Image& whole, const Image& batch) {
+  Image result{.transients = whole.transients, .origin = whole.origin};
+  for (const ImageTable& table : image_tables)
+    result.*table.rows = merged(whole.*table.rows, batch.*table.rows);
+  return result;
+}
+
+void put_differences(Rows& batch, const Rows& before, const Rows& after) {
+  std::map<Row::Key, std::string_view> old;
+  before.each([&](const Row& row) { old.emplace_hint(old.end(), row.key(), *row.value); });
+  after.each([&](const Row& row) {
+    const auto was = old.extract(row.key());
+    if (!was || was.mapped() != *row.value) batch.add(row);
+  });
+  for (const auto& [key, value] : old) batch.add({key.first, key.second});
+}
+
+}  // namespace ilk
