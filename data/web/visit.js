@@ -74,9 +74,7 @@ export class Visit {
   #opened() {
     this.connection.sendMessage("Core.Supports.Set", ["Char 1", "Char.Login 1", "Room 1", "Ilk.Things 1"]);
     this.#isResuming = this.pass !== null;
-    if (!this.pass) return this.#sendRequest();
-    const { account, token } = this.pass;
-    this.connection.sendMessage("Char.Login.Credentials", { account, token, visit: this.#id, shown: this.#shown });
+    this.#sendRequest();
   }
 
   /** @param {Heard[]} turn */
@@ -100,6 +98,10 @@ export class Visit {
   #greeted(game) {
     this.#wasGreeted = true;
     this.#listener.greeted(this.#greeting, game);
+    // Only now, since the session that is resumed would drop a greeting that was still to be sent.
+    if (!this.pass) return;
+    const { account, token } = this.pass;
+    this.connection.sendMessage("Char.Login.Credentials", { account, token, visit: this.#id, shown: this.#shown });
   }
 
   /** @param {Pass | null} pass */

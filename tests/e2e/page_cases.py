@@ -66,6 +66,9 @@ class SigningIn(PageTest):
         self.assert_no_trace_of(PASSWORD)
         self.type("create a better world", "create a better world")
         self.assertEqual(self.server.log().count("Ann has connected"), 1)
+        self.type("quit", "Log in again", "#ended")
+        self.click("#return")
+        self.see("Welcome", "#greeting")
 
     def test_nothing_is_left_to_the_next_character(self) -> None:
         self.play(MANOR, "ann")
@@ -317,6 +320,7 @@ class Play(PageTest):
             eventually(lambda: self.line_after("") == line)
         self.browser.press(ESCAPE + "look ri" + TAB)
         self.see("iron ring", "#suggestions")
+        self.assertLessEqual(round(self.box("#log")["bottom"]), round(self.box("#suggestions")["top"]))
         self.assertEqual([self.line_after(TAB) for _ in range(2)], ["look iron ring", "look gold ring"])
         self.browser.press(ENTER + TAB)
         self.see("about the gold ring")
@@ -349,11 +353,13 @@ class Layouts(PageTest):
 
     def test_every_screen_has_the_command_line_and_most_of_its_room_for_text(self) -> None:
         self.play(MANOR)
+        self.console('<prompt player>: "100/100 hp 9> "')
         self.type("take all then say " + "w" * 200, "You say")
         for name, size in SIZES.items():
             self.browser.resize(*size)
             for selector in ("#command", "#gauges", "#send", "#do"):
                 self.assert_on_screen(selector, size)
+            self.assertGreater(self.box("#command")["width"], 100, name)
             if name != "keyboard":
                 self.assert_on_screen("#map .here .target", size, 44)
                 self.click("#map-toggle")
