@@ -94,6 +94,8 @@ class LanguageServer::Methods {
     const Project::Member* member = nullptr;
   };
 
+  enum class Needs : std::uint8_t { names, every_definition, every_use };
+
   void send(Message message) {
     message["jsonrpc"] = "2.0";
     send_(framed(message.dump(-1, ' ', false, Message::error_handler_t::replace)));
@@ -226,15 +228,15 @@ class LanguageServer::Methods {
     return {};
   }
 
-  Target target_of(const Message& parameters, bool needs_every_use = false) {
+  Target target_of(const Message& parameters, Needs needs = Needs::names) {
     const std::filesystem::path file = path_of(parameters.at("textDocument").at("uri").get<std::string>());
     Project* project = workspace.project_for(file);
     if (project == nullptr) return {};
-    if (needs_every_use) {
+    if (needs == Needs::every_use) {
       project->want_fixtures(has_fixtures(project->home));
       project->touch();  // an edit must not go by what a file used to say
     }
-    project->check_quickly();
+    needs == Needs::every_definition ? project->check_fully() : project->check_quickly();
     return {project, project->member(identity_of(file))};
   }
 
@@ -255,13 +257,13 @@ class LanguageServer::Methods {
   }
 
   Message definition(const Message& parameters) {
-    const Target target = target_of(parameters);
+    const Target target = target_of(parameters, Needs::every_definition);
     const auto subject = subject_of(target, parameters);
     return subject ? locations(definitions_of(*target.project, *subject)) : Message();
   }
 
   Message references(const Message& parameters) {
-    const Target target = target_of(parameters, true);
+    const Target target = target_of(parameters, Needs::every_use);
     const auto subject = subject_of(target, parameters);
     const bool with_declaration = part_of(parameters, "/context/includeDeclaration") != false;
     return subject ? locations(references_to(*target.project, *subject, with_declaration)) : Message();
@@ -346,7 +348,7 @@ class LanguageServer::Methods {
   }
 
   Message rename(const Message& parameters) {
-    const Target target = target_of(parameters, true);
+    const Target target = target_of(parameters, Needs::every_use);
     const auto subject = subject_of(target, parameters);
     if (!subject) refuse("there is no name here");
     Message changes = Message::object();

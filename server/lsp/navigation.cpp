@@ -90,11 +90,15 @@ std::string about_definitions(const Project& project, Atom& atom) {
     return project.file_at(one->at) == nullptr || (field != nullptr && !one->body.code) ||
            &one->function() != &atom;
   });
-  for (const Definition* one :
-       std::span(definitions).first(std::min(definitions.size(), most_definitions_shown)))
+  const std::size_t count = definitions.size();
+  // Things' own values would crowd out the rules.
+  if (count > most_definitions_shown)
+    std::erase_if(definitions,
+                  [](const Definition* one) { return one->anchor() != nullptr && !one->body.code; });
+  definitions.resize(std::min(definitions.size(), most_definitions_shown));
+  for (const Definition* one : definitions)
     code += fmt::format("{}{}\n", comment_at(project, one->at), one->pattern_text(true));
-  if (definitions.size() > most_definitions_shown)
-    code += fmt::format("// … and {} more\n", definitions.size() - most_definitions_shown);
+  if (count > definitions.size()) code += fmt::format("// … and {} more\n", count - definitions.size());
   return code.empty() ? "" : as_code(code);
 }
 

@@ -87,9 +87,10 @@ class Transcripts(ServerTest):
         self.fails("include c.part\n" * 1001, "limit of 1000")
 
     def test_update_keeps_comments_and_gaps(self) -> None:
-        self.assertEqual(self.updated("// why\n> recite\n...\n// the blow\nThe ... hits you for 3.\n...\n\n// next\n@ 2\n"),
-                         "// why\n> recite\n...\n// the blow\nThe ... hits you for 5.\n...\n\n// next\n@ 2\n2\n")
-        self.assertEqual(self.updated("\ufeff> share 4\r\nEach gets 2.\r\nMore.\r\n"), "\ufeff> share 4\r\nEach gets 3.\r\n")
+        text = "// why\n> recite\n...\n// the blow\nThe ... hits you for 3.\n...\n\n// next\n@ 2\n"
+        self.assertEqual(self.updated(text), text.replace("for 3", "for 5") + "2\n")
+        self.assertEqual(self.updated("\ufeff> share 4\r\nEach gets 2.\r\nMore.\r\n"),
+                         "\ufeff> share 4\r\nEach gets 3.\r\n")
 
     def test_update_writes_replies_that_look_like_something_else(self) -> None:
         self.assertIn("Three.\ntester| > Four.\ntester| ann| Five.\n", self.updated("> recite\n"))

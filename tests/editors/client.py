@@ -92,7 +92,8 @@ class Editor:
         """Asks about the place that `|` marks in a quotation from the file."""
         text = self.text_of(file)
         position = position_in(text, text.index(marked.replace("|", "")) + marked.index("|"))
-        answer = self.ask(f"textDocument/{method}", {"textDocument": {"uri": file.as_uri()}, "position": position, **more})
+        parameters = {"textDocument": {"uri": file.as_uri()}, "position": position, **more}
+        answer = self.ask(f"textDocument/{method}", parameters)
         return answer["result"] if "result" in answer else answer["error"]["message"]
 
     def quote(self, file: Path, span: Any) -> str:

@@ -95,7 +95,8 @@ class Problems(EditorTest):
     def test_utf8_positions_may_be_agreed(self) -> None:
         editor = self.start(self.folder, {"general": {"positionEncodings": ["utf-8", "utf-16"]}})
         self.assertEqual(editor.capabilities["positionEncoding"], "utf-8")
-        self.assertEqual(editor.show(self.rules, '<created room>: "😀" + zzz\n' + RULES)[0]["range"]["start"]["character"], 25)
+        [problem] = editor.show(self.rules, '<created room>: "😀" + zzz\n' + RULES)
+        self.assertEqual(problem["range"]["start"]["character"], 25)
 
     def test_new_files_fixtures_and_changes_on_disk(self) -> None:
         self.assertEqual(self.problems(self.game / "new.ilk", "entity spare is lamp\n"), [])
@@ -186,15 +187,17 @@ class Questions(EditorTest):
         self.assertEqual(self.quotes(one["location"] for one in found), ["old_lamp"])
 
     def test_completion_offers_the_fields_that_a_kind_owns(self) -> None:
-        for typed in ("<f x:storm_lamp>: do\n  if x.", '<f x:lamp>: "a {x.', "<f>: old_lamp.", "entity new is lamp with\n  ",
-                      "extend lamp with\n  shine: self.", "<f>: for x in all(lamp) do x.", "<f (:\n<f x:lamp>: x."):
+        for typed in ("<f x:storm_lamp>: do\n  if x.", '<f x:lamp>: "a {x.', "<f>: old_lamp.",
+                      "entity new is lamp with\n  ", "extend lamp with\n  shine: self.",
+                      "<f>: for x in all(lamp) do x.", "<f (:\n<f x:lamp>: x."):
             offers = self.offers(typed)
             self.assertTrue({"oil", "name", "shine", "location"} <= set(offers), typed)
             self.assertNotIn("keeper", offers, typed)
         self.assertNotIn("oil", self.offers("<f r:room>: r.keeper."))
 
     def test_completion_of_names_and_patterns(self) -> None:
-        self.assertEqual(self.offers("<f storm:any>: do\n  let stormy = 1\n  STOR")[:3], ["stormy", "storm", "storm_lamp"])
+        self.assertEqual(self.offers("<f storm:any>: do\n  let stormy = 1\n  STOR")[:3],
+                         ["stormy", "storm", "storm_lamp"])
         self.assertIn("shine l:lamp", self.offers("<shin"))
         self.assertEqual(self.offers("<shine x:storm"), ["storm_lamp"])
         self.assertEqual(self.offers("atom a is soo"), ["sooty"])

@@ -18,13 +18,15 @@ class Neovim(ServerTest):
         (self.folder / "init.lua").write_text(setup)
         script = Path(__file__).with_name("builder.lua")
         environment = {"PATH": f"{ILK.parent}:{os.environ['PATH']}", "HOME": str(self.folder), "LANG": "C.UTF-8"}
-        run = subprocess.run(["nvim", "--headless", "-n", "-u", "init.lua", world, "-c", f"luafile {script}", "-c", "qa!"],
-                             cwd=self.folder, env=environment, capture_output=True, text=True, timeout=4 * PATIENCE)
+        command = ["nvim", "--headless", "-n", "-u", "init.lua", str(world), "-c", f"luafile {script}", "-c", "qa!"]
+        run = subprocess.run(command, cwd=self.folder, env=environment, capture_output=True, text=True,
+                             timeout=4 * PATIENCE)
         self.assertTrue(run.stdout, run.stderr)
         seen = json.loads(run.stdout)
         self.assertEqual(seen["error"], ["dinner_bel", "unknown name `dinner_bel`; did you mean `dinner_bell`?"])
         self.assertIn("// A kind, and one entity of that kind.", seen["hover"])
-        self.assertEqual(seen["definitions"], ["atom ring is action with", "<ring dinner_bell>: do", "<ring b:bell>: do"])
+        self.assertEqual(seen["definitions"],
+                         ["atom ring is action with", "<ring dinner_bell>: do", "<ring b:bell>: do"])
         self.assertIn("description", seen["completions"])
         self.assertNotIn("exit", seen["completions"])
         self.assertTrue(world.read_bytes().decode().endswith(
