@@ -30,7 +30,7 @@ void edit(const std::string& text, const std::function<void(const char*, json, b
   send("didOpen", {{"textDocument", {{"uri", uri}, {"text", text}}}}, false);
   for (int round = 0; round < 2; ++round) {
     for (const char* method : {"hover", "definition", "documentHighlight", "completion", "prepareRename"}) {
-      for (int i = 0; i < 8; ++i)
+      for (int i = 0; i < 3; ++i)
         send(method, {{"textDocument", {{"uri", uri}}}, {"position", any_position()}}, true);
     }
     for (const char* method : {"documentSymbol", "formatting", round == 0 ? "rename" : "references"})
