@@ -142,7 +142,7 @@ Lines Commands::action(std::string_view line) {
   if (command == "at") {
     const std::string place = thing(Sort::room, terms_.substitute(take_word(rest)), false);
     if (std::string_view inner = rest; take_script_command(inner) != "at" && !rest.empty()) {
-      const Lines there = action(rest);
+      Lines there = action(rest);
       if (there.empty() || there[0].starts_with("//")) return there;
       return {fmt::format("dg_at({}, () -> {})", place, there[0])};
     }
