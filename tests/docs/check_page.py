@@ -23,6 +23,7 @@ FENCE = re.compile(r"^ *```(?P<language>\w*)[^\n]*\n(?P<text>.*?)^ *``` *$", re.
 MARKS = "new world|served world|served from here|killed and served again"
 PART = re.compile(FENCE.pattern + rf"|^<!-- (?P<mark>{MARKS}) -->", FENCE.flags)
 LINK = re.compile(r"\]\((?![a-z]+:)([^)#\s]+)")
+EXCHANGE = re.compile(r"^([@>]) (.*)\n((?:[^@>].*\n)*)", re.MULTILINE)
 UNSEEN = re.compile(rb"\xff[\xfb-\xfe].|\xff.|\x1b\[[\d;]*m", re.DOTALL)  # telnet's commands, and colours
 PATIENCE = 60  # seconds; only a page that is wrong waits this long
 
@@ -96,7 +97,8 @@ class Server:
         self.process = subprocess.Popen(serve, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
         listening = self.process.stdout.readline() if self.process.stdout else ""
         if not listening:
-            sys.exit(subprocess.run([ilk, "check", world], capture_output=True, text=True).stderr or "ilk did not serve")
+            check = subprocess.run([ilk, "check", world], capture_output=True, text=True)
+            sys.exit(f"the world cannot be served\n{check.stderr}")
         self.player = socket.create_connection(("127.0.0.1", int(listening.rpartition(":")[2])), PATIENCE)
 
     def kill(self) -> None:
@@ -131,7 +133,7 @@ def faults_in_served_world(ilk: str, source: str, blocks: list[Block]) -> list[s
                     server.kill()
                     server = Server(ilk, world)
                 elif block.language == "transcript":
-                    for sign, typed, expected in re.findall(r"^([@>]) (.*)\n((?:[^@>].*\n)*)", block.text, re.MULTILINE):
+                    for sign, typed, expected in EXCHANGE.findall(block.text):
                         (server.enter if sign == "@" else server.type)(typed, expected)
                 else:
                     source = patched(source, block) if block.language == "diff" else block.text
