@@ -32,6 +32,11 @@ bool has_sound_loops(const WaitingFrame& frame) {
   });
 }
 
+// A frame leaves out the registers that come after its last needed one.
+std::size_t count_to_keep(const RoutinePart& part) {
+  return part.is_needed.rend() - std::find(part.is_needed.rbegin(), part.is_needed.rend(), true);
+}
+
 std::uint32_t count_frames(const Value& call) {
   std::uint32_t count = 0;
   WaitingFrame::each(call, [&](const WaitingFrame&) { ++count; });
@@ -123,13 +128,13 @@ Value Vm::freeze(const Frame& frame, Value caller) {
   const std::deque<RoutinePart>& parts = (*frame.chain)->body.code->routine->parts;
   const RoutinePart& part = *std::ranges::find(parts, frame.pc + 1, &RoutinePart::entry);
   budget.spend(parts.size() / 8);
-  budget.allocate(sizeof(Closure) + part.is_needed.size() * sizeof(Value));
+  const std::size_t kept = count_to_keep(part);
+  budget.allocate(sizeof(Closure) + kept * sizeof(Value));
   // The free registers above the built-in's are room enough to gather the values in.
-  const std::span<Value> values(frame_->base + max_arity,
-                                WaitingFrame::first_register + part.is_needed.size());
+  const std::span<Value> values(frame_->base + max_arity, WaitingFrame::first_register + kept);
   put(values[0], std::move(caller));
   values[1] = &frame.dispatcher->function.name;
-  for (std::size_t i = 0; i < part.is_needed.size(); ++i)
+  for (std::size_t i = 0; i < kept; ++i)
     put(values[WaitingFrame::first_register + i], part.is_needed[i] ? Value(frame.base[i]) : Value());
   Value frozen(part, values);
   budget.admit(frozen);
@@ -185,7 +190,8 @@ Vm::Resumed Vm::resume(const Value& call, Value given) {
   for (const Value* innermost = &call; WaitingFrame::is_one(*innermost);) {
     const WaitingFrame frame(*innermost);
     const RoutinePart& part = frame.part();
-    if (part.entry == nullptr || frame.registers().size() != part.is_needed.size() || !has_sound_loops(frame))
+    if (part.entry == nullptr || frame.registers().size() < count_to_keep(part) ||
+        frame.registers().size() > part.is_needed.size() || !has_sound_loops(frame))
       refuse_saved(frame.routine());
     budget.spend(frame.routine().definition.body.cost);
     Dispatcher& dispatcher = table_.dispatcher(frame.function(), frame.routine().definition.arity);
@@ -194,7 +200,8 @@ Vm::Resumed Vm::resume(const Value& call, Value given) {
     const Chain chain = chain_after_waiting(frame, dispatcher, room_for_call());
     put(*caller.base(), frame.caller());
     Value* base = caller.base() + 1;
-    for (std::size_t i = 0; i < part.is_needed.size(); ++i) put(base[i], frame.registers()[i]);
+    for (std::size_t i = 0; i < part.is_needed.size(); ++i)
+      put(base[i], i < frame.registers().size() ? frame.registers()[i] : Value());
     put(base[part.entry[-1].a / sizeof(Value)], std::move(given));
     std::optional<Value> result = caller.run({part.entry, base, chain, &dispatcher});
     if (!result) return innermost == &call ? Resumed::innermost_failed : Resumed::failed;
