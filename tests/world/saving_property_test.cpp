@@ -22,6 +22,8 @@ field <partner thing>: gem
 field <link thing side>: thing
 field <between side entity>
 field <births>: int = 0
+field <cell int text>
+field <score thing int>: [side: real] = [:]
 transient field <mood entity>
 entity chest is box, hot with
   heat: 7
@@ -35,6 +37,10 @@ end
 <created thing>: births() += 1
 <tick x:hot>: x.heat += 0.5
 <ring x:entity value:any>: x.note = [value, now()]
+<later value:any>: do await pause(1); value end
+<brood x:entity value:any>: for k, v in [left: value, right: x] do x.note = [k, await later(v), now()] end
+<quiz x:entity>: x.note = await next_line(x, "?", "Well?")
+<keeper value:any>: x -> [x, value]
 )"},
                                      {"world/w.ilk", R"(
 use base
@@ -54,6 +60,8 @@ entity pebble is thing, wet with
 end
 <worth gem>: next() + 1
 <worth pebble>: 0
+also <worth gem>: next() * 2
+also <brood x:gem value:any>: do await pause(0.5); await next() end
 <thin_out>: for g in all(gem) do
   if number_of(g) % 9 > 0 and g.identifier == nil then destroy(g) end
 end
@@ -104,6 +112,20 @@ class Historian {
                         "after(0.5, ring, E, 1)",
                         "cancel(ring, E, 1)",
                         "advance(N)",
+                        "advance(N)",
+                        "brood(E, V)",
+                        "brood(E, V)",
+                        "quiz(E)",
+                        "interrupt(E, any)",
+                        "let e = E; let v = V; await pause(N); e.note = v",
+                        "let e = E; let v = V; after(N, () -> e.note = v)",
+                        "<brood x:box value:any>: do await pause(N); x.weight += 1 end",
+                        "also <worth K>: (next() or 0) + N",
+                        "cell(-2, \"a \\\"b\") = V",
+                        "cell(N, \"\") = V",
+                        "unset(cell, 1, \"\")",
+                        "score(E, N)[S] = N",
+                        "copy(E)",
                         "E.note = V; move(E, E); fail \"no\"",
                         "for e in all(entity) do e.note = V end",
                         "<worth K>: N",
@@ -155,6 +177,8 @@ class Historian {
                                "E",
                                "worth",
                                "len",
+                               "keeper(V)",
+                               "(x -> -x)",
                                "[]",
                                "[:]",
                                "[V, V]",
@@ -203,7 +227,7 @@ TEST_CASE("a random history is the same after saving, crashing and reloading") {
       event == 9 ? game.restart() : game.reload();
       if (event == 9) on_disk = state;
       REQUIRE(history_state(game.world()) == state);
-      REQUIRE(game.live.plan.empty());
+      REQUIRE((game.live.plan.empty() || game.live.plan.starts_with("lets these finish")));
     }
   }
 }
