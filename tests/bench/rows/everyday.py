@@ -1,0 +1,89 @@
+"""Code as builders write it, through `ilk console`: CPU time for a whole job, with equal checksums.
+In brackets, how many times ilk's cost a peer's is.
+"""
+
+import functools
+import shutil
+import statistics
+import subprocess
+import sys
+from dataclasses import dataclass
+
+from processes import HERE, Console, expect
+from results import Comparison, Figure, Options, Result, Row
+
+FOLDER = HERE / "everyday"
+LUA, LUAJIT = "Lua 5.4", "LuaJIT"
+PEERS = {LUA: "lua5.4", LUAJIT: "luajit"}
+
+
+@dataclass
+class Job:
+    name: str
+    checksum: int
+    periods: int = 0  # that the clock runs before the checksum is asked for
+    is_on_own_fields: bool = False
+
+
+JOBS = [
+    Job("bounce", 102607, 50, is_on_own_fields=True),
+    Job("collide", 884),
+    Job("path", 21109040),
+    Job("brawl", 494573),
+    Job("describe", 3900000),
+    Job("mend", 5849584, 60, is_on_own_fields=True),
+    Job("orbit", 167662, 100, is_on_own_fields=True),
+    Job("patrol", 5265526, 150, is_on_own_fields=True),
+    Job("herd", 4028865, 100),
+    Job("heat", 32763),
+    Job("flood", 221278),
+    Job("burden", 12040800),
+    Job("market", 8829051),
+    Job("ladder", 450168333),
+    Job("gossip", 2992400),
+]
+times_lua: list[float] = []  # of the jobs that have run
+
+
+def seconds_in_ilk(job: Job) -> float:
+    with Console(FOLDER) as console:
+        console.type(f"setup_{job.name}()")
+        seconds, printed = console.time(f"advance({job.periods}); run_{job.name}()")
+    expect("ilk", *printed, job.checksum)
+    return seconds
+
+
+def seconds_in_peer(program: str, job: Job) -> float:
+    seconds, checksum = subprocess.check_output([program, "jobs.lua", job.name], cwd=FOLDER, text=True).split()
+    expect(program, checksum, job.checksum)
+    return float(seconds)
+
+
+@functools.cache
+def is_installed(program: str) -> bool:
+    if not shutil.which(program):
+        print(f"{program} is not installed, and is left out", file=sys.stderr)
+    return bool(shutil.which(program))
+
+
+def compare(job: Job, options: Options) -> list[Result]:
+    """They take turns, so that a busy spell on the machine falls on all of them."""
+    peers = [peer for peer, program in PEERS.items() if options.with_peers and is_installed(program)]
+    rounds = [[seconds_in_ilk(job), *(seconds_in_peer(PEERS[peer], job) for peer in peers)]
+              for _ in range(options.repeats)]
+    cost, *others = (min(runs) * 1e3 for runs in zip(*rounds))
+    costs = dict(zip(peers, others))
+    if LUA in costs:
+        times_lua.append(costs[LUA] / cost)
+    return [Comparison(job.name, "ms", cost, costs, {LUA: 2, LUAJIT: 1.2} if job.is_on_own_fields else {LUA: 2})]
+
+
+def compare_last(options: Options) -> list[Result]:
+    """The mean follows the last job, if all of them ran."""
+    results = compare(JOBS[-1], options)
+    if len(times_lua) == len(JOBS):
+        results.append(Figure("the geometric mean", f"× {LUA}", statistics.geometric_mean(times_lua), at_least=4))
+    return results
+
+
+ROWS = [Row(job.name, functools.partial(compare, job)) for job in JOBS[:-1]] + [Row(JOBS[-1].name, compare_last)]
