@@ -9,5 +9,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     "-fno-crossjumping;-fno-gcse;-fno-tree-tail-merge;-fcf-protection=none")
 endif()
 
+# A batch's loops over its lanes are written for the optimiser to split by their tests, and to vectorise.
+set_source_files_properties(vm/batch.cpp vm/batch_calls.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+  COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3;-fno-math-errno;-fno-trapping-math>")
+
 # What is inlined into the VM's loop, and so its speed, must not depend on what is compiled with it.
 set_source_files_properties(vm/execute.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -75,27 +75,27 @@ Value extreme(Budget& budget, Args among, int sign) {
 
 void add_arithmetic(Library& library, Budget& budget) {
   library.add("int(x)", "A number without its fraction; or the int that a text spells, or nil.")
-      .on("number", [](Args a) { return whole(a[0], std::trunc); })
+      .on("number", Formula::truncate, [](Args a) { return whole(a[0], std::trunc); })
       .on("text", [&](Args a) { return parsed<std::int64_t>(budget, a[0]); });
   library.add("real(x)", "A number as a real; or the real that a text spells, or nil.")
-      .on("number", [](Args a) { return a[0].as_real(); })
+      .on("number", Formula::real, [](Args a) { return a[0].as_real(); })
       .on("text", [&](Args a) { return parsed<double>(budget, a[0]); });
   library
       .add_yielding(
           "round(n), round(n, places)",
           "The nearest int, or the nearest number with that many decimals. A half goes away from zero.")
-      .on("number", [](Args a) { return whole(a[0], std::round); })
+      .on("number", Formula::round, [](Args a) { return whole(a[0], std::round); })
       .on("number int", [&](Args a) { return rounded_to(budget, a[0], a[1].as_int()); });
-  library.add_yielding("floor(n)", "The int at or below it.").on("number", [](Args a) {
+  library.add_yielding("floor(n)", "The int at or below it.").on("number", Formula::floor, [](Args a) {
     return whole(a[0], std::floor);
   });
-  library.add_yielding("ceil(n)", "The int at or above it.").on("number", [](Args a) {
+  library.add_yielding("ceil(n)", "The int at or above it.").on("number", Formula::ceil, [](Args a) {
     return whole(a[0], std::ceil);
   });
-  library.add("abs(n)", "Without its sign.").on("number", [](Args a) {
+  library.add("abs(n)", "Without its sign.").on("number", Formula::abs, [](Args a) {
     return a[0].as_real() < 0 ? negate(a[0]) : a[0];
   });
-  library.add_yielding("sqrt(n)", "Its square root, a real.").on("number", [](Args a) {
+  library.add_yielding("sqrt(n)", "Its square root, a real.").on("number", Formula::sqrt, [](Args a) {
     if (a[0].as_real() < 0) refuse("{} has no square root", brief(a[0]));
     return std::sqrt(a[0].as_real());
   });
@@ -113,11 +113,12 @@ void add_arithmetic(Library& library, Budget& budget) {
                             : library.add("max(xs), max(a, b…)", "The greatest; nil for an empty list.");
     builder.on("list", [&budget, sign](Args a) { return extreme(budget, a[0].as_list().items(), sign); });
     for (std::size_t count = 2; count <= max_arity; ++count) {
-      builder.on(any_kinds(count), [&budget, sign](Args a) { return extreme(budget, a, sign); });
+      const Formula formula = count > 2 ? Formula::none : sign < 0 ? Formula::least : Formula::greatest;
+      builder.on(any_kinds(count), formula, [&budget, sign](Args a) { return extreme(budget, a, sign); });
     }
   }
   library.add_yielding("clamp(n, least, most)", "n, or the bound that it passes.")
-      .on("number number number", [&](Args a) {
+      .on("number number number", Formula::clamp, [&](Args a) {
         return compare(budget, a[0], a[1]) < 0 ? a[1] : compare(budget, a[0], a[2]) > 0 ? a[2] : a[0];
       });
 }
@@ -132,10 +133,9 @@ void add_curves(Library& library, Budget& budget) {
     if (number.as_real() <= 0) refuse("{} has no logarithm", brief(number));
     return std::log(static_cast<long double>(number.as_real()));
   };
-  library.add_yielding("sin(angle)", "Its sine. Angles are in radians.").on("number", [=](Args a) {
-    return paid(std::sin(a[0].as_real()));
-  });
-  library.add_yielding("cos(angle)", "Its cosine.").on("number", [=](Args a) {
+  library.add_yielding("sin(angle)", "Its sine. Angles are in radians.")
+      .on("number", Formula::sin, [=](Args a) { return paid(std::sin(a[0].as_real())); });
+  library.add_yielding("cos(angle)", "Its cosine.").on("number", Formula::cos, [=](Args a) {
     return paid(std::cos(a[0].as_real()));
   });
   library.add_yielding("atan2(y, x)", "The angle from the x axis to that point, from -pi to pi.")

@@ -89,7 +89,9 @@ std::string padding(Budget& budget, const Value& text, const Value& width) {
 Value source_of(Budget& budget, const Value& value) {
   budget.allocate(value.weight());
   budget.spend(value.weight());
-  return to_source(value);
+  if (!value.is_int()) return to_source(value);
+  const fmt::format_int digits(value.as_int());
+  return std::string_view(digits.data(), digits.size());
 }
 
 Value formatted(Runtime& runtime, Args a) {

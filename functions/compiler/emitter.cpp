@@ -10,6 +10,7 @@ std::int32_t steps_for(std::size_t instructions) { return static_cast<std::int32
 
 Register Emitter::take_register() {
   if (used_ == max_registers) throw TooManyRegisters{};
+  code_->register_count = std::max<std::uint32_t>(code_->register_count, used_ + 1);
   return Register{} + used_++;
 }
 
@@ -46,6 +47,8 @@ Body Emitter::finish(std::vector<std::string> parameters, std::string_view sourc
   // Only now have the constants stopped moving.
   for (Instruction& instruction : code_->instructions) {
     if (instruction.op == Op::load) instruction.constant = &code_->constants[instruction.numbers.small];
+    // A body never ends in a move.
+    if (instruction.op == Op::move && (&instruction)[1].op == Op::move) instruction.op = Op::move_two;
   }
   return {Body::Kind::code, steps_for(size()), code_->instructions.data(), {}, std::move(code_)};
 }

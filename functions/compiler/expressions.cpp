@@ -127,10 +127,13 @@ void Compiler::inserted_text(const Expr& expr, Register destination) {
 }
 
 void Compiler::arithmetic(Operator op, Location at, Register destination, Register left, const Expr& right) {
-  if (const auto amount = small_int(right); amount && op <= Operator::subtract) {
-    Instruction& add = out_.emit(Op::add_int, at, destination, left);
-    add.flag = static_cast<std::uint8_t>(op);
-    add.numbers.small = op == Operator::add ? *amount : -*amount;
+  if (const auto amount = small_int(right); amount && (op < Operator::divide || *amount > 0)) {
+    const Op opcode = op <= Operator::subtract   ? Op::add_int
+                      : op == Operator::multiply ? Op::multiply_int
+                                                 : Op::divide_int;
+    Instruction& operation = out_.emit(opcode, at, destination, left);
+    operation.flag = static_cast<std::uint8_t>(op);
+    operation.numbers.small = op == Operator::subtract ? -*amount : *amount;
     return;
   }
   emit_operation(op, at, destination, left, in_register(right));

@@ -246,7 +246,7 @@ void State::shed(Entity& entity, const Ancestry* ancestry, ShapeId shape) {
   }
   const auto naming = tuples.naming(entity);
   budget_.spend(naming.size() * 4);
-  for (StoredTuple* tuple : naming) {
+  for (const auto& [tuple, key] : naming) {
     bool stays = ancestry != nullptr;
     for (std::size_t i = 0; stays && tuple->function->field && i < tuple->arguments.size(); ++i) {
       stays =
@@ -283,7 +283,7 @@ void State::each_value(const Entity& entity, const Visitor& visit) const {
   }
   const auto naming = tuples.naming(entity);
   for (std::size_t place = 0; place < naming.size(); ++place) {
-    const StoredTuple& tuple = *naming[place];
+    const StoredTuple& tuple = *naming[place].tuple;
     const bool is_anchored_here = tuple.anchor() != nullptr && tuple.anchor()->as_referent() == &entity &&
                                   tuple.places[tuple.anchor() - tuple.arguments.data()] == place;
     if (is_anchored_here && tuple.value.is_set()) visit(*tuple.function, tuple.arguments, tuple.value);

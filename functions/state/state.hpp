@@ -23,7 +23,8 @@ class State {
       const Value* cell = Columns::find(dispatcher, *arguments[0].as_entity());
       return cell != nullptr && cell->is_set() ? cell : nullptr;
     }
-    const StoredTuple* tuple = tuples.find(dispatcher.function, arguments);
+    const StoredTuple* tuple = table_.is_plain() ? tuples.find_by_hash(dispatcher.function, arguments)
+                                                 : tuples.find(dispatcher.function, arguments);
     return tuple != nullptr && tuple->value.is_set() ? &tuple->value : nullptr;
   }
 
@@ -45,6 +46,19 @@ class State {
     value.set_stamp(journal.stamp());
     if (!slot.has_stamp(journal.stamp())) journal.record(label, subject, slot);
     slot = std::move(value);
+  }
+
+  // The same for a tuple that is near at hand and has a value, which says that the checks on it have passed.
+  [[nodiscard, gnu::always_inline]] StoredTuple* find_nearby(const Dispatcher& dispatcher,
+                                                             const Value* arguments,
+                                                             std::size_t count) const {
+    return dispatcher.has_tuples ? tuples.find_nearby(dispatcher.function, arguments, count) : nullptr;
+  }
+  [[nodiscard]] bool try_overwrite(const Dispatcher& dispatcher, StoredTuple& tuple, const Value& value) {
+    if (value.is_counted() || !dispatcher.accepts(value.tag()) || dispatcher.function.rules.check_value)
+      return false;
+    overwrite(journal_, Journal::label(replaced_, 0), &tuple, tuple.value, value);
+    return true;
   }
 
   // For a stretch, since `mark`, that can now be undone only as part of a longer one, which began with the

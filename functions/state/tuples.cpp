@@ -5,8 +5,6 @@
 namespace ilk {
 namespace {
 
-constexpr std::size_t most_to_scan = 6;
-
 bool names_entity(const Value& argument) { return argument.tag() == Tag::entity; }
 
 bool is_same_plain_key(const Value& stored, const Value& asked) {
@@ -46,24 +44,12 @@ bool Tuples::KeyTraits::operator()(const Key& a, const Key& b) const {
   return a.function == b.function && are_same_keys(a.arguments, b.arguments);
 }
 
-StoredTuple* Tuples::find(const Function& function, Args arguments) const {
-  if (!function.stores[arguments.size()]) return nullptr;
-  if (arguments.empty() || !names_entity(arguments[0])) return find_by_hash({function, arguments});
-  // A room has few exits, and looking at each is quicker than hashing.
-  const auto few = naming(*arguments[0].as_entity());
-  if (few.size() > most_to_scan) return find_by_hash({function, arguments});
-  for (StoredTuple* tuple : few) {
-    if (tuple->function == &function && are_same_keys(tuple->arguments, arguments)) return tuple;
-  }
-  return nullptr;
-}
-
-[[gnu::noinline]] StoredTuple* Tuples::find_by_hash(const Key& key) const {
+StoredTuple* Tuples::find_by_hash(const Function& function, Args arguments) const {
   const auto may_be_key = [](const Value& argument) {
     return argument.is_reference() || is_plain_key(argument);
   };
-  if (!std::ranges::all_of(key.arguments, may_be_key)) return nullptr;
-  const auto found = tuples_.find(key);
+  if (!std::ranges::all_of(arguments, may_be_key)) return nullptr;
+  const auto found = tuples_.find(Key(function, arguments));
   return found == tuples_.end() ? nullptr : found->get();
 }
 
@@ -77,7 +63,8 @@ StoredTuple& Tuples::make(Function& function, Args arguments) {
       const std::uint32_t index = arguments[i].as_entity()->index;
       if (index >= by_entity_.size()) by_entity_.resize(index + 1);
       tuple.places[i] = by_entity_[index].size();
-      by_entity_[index].push_back(&tuple);
+      by_entity_[index].push_back(
+          {&tuple, i == 0 && arguments.size() == 2 ? pair_key(function, arguments.data()) : 0});
     } else if (arguments[i].is_atom()) {
       const std::uint32_t id = arguments[i].as_atom()->id;
       if (id >= is_key_.size()) is_key_.resize(id + 1);
@@ -85,6 +72,7 @@ StoredTuple& Tuples::make(Function& function, Args arguments) {
       is_key_[id] = true;
     }
   }
+  if (arguments.empty()) alone_.at(function.name.id) = &tuple;
   erase_later_if_unset(tuple);
   return tuple;
 }
@@ -105,7 +93,7 @@ void Tuples::unlist(const StoredTuple& tuple, std::size_t position) {
   const Entity& entity = *tuple.arguments[position].as_entity();
   auto& list = by_entity_[tuple.arguments[position].as_entity()->index];
   const std::uint32_t place = tuple.places[position];
-  StoredTuple& moved = *(list[place] = list.back());
+  StoredTuple& moved = *(list[place] = list.back()).tuple;
   list.pop_back();
   for (std::size_t i = 0; i < moved.arguments.size(); ++i) {
     if (is_record_of(moved.arguments[i], entity) && moved.places[i] == list.size()) moved.places[i] = place;
@@ -122,6 +110,7 @@ void Tuples::settle() {
     for (std::size_t i = tuple.arguments.size(); i-- > 0;) {
       if (names_entity(tuple.arguments[i])) unlist(tuple, i);
     }
+    if (tuple.arguments.empty()) alone_.at(tuple.function->name.id) = nullptr;
     tuples_.erase(tuples_.find(Key(*tuple.function, tuple.arguments)));
   }
 }

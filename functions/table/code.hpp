@@ -18,6 +18,7 @@ constexpr int max_registers = 500;
 // clang-format off
 #define ILK_OPCODES(X) \
   X(move)            /* A = B */ \
+  X(move_two)        /* the same, and then the move that follows */ \
   X(take)            /* A = B, which is a temporary and is emptied */ \
   X(load)            /* A = constant */ \
   X(load_actor) \
@@ -28,6 +29,8 @@ constexpr int max_registers = 500;
   X(multiply) \
   X(divide)          /* also %, by `flag` */ \
   X(add_int)         /* A = B + small; `flag` is the operator as written */ \
+  X(multiply_int) \
+  X(divide_int)      /* by a `small` above zero */ \
   X(negate) \
   X(jump) \
   X(jump_if)         /* each test jumps when its outcome is `flag` */ \
@@ -134,6 +137,7 @@ struct Code {
   std::vector<std::string> parameters;  // by position, the function's first; empty where there is no name
   std::string source;                   // the body as it was written
   const Routine* routine = nullptr;     // for a function value, or a body that may wait
+  std::uint32_t register_count = 0;
 };
 
 }  // namespace ilk

@@ -6,6 +6,7 @@
 
 #include "functions/table/code.hpp"
 #include "functions/value/budget.hpp"
+#include "functions/value/formula.hpp"
 
 namespace ilk {
 
@@ -36,6 +37,9 @@ struct Native {
   // The same, if it has one argument and only looks at it. The VM then needs no ceremony.
   using Query = Value (*)(const Value&);
   Query query = nullptr;
+
+  // What it gives for numbers, unless that has a fault.
+  Formula formula = Formula::none;
 
   // A bit for each argument that must be a plain value or an entity. Dispatch lets the kind `text` itself
   // through as a text, and C++ would not survive that.

@@ -28,6 +28,7 @@ void Dispatcher::prepare() {
   is_hook = table_.is_hook(function.name);
   hook_mask = is_hook ? ~std::uint64_t{0} : 0;
   accepted_tags = function.field ? function.field->type.sure_tags(table_.shapes()) : ~0U;
+  has_tuples = arity != 1 && function.stores.test(arity) && !is_plain_;
   personal_sources_.clear();
   inherits_values = false;
   for (const Atom* ancestor : table_.shapes().of_atom(function.name).ancestry->order()) {
@@ -189,6 +190,7 @@ void Dispatcher::clear_tables() {
 
 void Dispatcher::invalidate() {
   accepted_tags = 0;
+  has_tuples = false;
   if (!std::exchange(is_prepared_, false)) return;
   clear_tables();
   shared_.clear();

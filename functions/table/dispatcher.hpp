@@ -91,6 +91,10 @@ class Dispatcher {
                                          : std::ranges::count(personal_sources_, &source) > 0;
   }
 
+  [[nodiscard]] bool accepts(Tag tag) const {
+    return (accepted_tags >> static_cast<unsigned>(tag) & 1U) != 0;
+  }
+
   void set_column(ShapeId shape, Value* column) { by_shape_.at(shape).column = column; }
 
   // Calls in progress may still hold chains, so these last until `free_chains`.
@@ -112,6 +116,7 @@ class Dispatcher {
   const Instruction* only_entry = nullptr;
 
   bool is_hook = false;
+  bool has_tuples = false;  // so it pays to look for a stored value before anything else
 
   // Whether shapes alone may not settle a call, for any of three causes:
   //   - a definition of this function or of an ancestor names an entity (`has_personal_definitions`);

@@ -29,6 +29,11 @@ Library::Builder& Library::Builder::on(std::string_view kinds, std::function<Val
   return on(kinds, body_of({std::move(run)}));
 }
 
+Library::Builder& Library::Builder::on(std::string_view kinds, Formula formula,
+                                       std::function<Value(Args)> run) {
+  return on(kinds, body_of({.run = std::move(run), .formula = formula}));
+}
+
 Library::Builder& Library::Builder::on_query(std::string_view kind, Native::Query query) {
   return on(kind, body_of({[query](Args a) { return query(a[0]); }, query}));
 }

@@ -30,6 +30,9 @@ class Library {
     Builder& on(std::string_view kinds, std::function<Value(Args)> run);
     Builder& on(std::string_view kinds, Body body);
 
+    // For one that gives what a formula does, whenever that can be worked out.
+    Builder& on(std::string_view kinds, Formula formula, std::function<Value(Args)> run);
+
     // For a plain value, where the answer takes no time to speak of and cannot be refused.
     Builder& on_query(std::string_view kind, Native::Query query);
 

@@ -56,45 +56,69 @@ bool is_same_key(const Value& a, const Value& b) {
          });
 }
 
-std::optional<std::size_t> Map::position_of(const Value& key) const {
-  const auto matches = [&key, tag = key.tag()](const Value& mine) {
-    if (tag == Tag::atom) return key.is_identical(mine);
-    if (tag == Tag::entity) return mine.tag() == tag && mine.number() == key.number();
-    if (tag == Tag::text) return mine.is_text() && mine.as_string() == key.as_string();
-    return is_same_key(mine, key);
-  };
+// Entities and atoms are numbered in a row, and the golden ratio spreads such numbers with hardly a clash.
+[[gnu::always_inline]] inline std::size_t Map::first_bucket(const Value& key) const {
+  const std::uint64_t bits = key.tag() == Tag::entity ? key.number()
+                             : key.is_atom()          ? ~std::uint64_t{key.as_atom()->id}
+                             : key.is_int()           ? mix_hash(0, key.as_int())
+                                                      : key.hash();
+  return bits * 0x9E3779B97F4A7C15U >> static_cast<unsigned>(std::countl_zero(buckets_.size()) + 1);
+}
+
+[[gnu::always_inline]] inline Map::Place Map::search(const Value& key, const auto& matches) const {
   if (buckets_.empty()) {
-    for (std::size_t position = 0; position < entries_.size(); ++position) {
-      if (matches(entries_[position].key)) return position;
+    for (const Entry& entry : entries_) {
+      if (matches(entry.key)) return {&entry};
     }
-    return std::nullopt;
+    return {};
   }
-  for (std::size_t bucket = key.hash();; ++bucket) {
-    const std::uint32_t found = buckets_[bucket & (buckets_.size() - 1)];
-    if (found == 0) return std::nullopt;
-    if (matches(entries_[found - 1].key)) return found - 1;
+  for (std::size_t bucket = first_bucket(key);; bucket = (bucket + 1) & (buckets_.size() - 1)) {
+    if (buckets_[bucket] == 0) return {nullptr, bucket};
+    if (const Entry& entry = entries_[buckets_[bucket] - 1]; matches(entry.key)) return {&entry, bucket};
   }
+}
+
+[[gnu::always_inline]] inline Map::Place Map::place_of(const Value& key) const {
+  if (key.tag() == Tag::entity)
+    return search(
+        key, [&](const Value& mine) { return mine.tag() == Tag::entity && mine.number() == key.number(); });
+  if (key.is_int())
+    return search(key, [&](const Value& mine) {
+      return mine.is_int() ? mine.as_int() == key.as_int() : mine.is_real() && mine == key;
+    });
+  if (key.is_atom()) return search(key, [&](const Value& mine) { return key.is_identical(mine); });
+  return search(key, [&](const Value& mine) {
+    if (!key.is_text()) return is_same_key(mine, key);
+    return mine.is_text() && (&mine.as_text() == &key.as_text() || mine.as_string() == key.as_string());
+  });
 }
 
 const Value* Map::find(const Value& key) const {
-  const auto position = position_of(key);
-  return position ? &entries_[*position].value : nullptr;
+  const Entry* entry = place_of(key).entry;
+  return entry != nullptr ? &entry->value : nullptr;
 }
 
-void Map::set(const Value& key, Value value) {
-  if (const auto position = position_of(key)) {
-    exchange(*position, std::move(value));
-    return;
+std::optional<std::size_t> Map::position_of(const Value& key) const {
+  const Entry* entry = place_of(key).entry;
+  return entry != nullptr ? std::optional<std::size_t>(entry - entries_.data()) : std::nullopt;
+}
+
+bool Map::set(const Value& key, Value value) {
+  const Place place = place_of(key);
+  if (place.entry != nullptr) {
+    exchange(place.entry - entries_.data(), std::move(value));
+    return false;
   }
   weigh_in(key);
   weigh_in(value);
   if (entries_.capacity() == 0) entries_.reserve(least_capacity);
   entries_.push_back({key, std::move(value)});
-  if (entries_.size() * 2 > buckets_.size()) {
+  if (entries_.size() * 2 <= buckets_.size()) {
+    buckets_[place.bucket] = entries_.size();
+  } else if (entries_.size() > most_unindexed) {
     reindex();
-  } else {
-    index(entries_.size() - 1);
   }
+  return true;
 }
 
 void Map::truncate(std::size_t size) {
@@ -103,22 +127,19 @@ void Map::truncate(std::size_t size) {
     weigh_out(entries_.back().value);
     if (buckets_.empty()) continue;
     // The newest entry was indexed last, so no other was pushed past its bucket.
-    std::size_t bucket = entries_.back().key.hash();
+    std::size_t bucket = first_bucket(entries_.back().key);
     while (buckets_[bucket & (buckets_.size() - 1)] != entries_.size()) ++bucket;
     buckets_[bucket & (buckets_.size() - 1)] = 0;
   }
 }
 
-void Map::index(std::size_t position) {
-  std::size_t bucket = entries_[position].key.hash();
-  while (buckets_[bucket & (buckets_.size() - 1)] != 0) ++bucket;
-  buckets_[bucket & (buckets_.size() - 1)] = position + 1;
-}
-
 void Map::reindex() {
-  if (entries_.size() <= most_unindexed) return;
   buckets_.assign(std::bit_ceil(entries_.size() * 3), 0);
-  for (std::size_t position = 0; position < entries_.size(); ++position) index(position);
+  for (std::size_t position = 0; position < entries_.size(); ++position) {
+    std::size_t bucket = first_bucket(entries_[position].key);
+    while (buckets_[bucket] != 0) bucket = (bucket + 1) & (buckets_.size() - 1);
+    buckets_[bucket] = position + 1;
+  }
 }
 
 }  // namespace ilk

@@ -79,6 +79,10 @@ class List : public Nested {
     if (items_.capacity() == 0) items_.reserve(least_capacity);
     items_.push_back(std::move(item));
   }
+  // Replaces an element if neither is counted, which leaves the weight and depth as they are.
+  [[nodiscard]] bool try_set(std::size_t index, const Value& item) {
+    return index < size() && items_[index].try_copy(item);
+  }
   Value exchange(std::size_t index, Value item) { return Nested::exchange(items_[index], std::move(item)); }
   void truncate(std::size_t size);
 
@@ -106,7 +110,8 @@ class Map : public Nested {
   [[nodiscard]] std::optional<std::size_t> position_of(const Value& key) const;
   [[nodiscard]] const Value* find(const Value& key) const;
 
-  void set(const Value& key, Value value);
+  // Gives whether the key is new.
+  bool set(const Value& key, Value value);
   Value exchange(std::size_t position, Value value) {
     return Nested::exchange(entries_[position].value, std::move(value));
   }
@@ -115,7 +120,15 @@ class Map : public Nested {
  private:
   static constexpr std::size_t most_unindexed = 8;
 
-  void index(std::size_t position);
+  // Where a key's entry is, if anywhere; and if the map is indexed, the bucket that has it or would.
+  struct Place {
+    const Entry* entry;
+    std::size_t bucket;
+  };
+
+  [[nodiscard]] std::size_t first_bucket(const Value& key) const;
+  [[nodiscard]] Place place_of(const Value& key) const;
+  [[nodiscard]] Place search(const Value& key, const auto& matches) const;
   void reindex();
 
   std::vector<Entry> entries_;

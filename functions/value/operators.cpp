@@ -12,38 +12,15 @@ namespace {
 // A large map misses the cache, and is indexed afresh as it grows.
 constexpr std::uint64_t steps_a_new_key = 20;
 
-// It is found a bit at a time, and the quotient may have a thousand.
-constexpr std::uint64_t steps_a_real_remainder = 10;
-
 char symbol_of(Operator op) { return std::string_view("=+-*/%").at(static_cast<std::size_t>(op)); }
 
-std::int64_t on_ints(Operator op, std::int64_t a, std::int64_t b) {
-  std::int64_t result = 0;
-  bool overflows = false;
-  switch (op) {
-    case Operator::add: overflows = __builtin_add_overflow(a, b, &result); break;
-    case Operator::subtract: overflows = __builtin_sub_overflow(a, b, &result); break;
-    case Operator::multiply: overflows = __builtin_mul_overflow(a, b, &result); break;
-    default:
-      if (b == -1) {  // the one divisor that the processor can trap on
-        overflows = op == Operator::divide && __builtin_sub_overflow(0, a, &result);
-        break;
-      }
-      const bool was_rounded_up = a % b != 0 && (a < 0) != (b < 0);
-      result = op == Operator::divide ? a / b - (was_rounded_up ? 1 : 0) : a % b + (was_rounded_up ? b : 0);
-  }
-  if (overflows) refuse("integer overflow in {} {} {}", a, symbol_of(op), b);
-  return result;
-}
+[[noreturn]] void refuse_real() { refuse("real overflow: the result is too large, or is no number"); }
 
-double on_reals(Operator op, double a, double b) {
-  switch (op) {
-    case Operator::add: return a + b;
-    case Operator::subtract: return a - b;
-    case Operator::multiply: return a * b;
-    case Operator::divide: return a / b;
-    default: const double rest = std::fmod(a, b); return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
-  }
+void on_numbers(Operator op, Value& target, const Value& operand) {
+  if (try_operator(op, target, target, operand)) return;
+  if (op >= Operator::divide && operand.as_real() == 0) refuse("division by zero");
+  if (target.is_real() || operand.is_real()) refuse_real();
+  refuse("integer overflow in {} {} {}", target.as_int(), symbol_of(op), operand.as_int());
 }
 
 // The bytes that a copy of the outermost level takes.
@@ -82,6 +59,12 @@ void join_onto(Budget& budget, Value& target,
   refuse("cannot index {}: only lists, maps and texts have elements", describe(container));
 }
 
+[[gnu::always_inline]] inline void prepare_to_change(Budget& budget, const Value& container) {
+  if (container.is_text()) refuse("a text cannot be changed by index; build another with `slice` and `+`");
+  if (!container.has_elements()) refuse_index(container);
+  pay_for_copy(budget, container);
+}
+
 // Takes the element out while it changes, so that it has one holder and needs no copy.
 template <class Container>
 void update_element(Budget& budget, Container& container, std::size_t place, Args rest, Operator op,
@@ -99,7 +82,7 @@ void update_element(Budget& budget, Container& container, std::size_t place, Arg
 }  // namespace
 
 double finite(double real) {
-  if (!std::isfinite(real)) refuse("real overflow: the result is too large, or is no number");
+  if (!std::isfinite(real)) refuse_real();
   return real;
 }
 
@@ -107,12 +90,9 @@ void operate(Budget& budget, Operator op, Value& target, const Value& operand) {
   if (op == Operator::none) {
     target = operand;
   } else if (target.is_number() && operand.is_number()) {
-    if (op >= Operator::divide && operand.as_real() == 0) refuse("division by zero");
     if (op == Operator::modulo && (target.is_real() || operand.is_real()))
       budget.spend(steps_a_real_remainder);
-    target = target.is_int() && operand.is_int()
-                 ? Value(on_ints(op, target.as_int(), operand.as_int()))
-                 : Value(finite(on_reals(op, target.as_real(), operand.as_real())));
+    on_numbers(op, target, operand);
   } else if (op == Operator::add && target.has_elements() && target.tag() == operand.tag()) {
     join_onto(budget, target, operand);
   } else {
@@ -130,7 +110,10 @@ void push(Budget& budget, Value& target, Value item) {
 
 Value negate(const Value& value) {
   if (!value.is_number()) refuse("`-` cannot take {}", describe(value));
-  return value.is_int() ? Value(on_ints(Operator::subtract, 0, value.as_int())) : Value(-value.as_real());
+  if (value.is_real()) return -value.as_real();
+  Value negated = 0;
+  on_numbers(Operator::subtract, negated, value);
+  return negated;
 }
 
 bool equal(Budget& budget, const Value& a, const Value& b) {
@@ -184,11 +167,21 @@ Value index(Budget& budget, const Value& container, const Value& key) {
   return letter;
 }
 
+void set_element(Budget& budget, Value& root, const Value& key, Value element) {
+  prepare_to_change(budget, root);
+  if (root.is_list()) {
+    const std::size_t place = place_of_index(key, root.as_list().size());
+    root.own_list().exchange(place, std::move(element));
+  } else if (budget.scan(key.weight()); root.own_map().set(key, std::move(element))) {
+    budget.allocate(sizeof(Map::Entry));
+    budget.spend(steps_a_new_key);
+  }
+  budget.admit(root);
+}
+
 void update(Budget& budget, Value& root, Args path, Operator op, const Value& operand) {
   if (path.empty()) return operate(budget, op, root, operand);
-  if (root.is_text()) refuse("a text cannot be changed by index; build another with `slice` and `+`");
-  if (!root.has_elements()) refuse_index(root);
-  pay_for_copy(budget, root);
+  prepare_to_change(budget, root);
   if (root.is_list()) {
     const std::size_t place = place_of_index(path.front(), root.as_list().size());
     update_element(budget, root.own_list(), place, path.subspan(1), op, operand);
@@ -197,9 +190,8 @@ void update(Budget& budget, Value& root, Args path, Operator op, const Value& op
   } else {
     Value element;
     update(budget, element, path.subspan(1), op, operand);
-    budget.allocate(sizeof(Map::Entry));
-    budget.spend(steps_a_new_key);
-    root.own_map().set(path.front(), std::move(element));
+    root.own_map();  // its copy is paid for
+    set_element(budget, root, path.front(), std::move(element));
   }
   budget.admit(root);
 }

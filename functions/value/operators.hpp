@@ -1,13 +1,14 @@
-// What the operators mean. The VM does the commonest cases, on ints, in line and comes here for the rest.
+// What the operators mean. The VM does the commonest cases, on numbers, in line and comes here for the rest.
 #pragma once
 
 #include "functions/value/budget.hpp"
 #include "functions/value/containers.hpp"
+#include "functions/value/formula.hpp"
 
 namespace ilk {
 
-// `none` is a plain assignment, where an operator is asked for.
-enum class Operator : std::uint8_t { none, add, subtract, multiply, divide, modulo };
+// It is found a bit at a time, and the quotient may have a thousand.
+constexpr std::int64_t steps_a_real_remainder = 10;
 
 // target = target OP operand, without a copy when nothing else holds the target.
 void operate(Budget& budget, Operator op, Value& target, const Value& operand);
@@ -32,6 +33,9 @@ void push(Budget& budget, Value& target, Value item);
 
 // root[path[0]][path[1]]… OP= operand.
 void update(Budget& budget, Value& root, Args path, Operator op, const Value& operand);
+
+// root[key] = element.
+void set_element(Budget& budget, Value& root, const Value& key, Value element);
 
 [[nodiscard]] Value make_range(Budget& budget, const Value& first, const Value& last);
 void require_range(const Value& first, const Value& last);

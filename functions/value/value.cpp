@@ -27,15 +27,11 @@ void Value::destroy(std::uint64_t header, std::uint64_t payload) noexcept {
   }
 }
 
-template <class Target>
-Target& Value::own() {
-  if (is_shared()) replace(header_, std::bit_cast<std::uint64_t>(new Target(*pointer<Target>())));
-  return *pointer<Target>();
+void Value::unshare() {
+  replace(header_, is_text()   ? std::bit_cast<std::uint64_t>(new Text(as_text()))
+                   : is_list() ? std::bit_cast<std::uint64_t>(new List(as_list()))
+                               : std::bit_cast<std::uint64_t>(new Map(as_map())));
 }
-
-Text& Value::own_text() { return own<Text>(); }
-List& Value::own_list() { return own<List>(); }
-Map& Value::own_map() { return own<Map>(); }
 
 std::size_t Value::hash() const {
   std::size_t hash = 0;

@@ -81,6 +81,9 @@ class Value {
     return value;
   }
 
+  // For anything but an entity or a counted value.
+  static Value from_bits(Tag tag, std::uint64_t payload) { return {tag, payload}; }
+
   // A reference to an entity that has been destroyed, for one that was saved.
   static Value destroyed(std::uint64_t number);
 
@@ -109,7 +112,7 @@ class Value {
   [[nodiscard]] bool is_true() const { return kind() > Tag::no; }
   [[nodiscard]] bool is_int() const { return tag() == Tag::integer; }
   [[nodiscard]] bool is_real() const { return tag() == Tag::real; }
-  [[nodiscard]] bool is_number() const { return is_int() || is_real(); }
+  [[nodiscard]] bool is_number() const { return (header_ & 0xFEU) == static_cast<unsigned>(Tag::integer); }
   [[nodiscard]] bool is_atom() const { return tag() == Tag::atom; }
   [[nodiscard]] bool is_entity() const { return tag() == Tag::entity && is_current(); }
   [[nodiscard]] bool is_text() const { return tag() == Tag::text; }
@@ -135,9 +138,9 @@ class Value {
   [[nodiscard]] const Closure& as_closure() const { return *pointer<Closure>(); }
 
   // Each first makes a copy if anything else holds this one.
-  Text& own_text();
-  List& own_list();
-  Map& own_map();
+  Text& own_text() { return *own<Text>(); }
+  List& own_list() { return *own<List>(); }
+  Map& own_map() { return *own<Map>(); }
 
   // The entity's number, even after it is destroyed; zero for an atom.
   [[nodiscard]] std::uint64_t number() const { return header_ >> 8U; }
@@ -169,8 +172,15 @@ class Value {
     return (header_ ^ stamp.header) >> 8U == 0 && !is_reference();
   }
   [[nodiscard]] bool is_int_with(Stamp stamp) const { return header_ == stamp.header; }
+  [[nodiscard]] bool is_number_since(Stamp stamp) const { return is_number() && header_ >= stamp.header; }
   void set_stamp(Stamp stamp) {
     if (!is_reference()) header_ = (stamp.header & ~std::uint64_t{0xFF}) | static_cast<unsigned>(tag());
+  }
+
+  // For a slot that holds nothing counted.
+  void set_stamped(Tag tag, std::uint64_t payload, Stamp stamp) {
+    header_ = (stamp.header & ~std::uint64_t{0xFF}) | static_cast<unsigned>(tag);
+    payload_ = payload;
   }
 
   // Copies another if neither is counted, which is the VM's usual case and costs one test.
@@ -184,8 +194,11 @@ class Value {
   }
 
   // As assigning does, but the compiler makes no temporary.
-  [[gnu::always_inline]] void set_int(std::int64_t integer) {
+  [[gnu::always_inline]] void set_number(std::int64_t integer) {
     replace(static_cast<unsigned>(Tag::integer), integer);
+  }
+  [[gnu::always_inline]] void set_number(double real) {
+    replace(static_cast<unsigned>(Tag::real), std::bit_cast<std::uint64_t>(real));
   }
 
   // For what is an int already.
@@ -217,7 +230,13 @@ class Value {
     return std::bit_cast<Target*>(payload_);
   }
   template <class Target>
-  Target& own();
+  Target* own() {
+    if (is_shared()) [[unlikely]] {
+      unshare();
+    }
+    return pointer<Target>();
+  }
+  void unshare();
 
   [[nodiscard]] bool is_current() const { return as_referent()->number == number(); }
 

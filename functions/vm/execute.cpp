@@ -34,19 +34,33 @@
     SPEND(pc->numbers.small);   \
     SKIP(pc->numbers.distance); \
   } while (false)
-#define ARITHMETIC(overflows, op)                                                          \
-  do {                                                                                     \
-    std::int64_t result = 0;                                                               \
-    if (LIKELY(B.is_int() && C.is_int() && !overflows(B.as_int(), C.as_int(), &result))) { \
-      A.set_int(result);                                                                   \
-    } else {                                                                               \
-      SLOWLY(arithmetic(op, C));                                                           \
-    }                                                                                      \
-    NEXT();                                                                                \
+#define ON_INTS(overflows, right)                                                                    \
+  if (std::int64_t result = 0;                                                                       \
+      LIKELY(B.is_int() && (right).is_int() && !overflows(B.as_int(), (right).as_int(), &result))) { \
+    A.set_number(result);                                                                            \
+    NEXT();                                                                                          \
+  }
+#define ON_REALS(op, right, slowly)                                           \
+  do {                                                                        \
+    if (UNLIKELY(!try_on_reals<formula_of(op)>(A, B, right))) SLOWLY(slowly); \
+    NEXT();                                                                   \
   } while (false)
-#define COMPARE(relation, right)                                                              \
+#define SMALL Value(pc->numbers.small)
+#define DIVIDE(right, slowly)                                                                    \
+  do {                                                                                           \
+    const bool is_division = static_cast<Operator>(pc->flag) == Operator::divide;                \
+    if (LIKELY(B.is_int() && (right).is_int() && B.as_int() >= 0 && (right).as_int() > 0)) {     \
+      A.set_number(is_division ? B.as_int() / (right).as_int() : B.as_int() % (right).as_int()); \
+      NEXT();                                                                                    \
+    }                                                                                            \
+    if (is_division) ON_REALS(Operator::divide, right, slowly);                                  \
+    SLOWLY(slowly);                                                                              \
+    NEXT();                                                                                      \
+  } while (false)
+#define COMPARE(relation, right, is_exact)                                                    \
   do {                                                                                        \
     if (LIKELY(A.is_int() && (right).is_int())) JUMP_IF(A.as_int() relation(right).as_int()); \
+    if (A.is_real() && (is_exact)) JUMP_IF(A.as_real() relation(right).as_real());            \
     const int order = SLOWLY(compare(budget, A, right));                                      \
     JUMP_IF(order relation 0);                                                                \
   } while (false)
@@ -76,13 +90,25 @@
     best = choice.best;                                  \
     chain = choice.chain;                                \
   } while (false)
+#define READ_NEARBY(count)                                                         \
+  if (const StoredTuple* tuple = state_.find_nearby(*dispatcher, window, count)) { \
+    put(A, tuple->value);                                                          \
+    NEXT();                                                                        \
+  }
 // Carries out that choice, with the arguments at `window`. Each use is a branch of its own to learn.
 #define CALL(count)                                                        \
   if (UNLIKELY(best == nullptr)) goto resolve;                             \
   if (best == dispatcher->only) ENTER(dispatcher->only_entry);             \
   if (best->body.kind == Body::Kind::code) ENTER(best->body.entry);        \
   if (UNLIKELY(best->body.kind == Body::Kind::none)) goto nothing_applies; \
-  SLOWLY(call_native(*best, {window, count}, window));                     \
+  CALL_NATIVE(window, count)
+#define CALL_NATIVE(arguments, count)                                                         \
+  if (const Formula formula = best->body.native->formula;                                     \
+      formula == Formula::none || table_.is_plain() || !try_formula(formula, A, arguments)) { \
+    SLOWLY(call_native(*best, {arguments, count}, window));                                   \
+  } else {                                                                                    \
+    budget.note_steps(best->body.cost);                                                       \
+  }                                                                                           \
   NEXT()
 #define CONTINUE_HOOK()         \
   do {                          \
@@ -111,9 +137,13 @@ bool Vm::execute() {
       replace({Op::call1}, &&plain_call1);
       replace({Op::dot}, &&plain_dot);
       replace({Op::assign1}, &&op_assign);
+      replace({Op::move_two}, &&op_move);
+      replace({Op::next}, &&next_with_checks);
       replace({Op::bump, Op::bump_int}, &&op_update_stored);
       replace({Op::return_value, Op::return_nil}, &&plain_return);
-      replace({Op::add, Op::subtract, Op::multiply, Op::divide, Op::push, Op::update}, &&plain_operation);
+      replace({Op::add, Op::subtract, Op::multiply, Op::divide, Op::add_int, Op::multiply_int, Op::divide_int,
+               Op::index, Op::push, Op::update},
+              &&plain_operation);
       watched_labels_ = labels_;
       if (table_.watcher != nullptr) labels_.fill(&&watched);
     }
@@ -134,6 +164,11 @@ bool Vm::execute() {
 op_move:
   put(A, B);
   NEXT();
+op_move_two:
+  put(A, B);
+  ++pc;
+  put(A, B);
+  NEXT();
 op_take:
   put(A, std::move(B));
   NEXT();
@@ -151,30 +186,28 @@ op_load_function:
   NEXT();
 
 op_add:
-  ARITHMETIC(__builtin_add_overflow, Operator::add);
+  ON_INTS(__builtin_add_overflow, C);
+  ON_REALS(Operator::add, C, arithmetic(Operator::add, C));
 op_subtract:
-  ARITHMETIC(__builtin_sub_overflow, Operator::subtract);
+  ON_INTS(__builtin_sub_overflow, C);
+  ON_REALS(Operator::subtract, C, arithmetic(Operator::subtract, C));
 op_multiply:
-  ARITHMETIC(__builtin_mul_overflow, Operator::multiply);
+  ON_INTS(__builtin_mul_overflow, C);
+  ON_REALS(Operator::multiply, C, arithmetic(Operator::multiply, C));
 op_divide:
-  if (LIKELY(B.is_int() && C.is_int() && B.as_int() >= 0 && C.as_int() > 0)) {
-    A.set_int(static_cast<Operator>(pc->flag) == Operator::divide ? B.as_int() / C.as_int()
-                                                                  : B.as_int() % C.as_int());
-  } else {
-    SLOWLY(arithmetic(static_cast<Operator>(pc->flag), C));
-  }
-  NEXT();
+  DIVIDE(C, arithmetic(static_cast<Operator>(pc->flag), C));
 op_add_int:
-  if (std::int64_t sum = 0;
-      LIKELY(B.is_int() && !__builtin_add_overflow(B.as_int(), pc->numbers.small, &sum))) {
-    A.set_int(sum);
-  } else {
-    const auto op = static_cast<Operator>(pc->flag);
-    SLOWLY(arithmetic(op, op == Operator::add ? pc->numbers.small : -pc->numbers.small));
-  }
+  ON_INTS(__builtin_add_overflow, SMALL);
+  if (pc->numbers.small != 0) ON_REALS(Operator::add, SMALL, arithmetic_with_small());
+  SLOWLY(arithmetic_with_small());  // -0.0 - 0 is not -0.0 + 0
   NEXT();
+op_multiply_int:
+  ON_INTS(__builtin_mul_overflow, SMALL);
+  ON_REALS(Operator::multiply, SMALL, arithmetic_with_small());
+op_divide_int:
+  DIVIDE(SMALL, arithmetic_with_small());
 op_negate:
-  A = SLOWLY(negate(B));
+  if (UNLIKELY(!try_formula<Formula::negate>(A, B, B, B))) A = SLOWLY(negate(B));
   NEXT();
 
 op_jump:
@@ -191,19 +224,19 @@ op_jump_if_is:
   JUMP_IF(is(A, B));
 op_jump_if_equal:
   if (A.is_int() && B.is_int()) JUMP_IF(A.as_int() == B.as_int());
-  if (A.is_entity() && B.is_entity()) JUMP_IF(A.is_identical(B));
+  if (A.is_entity() ? B.is_entity() : A.is_atom()) JUMP_IF(A.is_identical(B));
   frame->pc = pc;
   JUMP_IF(equal(budget, A, B));
 op_jump_if_less:
-  COMPARE(<, B);
+  COMPARE(<, B, B.is_real());
 op_jump_if_at_most:
-  COMPARE(<=, B);
+  COMPARE(<=, B, B.is_real());
 op_jump_if_equal_int:
   JUMP_IF(A.is_int() ? A.as_int() == pc->numbers.small : A.is_real() && A.as_real() == pc->numbers.small);
 op_jump_if_less_int:
-  COMPARE(<, Value(pc->numbers.small));
+  COMPARE(<, SMALL, true);
 op_jump_if_at_most_int:
-  COMPARE(<=, Value(pc->numbers.small));
+  COMPARE(<=, SMALL, true);
 
 op_loop:
   LOOP();
@@ -215,7 +248,7 @@ op_range_start:
 op_range_next: {
   Value& counter = A;
   if (UNLIKELY(counter.as_int() == (&counter)[1].as_int())) NEXT();
-  B.set_int(counter.increment());
+  B.set_number(counter.increment());
   LOOP();
 }
 op_each_start:
@@ -246,13 +279,20 @@ op_make_function:
 op_unpack:
   SLOWLY(unpack());
   NEXT();
-op_push:
 op_update:
+  if (A.is_list() && pc->c == 1 && pc->flag == 0 && B.is_int() && !A.is_shared() &&
+      A.own_list().try_set(B.as_int(), (&B)[1]))
+    NEXT();
+op_push:
   SLOWLY(update_local());
   NEXT();
 op_index:
   if (LIKELY(B.is_list() && C.is_int() && static_cast<std::size_t>(C.as_int()) < B.as_list().size())) {
     put(A, B.as_list()[C.as_int()]);
+  } else if (B.is_map() && !C.is_counted()) {
+    const Value* found = B.as_map().find(C);
+    budget.note_steps(1);
+    found != nullptr ? put(A, *found) : void(A = Value());
   } else {
     put(A, SLOWLY(index(budget, B, C)));
   }
@@ -270,10 +310,9 @@ op_call1: {
     if (const Native::Query query = best->body.native->query; query != nullptr && !argument.is_atom()) {
       put(A, query(argument));
       if (window == &argument && window != &A) *window = Value();  // or it would keep a list shared
-    } else {
-      SLOWLY(call_native(*best, {&argument, 1}, window));
+      NEXT();
     }
-    NEXT();
+    CALL_NATIVE(&argument, 1);
   }
   if (window != &argument) put(*window, argument);
   CALL(1);
@@ -281,11 +320,13 @@ op_call1: {
 op_call2:
   dispatcher = pc->dispatcher;
   window = &B;
+  READ_NEARBY(2);
   CHOOSE(window, 2);
   CALL(2);
 op_call:
   dispatcher = pc->dispatcher;
   window = &B;
+  if (dispatcher->arity == 0) READ_NEARBY(0);
   CHOOSE(window, dispatcher->arity);
   CALL(dispatcher->arity);
 op_call_value:
@@ -306,6 +347,15 @@ call_value:
   dispatcher = SLOWLY(&table_.dispatcher(callee(B), amount));
   goto resolve_afresh;
 op_next:
+  dispatcher = frame->dispatcher;
+  chain = frame->chain + 1;
+  best = *chain;
+  if (LIKELY(pc->c == 0 && best->body.kind == Body::Kind::code && !dispatcher->is_hook)) {
+    window = &B;
+    for (std::size_t i = 0; i < dispatcher->arity; ++i) put(window[i], base[i]);
+    ENTER(best->body.entry);
+  }
+next_with_checks:
   chain = SLOWLY(next_chain());
   if (is_end(chain)) {
     A = Value();
@@ -363,7 +413,7 @@ leave_with_nil:
   // A system's next call is mostly to the same code, so it keeps the frame.
   if (const Instruction& after = frame[-1].pc[1]; LIKELY(after.op == Op::visit)) {
     SystemRun& run = *after.system;
-    if (const Entity* entity = run.next_in_streak(); LIKELY(entity != nullptr)) {
+    if (const Entity* entity = run.next_in_streak(); LIKELY(entity != nullptr && !run.is_batch_due())) {
       if (LIKELY(run.isolates_calls) && UNLIKELY(!run.begin_call(budget, journal))) return true;
       run.pass();
       new (base) Value(Value::entity(entity, entity->number));
@@ -381,8 +431,8 @@ op_assign1:
       (A.weight() > State::most_to_save_freely || !state_.quota.try_keep(A.weight())))
     goto op_assign;
   // A column is there only where the checks on the entity have passed before.
-  if (Value* column = pc->dispatcher->for_shape(B.shape()).column; LIKELY(
-          column != nullptr && (pc->dispatcher->accepted_tags >> static_cast<unsigned>(A.tag()) & 1U) != 0)) {
+  if (Value* column = pc->dispatcher->for_shape(B.shape()).column;
+      LIKELY(column != nullptr && pc->dispatcher->accepts(A.tag()))) {
     State::overwrite(journal, pc->dispatcher->cell_label, B.as_entity(), column[B.as_entity()->row], A);
     NEXT();
   }
@@ -391,6 +441,9 @@ op_assign:
     SLOWLY(update_entry(Operator::none, A));
     NEXT();
   }
+  if (StoredTuple* tuple = state_.find_nearby(*pc->dispatcher, &B, pc->dispatcher->arity);
+      tuple != nullptr && state_.try_overwrite(*pc->dispatcher, *tuple, A))
+    NEXT();
   SLOWLY(state_.assign(*pc->dispatcher, {&B, pc->dispatcher->arity}, A));
   NEXT();
 op_assign_value:
@@ -398,6 +451,7 @@ op_assign_value:
   NEXT();
 
 op_bump:
+  if (A.is_real() && B.tag() == Tag::entity) NEXT();
   if (UNLIKELY(!A.is_int() || A.as_int() == std::numeric_limits<std::int64_t>::min())) goto op_update_stored;
   amount = static_cast<Operator>(pc->flag) == Operator::add ? A.as_int() : -A.as_int();
   goto bump;
@@ -454,6 +508,7 @@ op_try_end:
 
 op_visit: {
   SystemRun& run = *pc->system;
+  if (UNLIKELY(run.is_batch_due()) && !SLOWLY(run_batches(run))) return true;
   if (LIKELY(run.isolates_calls)) {
     if (UNLIKELY(!run.begin_call(budget, journal))) return true;
   } else {
@@ -501,6 +556,7 @@ plain_operation:
 }  // namespace ilk
 
 #undef REGISTER
+#undef SMALL
 #undef A
 #undef B
 #undef C

@@ -46,8 +46,13 @@ void Vm::arithmetic(Operator op, const Value& right) {
     return put(destination, std::move(result));
   }
   // A temporary that is done with may be all that keeps the value from changing in place.
-  if (left.is_shared() && at.op != Op::add_int) release_from(&reg(at.numbers.small));
+  if (left.is_shared() && at.op == Op::add) release_from(&reg(at.numbers.small));
   operate(budget, op, left, right);
+}
+
+void Vm::arithmetic_with_small() {
+  const auto op = static_cast<Operator>(frame_->pc->flag);
+  arithmetic(op, op == Operator::subtract ? -frame_->pc->numbers.small : frame_->pc->numbers.small);
 }
 
 void Vm::build() {
@@ -68,8 +73,10 @@ void Vm::update_local() {
   if (root.is_shared()) release_from(&reg(at.numbers.small));
   if (at.op == Op::update) {
     const Args path(&reg(at.b), at.c);
-    const Value operand = std::move(*(&reg(at.b) + at.c));
-    update(budget, root, path, static_cast<Operator>(at.flag), operand);
+    Value operand = std::move(*(&reg(at.b) + at.c));
+    const auto op = static_cast<Operator>(at.flag);
+    path.size() == 1 && op == Operator::none ? set_element(budget, root, path.front(), std::move(operand))
+                                             : update(budget, root, path, op, operand);
     highest_counted_ = std::max(highest_counted_, &root);
   } else {
     push(budget, root, reg(at.b));
@@ -81,11 +88,13 @@ void Vm::operate_on_a_copy() {
   const Instruction& at = *frame_->pc;
   const Value second_holder = reg(at.a);
   switch (at.op) {
-    case Op::add: return arithmetic(Operator::add, reg(at.c));
-    case Op::subtract: return arithmetic(Operator::subtract, reg(at.c));
-    case Op::multiply: return arithmetic(Operator::multiply, reg(at.c));
-    case Op::divide: return arithmetic(static_cast<Operator>(at.flag), reg(at.c));
-    default: return update_local();
+    case Op::push:
+    case Op::update: return update_local();
+    case Op::index: return put(reg(at.a), index(budget, reg(at.b), reg(at.c)));
+    case Op::add_int:
+    case Op::multiply_int:
+    case Op::divide_int: return arithmetic_with_small();
+    default: return arithmetic(static_cast<Operator>(at.flag), reg(at.c));
   }
 }
 
@@ -98,6 +107,14 @@ bool Vm::update_stored() {
     if (at.op == Op::bump_int || (&at)[bump_length - 1].flag == 0) return false;
     update_entry(op, reg(at.a));
     return true;
+  }
+  if (StoredTuple* tuple = state_.find_nearby(dispatcher, arguments.data(), arguments.size());
+      tuple != nullptr && at.a == 0) {
+    Value changed;
+    if (op != Operator::modulo &&
+        try_operator(op, changed, tuple->value, *(arguments.data() + arguments.size())) &&
+        state_.try_overwrite(dispatcher, *tuple, changed))
+      return true;
   }
   if (const Value* stored = state_.find(dispatcher, arguments); stored != nullptr && !stored->is_counted())
     return false;

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "functions/vm/batch.hpp"
+
 namespace ilk {
 
 namespace {
@@ -160,6 +162,8 @@ SystemRun::SystemRun(Table& table, Resolver& resolver, const Entities& entities,
                      Selection selection)
     : isolates_calls(calls == Calls::isolated),
       first_new_number_(entities.next_number()),
+      batch_size_(Batch::most_lanes),
+      all_entities_(entities),
       table_(table),
       resolver_(resolver),
       budget_(table.budget()),
@@ -291,23 +295,35 @@ void SystemRun::begin_streak(ShapeId shape) {
   if ((*chain)->body.kind == Body::Kind::code) streak_ = {shape, dispatcher_->generation, chain};
 }
 
+bool SystemRun::selects_all() const {
+  return selection_.needed == nullptr && selection_.only == nullptr && selection_.shunned.empty() &&
+         selection_.left_out.empty();
+}
+
 Dispatcher* SystemRun::next(Value* arguments) {
   end_streak();
   selected_.clear();
-  const bool selects_all = selection_.needed == nullptr && selection_.only == nullptr &&
-                           selection_.shunned.empty() && selection_.left_out.empty();
   while (*single_ != &nobody) {
     const Entity& entity = **single_;
     pass();
     if (!is_gathered(entity)) continue;
     arguments[0] = &entity;
-    if (!selects_all) select(*dispatcher_, {arguments, 1});
+    if (!selects_all()) select(*dispatcher_, {arguments, 1});
     begin_streak(entity.shape);
     return dispatcher_;
   }
   Dispatcher* dispatcher = next_tuple(arguments);
-  if (dispatcher != nullptr && !selects_all) select(*dispatcher, {arguments, dispatcher->arity});
+  if (dispatcher != nullptr && !selects_all()) select(*dispatcher, {arguments, dispatcher->arity});
   return dispatcher;
+}
+
+// No further than the end of the last group.
+void SystemRun::turn_odometer(std::size_t turns) {
+  const std::vector<Group>& groups = products_[product_].groups;
+  std::size_t turning = groups.size();
+  while (turning > 0 && (odometer_[turning - 1] += std::exchange(turns, 1)) == groups[turning - 1].size)
+    odometer_[--turning] = 0;
+  if (turning == 0) ++product_;
 }
 
 Dispatcher* SystemRun::next_tuple(Value* arguments) {
@@ -319,9 +335,7 @@ Dispatcher* SystemRun::next_tuple(Value* arguments) {
       is_whole = is_whole && is_gathered(*entity);
       arguments[i] = entity;
     }
-    std::size_t turning = groups.size();
-    while (turning > 0 && ++odometer_[turning - 1] == groups[turning - 1].size) odometer_[--turning] = 0;
-    if (turning == 0) ++product_;
+    turn_odometer(1);
     if (is_whole) return dispatcher;
     budget_.spend(1);
   }

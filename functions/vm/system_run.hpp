@@ -8,6 +8,8 @@
 
 namespace ilk {
 
+class Batch;
+
 class SystemRun {
  public:
   using Definitions = std::vector<const Definition*>;
@@ -69,6 +71,12 @@ class SystemRun {
   // A body may be replaced, and the tables left as they are, whenever the VM has halted.
   void end_streak() { streak_ = {}; }
 
+  // Counts down the calls that are to be made alone, and says when to try a batch instead.
+  [[nodiscard, gnu::always_inline]] bool is_batch_due() { return --calls_before_batch_ < 0; }
+  // Gives how many calls it made. The worse batches go, the longer until the next is due.
+  std::size_t try_batch(Batch& batch, Stamp now);
+  void forgo_batches() { calls_before_batch_ = std::numeric_limits<std::int64_t>::max(); }
+
   // Before each call that is isolated. Gives false once the steps are used up.
   [[gnu::always_inline]] bool begin_call(Budget& budget, Journal& journal) {
     steps_to_go -= budget.limits.steps - budget.left().steps + 1;
@@ -81,6 +89,8 @@ class SystemRun {
   const bool isolates_calls;
   Journal::Mark mark = 0;
   std::int64_t steps_to_go = 0;
+  // Set if calls that succeed can be undone only back to there. See State::merge_into.
+  std::optional<Stamp> merged_into;
   const Definition* culprit = nullptr;  // after an error: the definition that the run had called, if any
 
  private:
@@ -108,6 +118,10 @@ class SystemRun {
   [[nodiscard]] std::unique_ptr<SystemRun> copy_of_the_rest() const;
   void stop_planning_for(const Definition& definition);
   void pass_like(ShapeId shape);
+  [[nodiscard]] bool selects_all() const;
+  void turn_odometer(std::size_t turns);
+  [[nodiscard]] std::span<Entity* const> in_a_row(std::span<const Entity* const> ahead) const;
+  void put_off_batches(std::size_t alike);
 
   // Otherwise it has been destroyed since, or made in a destroyed one's record.
   [[nodiscard]] bool is_gathered(const Entity& entity) const { return entity.number < first_new_number_; }
@@ -120,7 +134,11 @@ class SystemRun {
   Dispatcher* dispatcher_ = nullptr;
   Streak streak_;
   std::uint64_t first_new_number_;
+  std::int64_t calls_before_batch_ = 0;
+  std::size_t batch_size_;
+  std::size_t setback_ = 1;  // the calls that were made alone after the last batch
 
+  const Entities& all_entities_;
   Table& table_;
   Resolver& resolver_;
   Budget& budget_;

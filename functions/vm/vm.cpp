@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include "functions/value/show.hpp"
+#include "functions/vm/batch.hpp"
 #include "functions/vm/cpp_frame.hpp"
 #include "functions/vm/system_run.hpp"
 
@@ -37,6 +38,7 @@ Vm::Vm(Table& table, State& state, Resolver& resolver, Changes& changes, const S
       resolver_(resolver),
       sources_(sources),
       stack_(map_stack()),
+      batch_(std::make_unique<Batch>(state, resolver, shapes_, budget, journal, actor)),
       frames_(frame_count),
       rooms_(frame_count) {
   frame_ = frames_.data();
@@ -118,6 +120,20 @@ bool Vm::visit(SystemRun& run) {
     run.culprit = frame_ >= call && call->chain != nullptr ? *call->chain : nullptr;
     throw;
   }
+}
+
+// Makes the run's next calls in batches, for as long as that goes well. Gives false once its steps are used
+// up.
+bool Vm::run_batches(SystemRun& run) {
+  if (table_.is_plain() || static_cast<std::size_t>(last_frame_ - frame_) < Batch::most_frames) {
+    run.forgo_batches();
+    return true;
+  }
+  do {
+    if (run.isolates_calls && !run.begin_call(budget, journal)) return false;
+    batched_calls += run.try_batch(*batch_, journal.stamp());
+  } while (run.is_batch_due());
+  return true;
 }
 
 bool Vm::run(std::size_t outer_try_blocks) {

@@ -13,6 +13,8 @@ namespace ilk {
 // A `fail` on its way through C++. Its text is Vm::failure.
 struct Failure {};
 
+class Batch;
+
 class Vm {
  public:
   // It only keeps the state and the resolver, so they may be made after it.
@@ -81,6 +83,7 @@ class Vm {
   Value actor;
   Value failure;
   Waiter* waiter = nullptr;
+  std::uint64_t batched_calls = 0;  // so that a test can tell that it reaches the batches
 
  private:
   struct Frame {
@@ -110,6 +113,7 @@ class Vm {
   std::optional<Value> run_chain(Dispatcher& dispatcher, Chain ranked, Args arguments, std::uint8_t flags);
   bool run(std::size_t outer_try_blocks);
   bool execute();
+  bool run_batches(SystemRun& run);
 
   // No register above `highest_counted_` holds a counted value: a text, list or map. A register that kept one
   // after its call would leak it, and keep it from changing in place, so a return sweeps up to there; and
@@ -137,6 +141,7 @@ class Vm {
     return *reinterpret_cast<Value*>(reinterpret_cast<char*>(frame_->base) + offset);
   }
   void arithmetic(Operator op, const Value& right);
+  void arithmetic_with_small();
   void build();
   void update_local();
   void operate_on_a_copy();
@@ -190,6 +195,7 @@ class Vm {
   Location failed_at_ = 0;
   Value* stack_;
   Value* top_;  // the first register that C++ may use for a call
+  std::unique_ptr<Batch> batch_;
   std::vector<Frame> frames_;
   std::vector<RankedDefinitions> rooms_;  // one for each frame's callee
   std::vector<TryBlock> try_blocks_;

@@ -59,7 +59,7 @@ class Retirement {
     } else if (value.is_map()) {
       Map map;
       for (const auto& [key, item] : value.as_map())
-        without_the_gone(key) ? void(has_changed = true) : map.set(key, cleared(item));
+        without_the_gone(key) ? void(has_changed = true) : void(map.set(key, cleared(item)));
       rest = std::move(map);
     }
     return has_changed ? std::optional(rest) : std::nullopt;

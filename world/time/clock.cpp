@@ -136,8 +136,10 @@ void Clock::advance(WorldTime duration) {
   runtime_.journal.begin();
   const Stamp stamp = runtime_.journal.stamp();
   is_running_ = true;
+  scheduler.merged_into = stamp;
   const Finally is_over([this] {
     is_running_ = false;
+    scheduler.merged_into.reset();
     scheduler.abandon_systems();
   });
   // Each slice is kept only if the transaction around this one is, and the journal must not grow with the

@@ -58,7 +58,7 @@ class LoopFinder {
     for (const Instruction& at : code.instructions) {
       is_found_ |= at.op == Op::load_function && is_own;
       if (at.op == Op::make_function) meet(*at.piece);
-      if (at.op == Op::call1 || at.op == Op::call2 || at.op == Op::call) follow(at.dispatcher->function.name);
+      if (at.op >= Op::dot && at.op <= Op::call) follow(at.dispatcher->function.name);
     }
   }
 

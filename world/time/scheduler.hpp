@@ -62,6 +62,9 @@ class ClockScheduler {
   // heard.
   std::function<bool(const Value& actor, const Outcome&)> tell;
 
+  // While `advance` runs: the stamp with which it began. See State::merge_into.
+  std::optional<Stamp> merged_into;
+
   // A line for each paused definition.
   [[nodiscard]] std::string report_paused();
   // Starts a function's paused definitions again, or with no name all, and gives their number.

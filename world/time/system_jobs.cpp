@@ -54,6 +54,7 @@ ClockScheduler::Cost ClockScheduler::run_slice(Job& job) {
     runtime_.cause.add(*job.system);
     run.steps_to_go = steps_a_slice;
     run.mark = runtime_.journal.begin();
+    run.merged_into = merged_into;
     const Outcome outcome = runtime_.outcome_of([&] { return runtime_.vm.visit(run); });
     job.last_slice = steps_a_slice - run.steps_to_go;
     if (outcome) return true;

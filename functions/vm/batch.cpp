@@ -1,0 +1,317 @@
+// A batch's paths, and the instructions that work on registers alone.
+#include "functions/vm/batch_lanes.hpp"
+
+namespace ilk {
+namespace {
+
+// A longer call is made alone, so that a whole batch is never felt.
+constexpr std::int64_t most_steps_a_lane = 500;
+
+// Arrays past these are taken only when these are all in use, so that the ones in use stay in the cache.
+constexpr std::uint64_t near_arrays = (1U << 10U) - 1;
+
+// What things cost, in quarters of what an instruction does in the VM's own loop. A lane's instruction is 1.
+constexpr std::size_t effort_alone = 4;
+constexpr std::size_t effort_of_a_call_alone = 16;
+constexpr std::size_t effort_of_a_path = 120;
+constexpr std::size_t effort_of_an_instruction = 30;
+
+constexpr std::array<Instruction, 2> system_call{{{Op::call, CallFlags::optional}, {Op::halt}}};
+
+}  // namespace
+
+Batch::Result Batch::run(const Calls& calls, std::int64_t most_steps) {
+  own_ = calls.lasts;
+  kept_ = own_.size();
+  effort_ = instructions_ = 0;
+  selected_ = calls.selected;
+  fields_.clear();
+  paths_.clear();
+  paths_.reserve(most_paths);
+  begin(paths_.emplace_back(), calls);
+
+  const Limits before = budget_.left();
+  try {
+    for (std::size_t i = 0; i < paths_.size(); ++i)
+      follow(paths_[i]);    // NOLINT(modernize-loop-convert): it grows
+  } catch (const Error&) {  // what the resolver spent for all the lanes was more than one call may
+    budget_.restore(before);
+    return {};
+  }
+  tuple_ = {};
+  if (has_hazard()) return {};
+  for (std::size_t field = 0; field < fields_.size();) field = add_up(field) ? field + 1 : 0;
+
+  Result result{kept_};
+  for (Path& path : paths_) {
+    path.keep_below(kept_);
+    result.steps += (path.steps + 1) * static_cast<std::int64_t>(path.size);
+  }
+  if (result.steps > most_steps) return {};
+  write(calls.since);
+  result.was_quicker = kept_ * (effort_of_a_call_alone + effort_alone * effort_ / own_.size()) >
+                       effort_ + paths_.size() * effort_of_a_path + instructions_ * effort_of_an_instruction;
+  return result;
+}
+
+void Batch::begin(Path& path, const Calls& calls) {
+  static constexpr auto all_lanes = [] {
+    std::array<Lane, most_lanes> lanes{};
+    std::iota(lanes.begin(), lanes.end(), Lane{0});
+    return lanes;
+  }();
+  path.size = own_.size();
+  path.lanes = all_lanes;
+  path.frame() = {system_call.data(), nullptr, calls.dispatcher, 0, calls.dispatcher->arity};
+  path.used_arrays = 1U << own_array;
+  std::ranges::transform(calls.first_arguments, path.registers.begin(), Held::of);
+  path.registers[calls.first_arguments.size()] = {0, Tag::entity, own_array};
+  std::memcpy(arrays_[own_array].data(), static_cast<const void*>(own_.data()), own_.size_bytes());
+}
+
+void Batch::follow(Path& path) {
+  path_ = &path;
+  path.keep_below(kept_);
+  while (path.size > 0 && path.frame().pc->op != Op::halt) {
+    if ((path.used_arrays & near_arrays) == near_arrays) free_arrays();
+    effort_ += path.size;
+    ++instructions_;
+    step(*path.frame().pc);
+  }
+}
+
+void Batch::step(const Instruction& at) {
+  const auto small = [&] { return Held::of(at.numbers.small); };
+  const auto op = static_cast<Operator>(at.flag);
+  const auto operate = [&](Operator which, Held left, Held right) {
+    give(compute(formula_of(which), left, right, right));
+  };
+  switch (at.op) {
+    case Op::move:
+    case Op::move_two:
+    case Op::take: return give(reg(at.b));
+    case Op::load: return give(Held::of(*at.constant));
+    case Op::load_actor: return give(Held::of(actor_));
+    case Op::add:
+    case Op::subtract:
+    case Op::multiply:
+    case Op::divide: return operate(op, reg(at.b), reg(at.c));
+    case Op::add_int:
+      return operate(op, reg(at.b), Held::of(op == Operator::add ? at.numbers.small : -at.numbers.small));
+    case Op::multiply_int:
+    case Op::divide_int: return operate(op, reg(at.b), small());
+    case Op::update: return at.c == 0 ? operate(op, reg(at.a), reg(at.b)) : stop();
+    case Op::negate: return give(compute(Formula::negate, reg(at.b), reg(at.b), reg(at.b)));
+    case Op::index: return give(element(reg(at.b), reg(at.c)));
+
+    case Op::jump: path_->frame().pc += at.numbers.distance; return;
+    case Op::jump_if: return jump_if_all(reg(at.a).tag > Tag::no);
+    case Op::jump_if_nil: return jump_if_all(reg(at.a).tag == Tag::nil);
+    case Op::jump_if_map: return jump_if_all(reg(at.a).tag == Tag::map);
+    case Op::jump_if_is: return jump_if_is(reg(at.a), reg(at.b));
+    case Op::jump_if_equal: return jump_if_equal(reg(at.a), reg(at.b));
+    case Op::jump_if_equal_int: return jump_if_equal(reg(at.a), small());
+    case Op::jump_if_less: return jump_if_related(reg(at.a), reg(at.b), std::less());
+    case Op::jump_if_less_int: return jump_if_related(reg(at.a), small(), std::less());
+    case Op::jump_if_at_most: return jump_if_related(reg(at.a), reg(at.b), std::less_equal());
+    case Op::jump_if_at_most_int: return jump_if_related(reg(at.a), small(), std::less_equal());
+    case Op::loop: return go_round(at);
+    case Op::range_start:
+    case Op::range_next: return count(at);
+
+    case Op::dot:
+      if (reg(at.b).tag == Tag::map) return stop();
+      [[fallthrough]];
+    case Op::call1: return call(*at.dispatcher, &reg(at.b), at.c);
+    case Op::call2:
+    case Op::call: return path_->depth == 0 ? call_system() : call(*at.dispatcher, &reg(at.b), at.b);
+    case Op::next: return call_next(at);
+    case Op::return_value: return leave(reg(at.a));
+    case Op::return_nil: return leave(Held::of({}));
+    case Op::assign1: return assign(*at.dispatcher, reg(at.b), reg(at.a));
+    case Op::bump_int:
+      return change(at, at.a == 0 ? op : Operator::add, Held::of(static_cast<std::int16_t>(at.a)));
+    case Op::bump: return change(at, op, reg(at.a));
+    case Op::update_stored: return at.a == 0 ? change(at, op, (&reg(at.b))[at.dispatcher->arity]) : stop();
+    default: return stop();
+  }
+}
+
+void Batch::free_arrays() {
+  Path& path = *path_;
+  std::uint64_t used = 1U << own_array;
+  for (const auto& group :
+       {std::span(path.registers.data(), path.frame().end), std::span(path.own_values.data(), fields_.size()),
+        std::span(path.amounts.data(), fields_.size())}) {
+    for (const Held& held : group) used |= std::uint64_t{1} << held.array;
+  }
+  path.used_arrays = used;
+}
+
+// Takes these lanes, which are some of the current path's but not its first, to a new path. Null if that is
+// one too many, and they have stopped instead.
+Batch::Path* Batch::part(std::span<const Lane> lanes) {
+  Path& path = *path_;
+  if (paths_.size() == most_paths) {
+    stop_at(lanes.front());
+    return nullptr;
+  }
+  Path& parted = paths_.emplace_back(path);
+  parted.size = lanes.size();
+  std::ranges::copy(lanes, parted.lanes.begin());
+  std::array<bool, most_lanes> has_left{};
+  for (const Lane lane : lanes) has_left[lane] = true;
+  std::size_t size = 0;
+  for (const Lane lane : std::span(path.lanes.data(), path.size)) {
+    path.lanes[size] = lane;
+    size += has_left[lane] ? 0 : 1;
+  }
+  path.size = size;
+  return &parted;
+}
+
+// Sends each side of a split its own way.
+void Batch::jump_if(const auto& test) {
+  const Instruction& at = *path_->frame().pc;
+  const auto [passed, failed] = split(test);
+  if (passed != nullptr) passed->frame().pc += at.flag != 0 ? at.numbers.distance : 1;
+  if (failed != nullptr) failed->frame().pc += at.flag != 0 ? 1 : at.numbers.distance;
+}
+
+void Batch::jump_if_all(bool outcome) {
+  const Instruction*& pc = path_->frame().pc;
+  pc += outcome == (pc->flag != 0) ? pc->numbers.distance : 1;
+}
+
+void Batch::jump_if_related(Held left, Held right, auto relation) {
+  if (!left.is_number() || !right.is_number()) return stop();
+  const auto compare_as = [&]<class Number>(Reader<Number> a, Reader<Number> b) {
+    if (left.is_alike() && right.is_alike()) return jump_if_all(relation(a[0], b[0]));
+    jump_if([=](std::size_t lane) { return relation(a[lane], b[lane]); });
+  };
+  if (left.tag == Tag::integer && right.tag == Tag::integer)
+    return compare_as(reader<std::int64_t>(left), reader<std::int64_t>(right));
+  left = as_real(left);
+  right = as_real(right);
+  if (left.tag == Tag::unset || right.tag == Tag::unset) return stop();
+  compare_as(reader<double>(left), reader<double>(right));
+}
+
+void Batch::jump_if_equal(Held left, Held right) {
+  if (left.tag != right.tag && !(left.is_number() && right.is_number())) return jump_if_all(false);
+  if (left.tag < Tag::integer) return jump_if_all(true);
+  if (left.is_counted()) {
+    return jump_if(
+        [&](std::size_t lane) { return equal(budget_, value_in(left, lane), value_in(right, lane)); });
+  }
+  if (left.is_reference()) left.tag = right.tag = Tag::integer;
+  jump_if_related(left, right, std::equal_to());
+}
+
+void Batch::jump_if_is(Held value, Held kind) {
+  if (!kind.is_reference() || !kind.is_alike()) return stop();
+  const auto test = [&, asked = value_in(kind, 0)](std::size_t lane) {
+    return is_a(shapes_, value_in(value, lane), asked);
+  };
+  const bool is_settled =
+      value.is_alike() || !value.is_reference() || (value.is_own() && kind.tag == Tag::atom);
+  is_settled ? jump_if_all(test(path_->lanes[0])) : jump_if(test);
+}
+
+void Batch::go_round(const Instruction& at) {
+  path_->frame().pc += at.numbers.distance;
+  spend(at.numbers.small);
+}
+
+void Batch::count(const Instruction& at) {
+  Held& counter = reg(at.a);
+  const Held last = (&counter)[1];
+  if (counter.tag != Tag::integer || last.tag != Tag::integer) return stop();
+  const bool is_start = at.op == Op::range_start;
+  const auto has_more = [is_start, now = reader<std::int64_t>(counter),
+                         end = reader<std::int64_t>(last)](std::size_t lane) {
+    return is_start ? now[lane] <= end[lane] : now[lane] < end[lane];
+  };
+  const bool goes_on = has_more(path_->lanes[0]);
+  if (!counter.is_alike() || !last.is_alike())
+    keep_only([=](std::size_t lane) { return has_more(lane) == goes_on; });
+  if (goes_on && !is_start) counter = compute(Formula::add, counter, Held::of(1), Held::of(1));
+  if (goes_on) reg(at.b) = counter;
+  if (goes_on && !is_start) return go_round(at);
+  path_->frame().pc += is_start && !goes_on ? at.numbers.distance : 1;
+}
+
+void Batch::spend(std::int64_t steps) {
+  path_->steps += steps;
+  if (path_->steps > std::min(most_steps_a_lane, budget_.left().steps)) stop();
+}
+
+template <Formula F, class Number>
+Batch::Held Batch::compute(Held a, Held b, Held c) {
+  const auto in_lane = [x = reader<Number>(a), y = reader<Number>(b), z = reader<Number>(c)](
+                           Faults& faults, std::size_t lane) __attribute__((always_inline)) {
+    return work_out<F>(faults, x[lane], arity_of(F) > 1 ? y[lane] : 0, arity_of(F) > 2 ? z[lane] : 0);
+  };
+  Faults faults;
+  Held result{.tag = std::is_integral_v<decltype(in_lane(faults, 0))> ? Tag::integer : Tag::real};
+  if (a.is_alike() && b.is_alike() && c.is_alike()) {
+    result.word = std::bit_cast<Word>(in_lane(faults, 0));
+  } else {
+    result.array = take_array();
+    path_->each_lane([&, out = arrays_[result.array].data()](std::size_t lane) __attribute__((
+                         always_inline)) { out[lane] = std::bit_cast<Word>(in_lane(faults, lane)); });
+  }
+  for (std::size_t i = 0; faults.any() && i < path_->size; ++i) {
+    Faults its;
+    in_lane(its, path_->lanes[i]);
+    if (its.any()) stop_at(path_->lanes[i]);
+  }
+  return result;
+}
+
+Batch::Held Batch::compute(Formula formula, Held a, Held b, Held c) {
+  if (!a.is_number() || !b.is_number() || !c.is_number()) return {};
+  const bool is_mixed = a.tag != b.tag || a.tag != c.tag;
+  if (is_mixed && picks(formula)) {  // each lane's result may be of either kind
+    Value picked;
+    return gather([&](std::size_t lane) {
+      const std::array numbers{value_in(a, lane), value_in(b, lane), value_in(c, lane)};
+      return try_formula(formula, picked, numbers.data()) ? &picked : nullptr;
+    });
+  }
+  if (is_mixed) {
+    a = as_real(a);
+    b = c = as_real(b);
+    if (a.tag == Tag::unset || b.tag == Tag::unset) return {};
+  }
+  if (formula == Formula::modulo && a.tag == Tag::real) path_->steps += steps_a_real_remainder;
+  return with_formula(formula, [&]<Formula F>() {
+    return a.tag == Tag::real ? compute<F, double>(a, b, c) : compute<F, std::int64_t>(a, b, c);
+  });
+}
+
+Batch::Held Batch::as_real(Held number) {
+  if (number.tag == Tag::real) return number;
+  const auto integers = reader<std::int64_t>(number);
+  bool is_exact = is_exactly_real(integers[path_->lanes[0]]);
+  if (!number.is_alike())
+    path_->each_lane([&](std::size_t lane) { is_exact &= is_exactly_real(integers[lane]); });
+  return is_exact ? compute<Formula::real, std::int64_t>(number, number, number) : Held{};
+}
+
+Batch::Held Batch::element(Held container, Held key) {
+  const bool is_list = container.tag == Tag::list && key.tag == Tag::integer;
+  if (!is_list && (container.tag != Tag::map || key.is_counted() || key.is_destroyed())) return {};
+  static const Value nil;
+  return gather([&, containers = reader<const Value*>(container)](std::size_t lane) -> const Value* {
+    if (is_list) {
+      const List& list = containers[lane]->as_list();
+      const std::size_t place = reader<Word>(key)[lane];
+      return place < list.size() ? &list[place] : nullptr;
+    }
+    const Value* found = containers[lane]->as_map().find(value_in(key, lane));
+    return found != nullptr ? found : &nil;
+  });
+}
+
+}  // namespace ilk
