@@ -66,7 +66,7 @@ void add_queries(Library& library, Budget& budget) {
   library.add("len(x)", "How many elements a list has, keys a map, or code points a text.")
       .on_query("list", [](const Value& x) { return Value(x.as_list().size()); })
       .on_query("map", [](const Value& x) { return Value(x.as_map().size()); })
-      .on("text", [](Args a) { return a[0].as_text().length(); });
+      .on_query("text", [](const Value& x) { return Value(x.as_text().length()); });
   library
       .add("contains(x, part)",
            "Whether a list has that element, a map that key, or a text that text within it.")

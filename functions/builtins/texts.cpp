@@ -153,9 +153,14 @@ void add_cutting_and_joining(Runtime& runtime, Library& library, Budget& budget)
   library.add("split(text), split(text, at)", "Its words; or the pieces between each `at`, empty ones too.")
       .on("text text", [&](Args a) { return split_at(budget, a[0].as_string(), a[1].as_string()); })
       .on("text", [&](Args a) {
+        constexpr std::size_t bytes_a_word = 5;
+        constexpr std::size_t most_to_guess = 16;
         std::vector<Value> words;
+        words.reserve(std::min(a[0].as_string().size() / bytes_a_word + 1, most_to_guess));
         for (std::string_view rest = trim(read(budget, a[0])); !rest.empty();) {
-          const std::string_view word = rest.substr(0, rest.find_first_of(" \t\n"));
+          const std::string_view word(rest.begin(), std::ranges::find_if(rest, [](char c) {
+                                        return c == ' ' || c == '\t' || c == '\n';
+                                      }));
           words.push_back(piece(budget, word));
           rest = trim(rest.substr(word.size()));
         }

@@ -1,5 +1,7 @@
 #include "functions/compiler/emitter.hpp"
 
+#include "functions/table/table.hpp"
+
 namespace ilk {
 namespace {
 
@@ -47,6 +49,7 @@ Body Emitter::finish(std::vector<std::string> parameters, std::string_view sourc
   // Only now have the constants stopped moving.
   for (Instruction& instruction : code_->instructions) {
     if (instruction.op == Op::load) instruction.constant = &code_->constants[instruction.numbers.small];
+    if (instruction.op == Op::call1 && instruction.dispatcher->function.field) instruction.op = Op::read;
     // A body never ends in a move.
     if (instruction.op == Op::move && (&instruction)[1].op == Op::move) instruction.op = Op::move_two;
   }

@@ -52,7 +52,7 @@ class State {
   [[nodiscard, gnu::always_inline]] StoredTuple* find_nearby(const Dispatcher& dispatcher,
                                                              const Value* arguments,
                                                              std::size_t count) const {
-    return dispatcher.has_tuples ? tuples.find_nearby(dispatcher.function, arguments, count) : nullptr;
+    return dispatcher.has_tuples ? tuples.find_nearby(dispatcher.function, arguments, count).tuple : nullptr;
   }
   [[nodiscard]] bool try_overwrite(const Dispatcher& dispatcher, StoredTuple& tuple, const Value& value) {
     if (value.is_counted() || !dispatcher.accepts(value.tag()) || dispatcher.function.rules.check_value)

@@ -35,6 +35,7 @@ std::size_t Tuples::KeyTraits::operator()(const Key& key) const {
   for (const Value& argument : key.arguments) {
     hash = mix_hash(hash << 20U | hash >> 44U, argument.is_atom() ? ~std::uint64_t{argument.as_atom()->id}
                                                : names_entity(argument) ? argument.number()
+                                               : argument.is_int()      ? argument.as_int()
                                                                         : argument.hash());
   }
   return hash;
@@ -54,7 +55,8 @@ StoredTuple* Tuples::find_by_hash(const Function& function, Args arguments) cons
 }
 
 StoredTuple& Tuples::make(Function& function, Args arguments) {
-  if (StoredTuple* found = find(function, arguments)) return *found;
+  if (StoredTuple* found = find_nearby(function, arguments.data(), arguments.size()).tuple) return *found;
+  if (StoredTuple* found = find_by_hash(function, arguments)) return *found;
   auto made = std::make_unique<StoredTuple>(StoredTuple{&function, {arguments.begin(), arguments.end()}});
   StoredTuple& tuple = **tuples_.insert(std::move(made)).first;
   if (std::ranges::any_of(arguments, names_entity)) tuple.places.resize(arguments.size());

@@ -43,26 +43,34 @@ class Tuples {
     std::uint64_t pair_key;
   };
 
+  // Only one that has a value.
   [[nodiscard]] StoredTuple* find(const Function& function, Args arguments) const {
-    StoredTuple* known = find_nearby(function, arguments.data(), arguments.size());
-    return known != nullptr || !function.stores[arguments.size()] ? known : find_by_hash(function, arguments);
+    if (!function.stores[arguments.size()]) return nullptr;
+    const Nearby nearby = find_nearby(function, arguments.data(), arguments.size());
+    return nearby.is_sure ? nearby.tuple : if_set(find_by_hash(function, arguments));
   }
   [[nodiscard]] StoredTuple* find_by_hash(const Function& function, Args arguments) const;
 
-  // Finds with no hashing most of the values that there are: `f()`, and a pair that starts with an entity
-  // which has few, as a room has exits. Only one that is set; null says nothing.
-  [[nodiscard, gnu::always_inline]] StoredTuple* find_nearby(const Function& function, const Value* arguments,
-                                                             std::size_t count) const {
-    StoredTuple* found = count == 0 ? alone_.get(function.name.id) : nullptr;
-    if (const std::uint64_t key = count == 2 ? pair_key(function, arguments) : 0; key != 0) {
-      const std::span few = naming(*arguments[0].as_entity());
-      for (const Listing& listing : few.first(few.size() <= most_to_scan ? few.size() : 0)) {
-        if (listing.pair_key != key) continue;
-        found = listing.tuple;
-        break;
-      }
+  // The same with no hashing, for most of the values that there are: `f()`, and a pair that starts with an
+  // entity which has few, as a room has exits.
+  struct Nearby {
+    StoredTuple* tuple = nullptr;
+    bool is_sure = false;
+  };
+  [[nodiscard, gnu::always_inline]] Nearby find_nearby(const Function& function, const Value* arguments,
+                                                       std::size_t count) const {
+    if (count == 0) return {if_set(alone_.get(function.name.id)), true};
+    const std::uint64_t key = count == 2 ? pair_key(function, arguments) : 0;
+    if (key == 0) return {};
+    const std::span few = naming(*arguments[0].as_entity());
+    if (few.size() > most_to_scan) return {};
+    StoredTuple* found = nullptr;
+    for (const Listing& listing : few) {
+      __builtin_prefetch(&listing.tuple->value);  // who asks for one exit asks for the others next
+      found = listing.pair_key == key ? listing.tuple : found;
     }
-    return found != nullptr && found->value.is_set() ? found : nullptr;
+    // One that is unset may have the key of another that is set, and hide it.
+    return {if_set(found), found == nullptr || found->value.is_set()};
   }
 
   StoredTuple& make(Function& function, Args arguments);
@@ -97,7 +105,11 @@ class Tuples {
     bool operator()(const Key& a, const Key& b) const;
   };
 
-  static constexpr std::size_t most_to_scan = 24;
+  static constexpr std::size_t most_to_scan = 12;
+
+  static StoredTuple* if_set(StoredTuple* tuple) {
+    return tuple != nullptr && tuple->value.is_set() ? tuple : nullptr;
+  }
 
   // An index is given out again, but only once all the tuples that named its entity are unset.
   [[nodiscard, gnu::always_inline]] static std::uint64_t pair_key(const Function& function,

@@ -58,6 +58,7 @@ constexpr int max_registers = 500;
   X(index)           /* A = B[C] */ \
   X(update)          /* A[the c keys from B] flag= the value after them */ \
   X(dot)             /* a call1, unless B is a map and the name is a key */ \
+  X(read)            /* a call1 of a field */ \
   X(call1)           /* A = f(B), with room from C; for all calls, `flag` is of CallFlags */ \
   X(call2)           /* A = f(B, B+1) */ \
   X(call) \

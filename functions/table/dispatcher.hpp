@@ -42,15 +42,18 @@ class Dispatcher {
 
   // Which definition answers a call is decided in these two, for the VM's loop and for C++ alike: from the
   // tables, where `count` is the arity as the caller knows it, and from a chain that is ranked in full.
-  [[nodiscard, gnu::always_inline]] Choice choose(const Value* arguments, std::size_t count) const {
+  [[nodiscard, gnu::always_inline]] Choice choose(const Value* arguments, std::size_t count,
+                                                  bool expects_column = false) const {
     if (count != 1) return first_of(cached(arguments, count));
     const ForShape& known = for_shape(arguments->shape());
-    if (known.column != nullptr) {
+    if (__builtin_expect(known.column != nullptr, expects_column)) {
       const Value* cell = known.column + arguments->as_entity()->row;
       if (is_constant(known.best)) [[likely]] {
         // Who has a value and who the default is past guessing, so this is chosen without a branch.
-        const std::array<const Value*, 2> both{&known.best->body.constant, cell};
-        const Value* value = both[static_cast<std::size_t>(cell->is_set())];
+        const auto own = std::bit_cast<std::uintptr_t>(cell);
+        const auto usual = std::bit_cast<std::uintptr_t>(&known.best->body.constant);
+        const auto* value =
+            std::bit_cast<const Value*>(usual ^ ((usual ^ own) & -std::uintptr_t{cell->is_set()}));
         if (value == nullptr) __builtin_unreachable();
         return {value};
       }

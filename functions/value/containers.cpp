@@ -1,5 +1,7 @@
 #include "functions/value/containers.hpp"
 
+#include <cmath>
+
 #include "functions/text/unicode.hpp"
 #include "functions/value/closure.hpp"
 
@@ -56,12 +58,17 @@ bool is_same_key(const Value& a, const Value& b) {
          });
 }
 
-// Entities and atoms are numbered in a row, and the golden ratio spreads such numbers with hardly a clash.
+// The golden ratio spreads numbers that come in a row with hardly a clash. Large ones could be chosen to
+// clash, and are mixed first.
 [[gnu::always_inline]] inline std::size_t Map::first_bucket(const Value& key) const {
+  constexpr double most_unmixed = 1U << 20U;
+  const bool is_small = key.is_number() && std::abs(key.as_real()) < most_unmixed &&
+                        (key.is_int() || key.as_real() == std::trunc(key.as_real()));
   const std::uint64_t bits = key.tag() == Tag::entity ? key.number()
                              : key.is_atom()          ? ~std::uint64_t{key.as_atom()->id}
-                             : key.is_int()           ? mix_hash(0, key.as_int())
-                                                      : key.hash();
+                             : !is_small              ? key.hash()
+                             : key.is_int()           ? key.as_int()
+                                                      : static_cast<std::int64_t>(key.as_real());
   return bits * 0x9E3779B97F4A7C15U >> static_cast<unsigned>(std::countl_zero(buckets_.size()) + 1);
 }
 

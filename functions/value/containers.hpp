@@ -79,6 +79,13 @@ class List : public Nested {
     if (items_.capacity() == 0) items_.reserve(least_capacity);
     items_.push_back(std::move(item));
   }
+  // Does so if there is room, and the item is not counted.
+  [[nodiscard, gnu::always_inline]] bool try_push(const Value& item) {
+    if (item.is_counted() || items_.size() == items_.capacity()) return false;
+    weigh_in(item);
+    items_.push_back(item);
+    return true;
+  }
   // Replaces an element if neither is counted, which leaves the weight and depth as they are.
   [[nodiscard]] bool try_set(std::size_t index, const Value& item) {
     return index < size() && items_[index].try_copy(item);

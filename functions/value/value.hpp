@@ -48,6 +48,9 @@ struct Piece;
 
 class Value {
  public:
+  // Those that an int's tag and a real's have in common.
+  static constexpr std::uint64_t number_bits = 0xFE;
+
   constexpr Value() = default;
   Value(std::same_as<bool> auto truth) : Value(truth ? Tag::yes : Tag::no, 0) {}
   template <std::integral Integer>
@@ -105,6 +108,7 @@ class Value {
   [[gnu::always_inline]] ~Value() { release(header_, payload_); }
 
   [[nodiscard]] Tag tag() const { return static_cast<Tag>(header_); }
+  [[nodiscard]] std::uint64_t header() const { return header_; }
   [[nodiscard]] Tag kind() const { return tag() == Tag::entity && !is_current() ? Tag::nil : tag(); }
 
   [[nodiscard]] bool is_set() const { return tag() != Tag::unset; }
@@ -112,7 +116,9 @@ class Value {
   [[nodiscard]] bool is_true() const { return kind() > Tag::no; }
   [[nodiscard]] bool is_int() const { return tag() == Tag::integer; }
   [[nodiscard]] bool is_real() const { return tag() == Tag::real; }
-  [[nodiscard]] bool is_number() const { return (header_ & 0xFEU) == static_cast<unsigned>(Tag::integer); }
+  [[nodiscard]] bool is_number() const {
+    return (header_ & number_bits) == static_cast<unsigned>(Tag::integer);
+  }
   [[nodiscard]] bool is_atom() const { return tag() == Tag::atom; }
   [[nodiscard]] bool is_entity() const { return tag() == Tag::entity && is_current(); }
   [[nodiscard]] bool is_text() const { return tag() == Tag::text; }

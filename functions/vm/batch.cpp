@@ -122,6 +122,7 @@ void Batch::step(const Instruction& at) {
     case Op::dot:
       if (reg(at.b).tag == Tag::map) return stop();
       [[fallthrough]];
+    case Op::read:
     case Op::call1: return call(*at.dispatcher, &reg(at.b), at.c);
     case Op::call2:
     case Op::call: return path_->depth == 0 ? call_system() : call(*at.dispatcher, &reg(at.b), at.b);
@@ -148,25 +149,28 @@ void Batch::free_arrays() {
   path.used_arrays = used;
 }
 
-// Takes these lanes, which are some of the current path's but not its first, to a new path. Null if that is
-// one too many, and they have stopped instead.
-Batch::Path* Batch::part(std::span<const Lane> lanes) {
+// Takes the lanes whose outcome is not the first one's to a new path. Null if that is one too many, and they
+// have stopped instead.
+Batch::Path* Batch::part(const Outcomes& outcomes) {
   Path& path = *path_;
+  const std::span lanes(path.lanes.data(), path.size);
+  const Lane first = outcomes[lanes.front()];
   if (paths_.size() == most_paths) {
-    stop_at(lanes.front());
+    stop_at(*std::ranges::find_if(lanes, [&](Lane lane) { return outcomes[lane] != first; }));
     return nullptr;
   }
   Path& parted = paths_.emplace_back(path);
-  parted.size = lanes.size();
-  std::ranges::copy(lanes, parted.lanes.begin());
-  std::array<bool, most_lanes> has_left{};
-  for (const Lane lane : lanes) has_left[lane] = true;
-  std::size_t size = 0;
-  for (const Lane lane : std::span(path.lanes.data(), path.size)) {
-    path.lanes[size] = lane;
-    size += has_left[lane] ? 0 : 1;
+  std::size_t stayed = 0;
+  std::size_t left = 0;
+  for (const Lane lane : lanes) {
+    const std::size_t leaves = outcomes[lane] ^ first;
+    path.lanes[stayed] = lane;
+    parted.lanes[left] = lane;
+    stayed += 1 - leaves;
+    left += leaves;
   }
-  path.size = size;
+  path.size = stayed;
+  parted.size = left;
   return &parted;
 }
 

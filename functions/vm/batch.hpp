@@ -58,6 +58,8 @@ class Batch {
   static constexpr std::uint8_t no_array = 63;
   static_assert(most_registers + 2 * most_fields + 4 < no_array, "an instruction always finds free arrays");
 
+  using Outcomes = std::array<Lane, most_lanes>;  // of a test: 1 or 0, by lane
+
   // What a register holds in each lane of a path.
   struct Held {
     Word word = 0;  // in all lanes, if there is no array. For nil, whether it is a destroyed entity
@@ -134,7 +136,7 @@ class Batch {
   void follow(Path& path);
   void step(const Instruction& at);
   void free_arrays();
-  Path* part(std::span<const Lane> lanes);
+  Path* part(const Outcomes& outcomes);
   void jump_if(const auto& test);
   void jump_if_all(bool outcome);
   void jump_if_related(Held left, Held right, auto relation);

@@ -59,15 +59,16 @@ Batch::Held Batch::read(Dispatcher& dispatcher, const Held* arguments) {
   if (dispatcher.arity != 1 || arguments->tag != Tag::entity)
     return gather([&](std::size_t lane) { return choose(dispatcher, arguments, lane).value; });
   const Value* cells = arguments->is_own() ? own_cells(dispatcher) : nullptr;
-  if (cells != nullptr && cells[path_->lanes[0]].is_number()) {
-    const Held numbers{0, cells[path_->lanes[0]].tag(), take_array()};
-    unsigned differences = 0;
-    path_->each_lane(
-        [&, out = arrays_[numbers.array].data()](std::size_t lane) __attribute__((always_inline)) {
-          differences |= static_cast<unsigned>(cells[lane].tag()) ^ static_cast<unsigned>(numbers.tag);
-          out[lane] = cells[lane].as_int();
-        });
-    if (differences == 0) return numbers;
+  if (const Value* first = cells != nullptr ? cells + path_->lanes[0] : nullptr;
+      first != nullptr && (first->is_number() || first->is_atom())) {
+    const Held alike{0, first->tag(), take_array()};
+    Word differences = 0;
+    path_->each_lane([&differences, cells, header = first->header(),
+                      out = arrays_[alike.array].data()](std::size_t lane) __attribute__((always_inline)) {
+      differences |= cells[lane].header() ^ header;
+      out[lane] = cells[lane].as_int();
+    });
+    if (static_cast<Tag>(differences) == Tag::unset) return alike;
   }
   return gather([&, entities = reader<const Entity*>(*arguments)](std::size_t lane) {
     if (cells != nullptr && cells[lane].is_set()) return cells + lane;
@@ -261,11 +262,20 @@ void Batch::write(const Path& path, const Dispatcher& field, Held value, Stamp s
       State::overwrite(journal_, label, entities[lane], cells[lane], value_in(value, lane));
     });
   }
-  path.each_lane([=, &journal = journal_, words = reader<Word>(value),
-                  stamp = journal_.stamp()](std::size_t lane) __attribute__((always_inline)) {
-    if (!cells[lane].is_number_since(since)) journal.record(label, entities[lane], cells[lane]);
-    cells[lane].set_stamped(value.tag, words[lane], stamp);
+  // Within an `advance` they mostly all have been recorded, which their headers show with no branch.
+  Word earlier = 0;
+  Word kinds = 0;
+  path.each_lane([&earlier, &kinds, cells, since](std::size_t lane) __attribute__((always_inline)) {
+    earlier |= cells[lane].header() - since.header;
+    kinds |= cells[lane].header() ^ since.header;
   });
+  if (static_cast<std::int64_t>(earlier) < 0 || (kinds & Value::number_bits) != 0) {
+    path.each_lane([=, &journal = journal_](std::size_t lane) __attribute__((always_inline)) {
+      if (!cells[lane].is_number_since(since)) journal.record(label, entities[lane], cells[lane]);
+    });
+  }
+  path.each_lane([=, words = reader<Word>(value), stamp = journal_.stamp()](std::size_t lane) __attribute__((
+                     always_inline)) { cells[lane].set_stamped(value.tag, words[lane], stamp); });
 }
 
 }  // namespace ilk

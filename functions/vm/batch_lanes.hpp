@@ -66,14 +66,14 @@ inline std::uint8_t Batch::take_array() {
 // The current path keeps its first lane.
 std::pair<Batch::Path*, Batch::Path*> Batch::split(const auto& test) {
   Path& path = *path_;
-  const bool first_passes = test(path.lanes[0]);
-  std::array<Lane, most_lanes> others;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-  std::size_t other_count = 0;
-  path.each_lane([&](std::size_t lane) __attribute__((always_inline)) {
-    others[other_count] = lane;
-    other_count += test(lane) != first_passes ? 1 : 0;
+  Outcomes passes;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  std::size_t passed = 0;
+  path.each_lane([&passes, &passed, test](std::size_t lane) __attribute__((always_inline)) {
+    passes[lane] = test(lane) ? 1 : 0;
+    passed += passes[lane];
   });
-  Path* parted = other_count > 0 ? part({others.data(), other_count}) : nullptr;
+  const bool first_passes = path.size == 0 || passes[path.lanes[0]] != 0;
+  Path* parted = passed > 0 && passed < path.size ? part(passes) : nullptr;
   return first_passes ? std::pair(&path, parted) : std::pair(parted, &path);
 }
 

@@ -134,7 +134,7 @@ bool Vm::execute() {
       const auto replace = [this](std::initializer_list<Op> ops, void* label) {
         for (const Op op : ops) labels_[static_cast<std::size_t>(op)] = label;
       };
-      replace({Op::call1}, &&plain_call1);
+      replace({Op::read, Op::call1}, &&plain_call1);
       replace({Op::dot}, &&plain_dot);
       replace({Op::assign1}, &&op_assign);
       replace({Op::move_two}, &&op_move);
@@ -241,7 +241,7 @@ op_jump_if_at_most_int:
 op_loop:
   LOOP();
 op_range_start:
-  SLOWLY(require_range(A, (&A)[1]));
+  if (UNLIKELY(!A.is_int() || !(&A)[1].is_int())) SLOWLY(require_range(A, (&A)[1]));
   if (A.as_int() > (&A)[1].as_int()) SKIP(pc->numbers.distance);
   B = A.as_int();
   NEXT();
@@ -252,7 +252,8 @@ op_range_next: {
   LOOP();
 }
 op_each_start:
-  SLOWLY(start_each());
+  if (UNLIKELY(!A.has_elements())) SLOWLY(refuse_each(A));
+  (&A)[1].set_number(std::int64_t{0});
   SKIP(pc->numbers.distance);
 op_each_next:
   if (LIKELY(A.is_list())) {
@@ -283,7 +284,14 @@ op_update:
   if (A.is_list() && pc->c == 1 && pc->flag == 0 && B.is_int() && !A.is_shared() &&
       A.own_list().try_set(B.as_int(), (&B)[1]))
     NEXT();
+  SLOWLY(update_local());
+  NEXT();
 op_push:
+  if (A.is_list() && !A.is_shared() && A.own_list().try_push(B)) {
+    SLOWLY(budget.allocate(sizeof(Value)));
+    budget.admit(A);
+    NEXT();
+  }
   SLOWLY(update_local());
   NEXT();
 op_index:
@@ -300,6 +308,13 @@ op_index:
 
 op_dot:
   if (UNLIKELY(B.is_map()) && SLOWLY(read_entry())) NEXT();
+op_read:
+  if (LIKELY(B.is_entity())) {
+    if (const Value* value = pc->dispatcher->choose(&B, 1, true).value; LIKELY(value != nullptr)) {
+      put(A, *value);
+      NEXT();
+    }
+  }
 op_call1: {
   dispatcher = pc->dispatcher;
   const Value& argument = B;

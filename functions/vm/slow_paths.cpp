@@ -160,12 +160,8 @@ void Vm::unpack() {
   for (std::size_t i = 0; i < at.c; ++i) put(first[i], whole.as_list()[i]);
 }
 
-void Vm::start_each() {
-  Value& sequence = reg(frame_->pc->a);
-  if (!sequence.has_elements()) {
-    refuse("`for` goes over a list, a map, a text or a range, not {}", describe(sequence));
-  }
-  (&sequence)[1] = 0;
+void Vm::refuse_each(const Value& sequence) {
+  refuse("`for` goes over a list, a map, a text or a range, not {}", describe(sequence));
 }
 
 bool Vm::next_of_each() {

@@ -147,7 +147,7 @@ class Vm {
   void operate_on_a_copy();
   bool update_stored();
   void unpack();
-  void start_each();
+  [[noreturn]] static void refuse_each(const Value& sequence);
   bool next_of_each();
   bool is(const Value& value, const Value& kind);
   bool read_entry();
