@@ -32,8 +32,7 @@ Batch::Result Batch::run(const Calls& calls, std::int64_t most_steps) {
 
   const Limits before = budget_.left();
   try {
-    for (std::size_t i = 0; i < paths_.size(); ++i)
-      follow(paths_[i]);    // NOLINT(modernize-loop-convert): it grows
+    for (std::size_t followed = 0; followed < paths_.size();) follow(paths_[followed++]);  // which adds more
   } catch (const Error&) {  // what the resolver spent for all the lanes was more than one call may
     budget_.restore(before);
     return {};

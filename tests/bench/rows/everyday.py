@@ -49,7 +49,7 @@ def seconds_in_ilk(job: Job) -> float:
     with Console(FOLDER) as console:
         console.type(f"setup_{job.name}()")
         seconds, printed = console.time(f"advance({job.periods}); run_{job.name}()")
-    expect("ilk", *printed, job.checksum)
+    expect("ilk", " ".join(printed), job.checksum)
     return seconds
 
 
