@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "server/log.hpp"
 #include "server/net/event_loop.hpp"
 

@@ -228,7 +228,7 @@ class MenuMaker {
         return (ordinals.at(i) == 0 ? " " : ' ' + std::to_string(ordinals.at(i)) + '.') +
                offers_.noun_for(wanted.at(i));
       };
-      const std::string start = head + noun(0) + joint;
+      const std::string start = fmt::format("{}{}{}", head, noun(0), joint);
       std::string line = other.is_nil() ? start : start + noun(1);
       Words words(line);
       CommandReader reader(offers_.speaker(), words, 0);
