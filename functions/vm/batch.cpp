@@ -152,7 +152,8 @@ void Batch::free_arrays() {
 // have stopped instead.
 Batch::Path* Batch::part(const Outcomes& outcomes) {
   Path& path = *path_;
-  const std::span lanes(path.lanes.data(), path.size);
+  const auto before = path.lanes;  // parted in place, each read would wait for the last write
+  const std::span lanes(before.data(), path.size);
   const Lane first = outcomes[lanes.front()];
   if (paths_.size() == most_paths) {
     stop_at(*std::ranges::find_if(lanes, [&](Lane lane) { return outcomes[lane] != first; }));

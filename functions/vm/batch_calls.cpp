@@ -262,20 +262,11 @@ void Batch::write(const Path& path, const Dispatcher& field, Held value, Stamp s
       State::overwrite(journal_, label, entities[lane], cells[lane], value_in(value, lane));
     });
   }
-  // Within an `advance` they mostly all have been recorded, which their headers show with no branch.
-  Word earlier = 0;
-  Word kinds = 0;
-  path.each_lane([&earlier, &kinds, cells, since](std::size_t lane) __attribute__((always_inline)) {
-    earlier |= cells[lane].header() - since.header;
-    kinds |= cells[lane].header() ^ since.header;
+  path.each_lane([=, &journal = journal_, words = reader<Word>(value),
+                  stamp = journal_.stamp()](std::size_t lane) __attribute__((always_inline)) {
+    if (!cells[lane].is_number_since(since)) journal.record(label, entities[lane], cells[lane]);
+    cells[lane].set_stamped(value.tag, words[lane], stamp);
   });
-  if (static_cast<std::int64_t>(earlier) < 0 || (kinds & Value::number_bits) != 0) {
-    path.each_lane([=, &journal = journal_](std::size_t lane) __attribute__((always_inline)) {
-      if (!cells[lane].is_number_since(since)) journal.record(label, entities[lane], cells[lane]);
-    });
-  }
-  path.each_lane([=, words = reader<Word>(value), stamp = journal_.stamp()](std::size_t lane) __attribute__((
-                     always_inline)) { cells[lane].set_stamped(value.tag, words[lane], stamp); });
 }
 
 }  // namespace ilk

@@ -16,7 +16,7 @@ const std::string swarm = R"(
   atom waxing, waning is phase
   aspect fast, slow
   atom stir is hook
-  atom move, meet, worth, rank
+  atom drift, meet, worth, rank
   atom merit is rank
   field <n mote>: int = 1
   field <m mote>: int = 2
@@ -65,7 +65,7 @@ class SystemAuthor {
       case 2:
         return join({"<", pick({"tick", "stir"}), " e:", who(), ">: do ", block(2),
                      " end\nadvance(2); run_system(stir)"});
-      case 3: return "try do advance(2); run_system(move); run_system(stir); fail \"no\" end";
+      case 3: return "try do advance(2); run_system(drift); run_system(stir); fail \"no\" end";
       case 4:
         return join({"<meet a:hub e:mote>: do a.", pick({"hits += ", "load -= "}), whole(1), "; ", block(1),
                      " end\nrun_system(meet)"});
@@ -74,7 +74,7 @@ class SystemAuthor {
                      pick({"a.n += 1", "a.x += e.x", "e.m += a.m % 3", "a.glee += 1; e.glee += 2"}),
                      " end\nrun_system(meet)"});
       case 6: return join({"<tick e:", who(), ">: do ", block(2), " end\nadvance(3)"});
-      default: return join({"<move e:", who(), ">: do ", block(2), " end\nrun_system(move)"});
+      default: return join({"<drift e:", who(), ">: do ", block(2), " end\nrun_system(drift)"});
     }
   }
 
@@ -161,7 +161,7 @@ class SystemAuthor {
       case 0:
       case 1: return join({"e.", pick({"n", "m", "glee", "rank"}), pick({" = ", " += ", " -= "}), whole(2)});
       case 2: return join({"e.x", pick({" = ", " += ", " -= "}), number(2)});
-      case 3: return pick({"e.n += 1", "e.m -= 2", "e.x *= 0.5", "e.x -= 0", "e.m %= 9", "e.x = 3"});
+      case 3: return pick({"e.n += 1", "e.m -= 2", "e.x *= 0.5", "e.x -= 0", "e.m = e.m % 9", "e.x = 3"});
       case 4:
         return join({"e.loose = ", below(2) == 0 ? number(1) : pick({"nil", "e.pal", "e.stage", "e.lit"})});
       case 5:
@@ -214,20 +214,26 @@ TEST_CASE("batches change no result and nothing that is saved") {
   SystemAuthor author(seed);
   // One entity's own definitions take whole functions off the dispatch tables.
   const std::string world =
-      swarm + (seed % 3 == 0 ? "entity odd is mote with m: 5 end\n<worth odd>: 9\n<move odd>: print(1)" : "");
+      swarm +
+      (seed % 3 == 0 ? "entity odd is mote with m: 5 end\n<worth odd>: 9\n<drift odd>: print(1)" : "");
   SavedGame quick(world);
   SavedGame plain(world);
   plain.world().runtime.vm.make_plain();
   REQUIRE(seen_of(quick, "populate()") == seen_of(plain, "populate()"));
-  for (int i = 0; i < 20; ++i) {
+  constexpr int entries = 20;
+  int errors = 0;
+  for (int i = 0; i < entries; ++i) {
     const std::string entry = author.entry() + "\nportrait()";
     CAPTURE(seed, i, entry);
-    REQUIRE(seen_of(quick, entry) == seen_of(plain, entry));
+    const std::string seen = seen_of(quick, entry);
+    REQUIRE(seen == seen_of(plain, entry));
+    errors += seen.find("error") != std::string::npos ? 1 : 0;
     REQUIRE(state_of(quick.world(), {"rank", "merit"}) == state_of(plain.world(), {"rank", "merit"}));
     quick.save();
     plain.save();
   }
-  CHECK(quick.world().runtime.vm.batched_calls > 50);
+  CHECK(errors <= entries / 2);
+  CHECK(quick.world().runtime.vm.batched_calls > 100);
   quick.restart();
   plain.restart();
   CHECK(state_of(quick.world(), {"rank", "merit"}) == state_of(plain.world(), {"rank", "merit"}));
