@@ -50,8 +50,9 @@ Body Emitter::finish(std::vector<std::string> parameters, std::string_view sourc
   for (Instruction& instruction : code_->instructions) {
     if (instruction.op == Op::load) instruction.constant = &code_->constants[instruction.numbers.small];
     if (instruction.op == Op::call1 && instruction.dispatcher->function.field) instruction.op = Op::read;
-    // A body never ends in a move.
-    if (instruction.op == Op::move && (&instruction)[1].op == Op::move) instruction.op = Op::move_two;
+    const bool is_last = &instruction == &code_->instructions.back();
+    if (instruction.op == Op::move && !is_last && (&instruction)[1].op == Op::move)
+      instruction.op = Op::move_two;
   }
   return {Body::Kind::code, steps_for(size()), code_->instructions.data(), {}, std::move(code_)};
 }

@@ -26,7 +26,7 @@
     if ((outcome) == (pc->flag != 0)) SKIP(pc->numbers.distance); \
     NEXT();                                                       \
   } while (false)
-#define SLOWLY(expression) (frame->pc = pc, (expression))
+#define SLOWLY(expression) (static_cast<void>(std::exchange(frame->pc, pc)), (expression))
 #define SPEND(steps) \
   if (UNLIKELY(!budget.try_spend(steps))) SLOWLY(budget.exhausted())
 #define LOOP()                  \
@@ -261,7 +261,7 @@ op_each_next:
     if (place == A.as_list().size()) NEXT();
     (&A)[1].increment();
     put(B, A.as_list()[place]);
-  } else if (frame->pc = pc; !next_of_each()) {
+  } else if (!SLOWLY(next_of_each())) {
     NEXT();
   }
   LOOP();
