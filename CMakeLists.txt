@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(ilk VERSION 0.1.0 DESCRIPTION "A MUD server built on atoms and multiple dispatch" LANGUAGES CXX)
+project(ilk VERSION 0.2.0 DESCRIPTION "A MUD server built on atoms and multiple dispatch" LANGUAGES CXX)
 
 option(ILK_TESTS "Build the tests" OFF)
 option(ILK_WERROR "Treat warnings as errors" OFF)
