@@ -99,7 +99,10 @@ class Restorer {
   void carry_out() {
     if (options_.running != nullptr) load_.world.take_over_from(*options_.running);
     if (options_.take_over) options_.take_over(load_.world);
-    in_one_transaction([this] { values_->let_files_win(); });
+    in_one_transaction([this] {
+      values_->note_altered();
+      if (!options_.keeps_built) values_->let_files_win();
+    });
     lineage_->run_started(entities_.former, [this](const Entity& one) {
       return entities_.has_lived(one.number) && !entities_.is_retired(one);
     });

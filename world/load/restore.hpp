@@ -23,8 +23,8 @@ struct RestoreOptions {
   // Cleared if no one has asked for this load: a new `migrate` or `retire` then makes it stop at the plan.
   bool is_asked_for = true;
 
-  // Lets what builders made do without its declaration, for an export that is about to replace that very
-  // file.
+  // Lets what builders made and wrote do without its file, for an export that is about to replace that very
+  // one.
   bool keeps_built = false;
 
   // For the past, which today's files may not hold: what is at stake is let go, and the plan lists it.

@@ -215,7 +215,7 @@ bool SavedValues::has_been_edited(const Value& call) {
   return is_edited;
 }
 
-void SavedValues::let_files_win() {
+void SavedValues::note_altered() {
   for (const Value& one : altered_) runtime_.changes.note(*one.as_entity());
   for (const auto& [function, arguments] : altered_tuples_) {
     const StoredTuple* tuple = runtime_.state.tuples.find(runtime_.table.function(*function), arguments);
@@ -225,7 +225,9 @@ void SavedValues::let_files_win() {
     anchor != nullptr ? runtime_.changes.note(*anchor->as_entity())
                       : runtime_.changes.note_tuple(*function, arguments);
   }
+}
 
+void SavedValues::let_files_win() {
   for (const Definition* definition : history_.changed()) {
     const std::optional<std::vector<Value>> arguments = tuple_of(*definition);
     if (!history_.has_changed(*definition) || !arguments || std::ranges::any_of(*arguments, &Value::is_nil))

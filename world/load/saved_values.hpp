@@ -14,8 +14,10 @@ class SavedValues {
 
   void restore_all();
 
-  // In a transaction, once changes are watched: where a file has changed the definition of a tuple that play
-  // has assigned, the file wins.
+  // These two in a transaction, once changes are watched. The rows of what did not come back as it was saved
+  // must be written again.
+  void note_altered();
+  // Where a file has changed the definition of a tuple that play has assigned, the file wins.
   void let_files_win();
 
  private:
