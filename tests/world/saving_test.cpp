@@ -2,6 +2,7 @@
 #include "support/catch.hpp"
 #include "support/saved_game.hpp"
 #include "world/files/files.hpp"
+#include "world/history/listing.hpp"
 #include "world/load/plan.hpp"
 
 using namespace ilk;
@@ -33,7 +34,7 @@ std::string cave_with(const std::string& old, const std::string& replacement) {
 
 TEST_CASE("a store of each format is read as it was written") {
   const std::filesystem::path sample = ILK_SOURCE_DIR "/tests/world/stores";
-  const std::string store = GENERATE("format_1.db", "format_2.db");
+  const std::string store = GENERATE("format_1.db", "format_2.db", "format_3.db");
   SavedGame game({{"world/w.ilk", read_file(sample / "world.ilk")}}, sample / store);
   CHECK(game.live.plan.empty());
   if (GENERATE(false, true)) {
@@ -48,6 +49,21 @@ TEST_CASE("a store of each format is read as it was written") {
         "[0.5, imp, 3, 58, false]");
   CHECK(game("[due(heal, #5, 4) + now() > 3600, now() > 0, create(goblin)]") == "[true, true, #7]");
   CHECK(game.saved().records.size() == 1);
+}
+
+TEST_CASE("the history in a store of format 3 is read as it was written") {
+  const std::filesystem::path sample = ILK_SOURCE_DIR "/tests/world/stores";
+  SavedGame game({{"world/w.ilk", read_file(sample / "world.ilk")}}, sample / "format_3.db");
+  const auto ask_at = [&](std::uint64_t change, const char* entry) {
+    return EntryRunner(*game.at(change).world).run(entry).value;
+  };
+  CHECK(ask_at(1, "[chief.health, idol.location, len(#5.bag)]") == "[29, pit, 9]");
+  CHECK(ask_at(3, "[chief.heat, idol.location, len(#5.bag), #5.bag[0], roar(chief)]") ==
+        "[9, cave, 10, 1, 7]");
+  CHECK(ask_at(4, "cave.contents") == "[chief, idol]");
+  const history::Query about_one{{history::topic_of_entity(5, history::Side::shape)}};
+  CHECK_HAS(history::Listing(game.database(), about_one).lines(game.legend()), "5 2027-01-04T",
+            "console (undo 4): #5 made", "console (destroy(#5)): #5 destroyed");
 }
 
 TEST_CASE("only what differs from the files has a row") {
@@ -288,7 +304,7 @@ TEST_CASE("a value of any length is saved in pieces, and a shorter one leaves no
   Image batch;
   batch.entities.erase(1);
   batch.tuples.erase("1");
-  database.write(batch);
+  database.write(batch, Database::Fold::now);
   CHECK(ask("SELECT count(*) FROM pieces") == 2);
 
   Sqlite(file, Sqlite::Access::write).run("DELETE FROM pieces WHERE place = 10");

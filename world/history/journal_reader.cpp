@@ -1,5 +1,7 @@
 #include "world/history/journal_reader.hpp"
 
+#include "functions/finally.hpp"
+
 namespace ilk::history {
 namespace {
 
@@ -16,7 +18,6 @@ void each_group(std::vector<Item>& items, Key key, Visit visit) {
     visit(std::span<const Item>(first, end));
     first = end;
   }
-  items.clear();
 }
 
 }  // namespace
@@ -28,6 +29,13 @@ JournalReader::JournalReader(World& world, Encoder& encoder) : world_(world), en
 
 void JournalReader::add_edits(std::string& edits, Thinner& thinner) {
   edits_ = &edits;
+  const Finally forget([this] {
+    lives_.clear();
+    destroyed_.clear();
+    moves_.clear();
+    writes_.clear();
+    timers_.clear();
+  });
   sort_out(thinner);
   std::ranges::sort(destroyed_);
   each_group(
@@ -43,17 +51,25 @@ void JournalReader::add_edits(std::string& edits, Thinner& thinner) {
   };
   each_group(writes_, slot, [this](auto group) { add_value(group); });
   add_timers(thinner);
-  destroyed_.clear();
 }
 
 void JournalReader::sort_out(Thinner& thinner) {
   const Runtime& runtime = world_.runtime;
   const Timers& timers = world_.clock.timers;
-  for (const ilk::Change& change : runtime.journal.changes()) {
+  for (std::span<const ilk::Change> rest = runtime.journal.changes(); !rest.empty();) {
+    const ilk::Change& change = rest.front();
+    rest = rest.subspan(1);
     if (const State::Overwritten overwritten = runtime.state.overwritten_by(change);
         overwritten.part != Part::none) {
-      if (!thinner.can_spare(change, overwritten) && !is_transient(*overwritten.function))
+      // A system writes one field of many entities running, and those are passed over at less cost.
+      const bool is_field = overwritten.tuple == nullptr && overwritten.part == Part::whole;
+      if (is_transient(*overwritten.function)) {
+        while (is_field && !rest.empty() && rest.front().label == change.label) rest = rest.subspan(1);
+      } else if (!thinner.can_spare(change, overwritten)) {
         writes_.emplace_back(&change, overwritten);
+      } else if (is_field) {
+        rest = rest.subspan(thinner.count_spare(rest, change, *overwritten.function->dispatchers[1]));
+      }
     } else if (world_.places.is_move(change)) {
       moves_.push_back({&change.entity(), world_.places.holder_before(moves_.size()),
                         static_cast<std::uint64_t>(change.old.as_int())});
@@ -118,6 +134,7 @@ void JournalReader::add_move(const Move& first) {
 }
 
 void JournalReader::add_value(std::span<const Write> writes) {
+  if (edits_->size() > largest_change) return;
   const auto& [change, overwritten] = writes.front();
   const StoredTuple* tuple = overwritten.tuple;
   const Value* anchor = tuple != nullptr ? tuple->anchor() : nullptr;

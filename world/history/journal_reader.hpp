@@ -8,10 +8,14 @@
 
 namespace ilk::history {
 
+// Of a change's edits. SQLite could not take a row of four times this.
+constexpr std::size_t largest_change = 250'000'000;
+
 class JournalReader {
  public:
   JournalReader(World& world, Encoder& encoder);
 
+  // Past `largest_change`, it may leave some out.
   void add_edits(std::string& edits, Thinner& thinner);
 
  private:

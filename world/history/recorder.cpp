@@ -6,9 +6,6 @@
 namespace ilk::history {
 namespace {
 
-// SQLite could not take a row of four times this.
-constexpr std::size_t largest_change = 250'000'000;
-
 constexpr std::size_t longest_entry = 200;
 constexpr std::size_t room_to_keep = 65'536;
 
@@ -54,7 +51,7 @@ void Recorder::record_load(const Restored& made, const Image& saved, Load load) 
   if (made.has_migrated) saver_.history.last_migration = saver_.history.last;
 }
 
-void Recorder::record_transaction(Mode mode) {
+void Recorder::record_transaction(Mode mode) try {
   Runtime& runtime = world_.runtime;
   if (runtime.journal.size() == 0 && edits_.empty()) return;
   const Cause& cause = runtime.cause;
@@ -69,6 +66,15 @@ void Recorder::record_transaction(Mode mode) {
   add({.nature = mode == Mode::clock ? Change::Nature::clock : Change::Nature::play,
        .author = author,
        .doing = doing_of(cause)});
+} catch (const std::bad_alloc&) {
+  give_up_on_change();
+}
+
+// The game matters more than its history.
+void Recorder::give_up_on_change() {
+  for (std::string* room : {&edits_, &row_}) std::string().swap(*room);
+  leave_gap();
+  world_.host.alert("made a change that is too large for its history, which now begins after it");
 }
 
 // A hook follows each, and the edit goes with its change.
@@ -80,18 +86,15 @@ void Recorder::note_presence(std::uint64_t player, bool is_connected) {
 void Recorder::leave_gap() { saver_.history.last_gap = ++saver_.history.last; }
 
 void Recorder::add(Change change) {
-  if (edits_.size() > largest_change) {
-    world_.host.alert("made a change that is too large for its history, which now begins after it");
-    edits_.clear();
-    leave_gap();
-  }
+  if (edits_.size() > largest_change) give_up_on_change();
   const ClockFact clock = saver_.clock();
   change.time = time_now();
   change.now = clock.now;
   change.last_timer = clock.last_timer;
   change.edits = edits_;
   change.write(row_);
-  saver_.unsaved.changes.put(++saver_.history.last, row_);
+  saver_.unsaved.changes.put(saver_.history.last + 1, row_);
+  ++saver_.history.last;
   for (std::string* room : {&edits_, &row_}) {
     room->clear();
     if (room->capacity() > room_to_keep) room->shrink_to_fit();

@@ -31,6 +31,7 @@ class Recorder {
   void record_transaction(Mode mode);
   void note_presence(std::uint64_t player, bool is_connected);
   void leave_gap();
+  void give_up_on_change();
   void add(Change change);
 
   World& world_;

@@ -57,6 +57,17 @@ bool Thinner::can_spare(const ilk::Change& change, const State::Overwritten& ove
   return false;
 }
 
+std::size_t Thinner::count_spare(std::span<const ilk::Change> next, const ilk::Change& spared,
+                                 const Dispatcher& field) const {
+  const Lookup<std::uint8_t>& marks = of_fields_[spared.detail()];
+  const auto is_spare = [&](const ilk::Change& change) {
+    if (change.label != spared.label || !change.old.is_number() || !change.entity().is_alive()) return false;
+    const Value* now = Columns::find(field, change.entity());
+    return now != nullptr && now->is_number() && (marks.get(change.entity().index) & bit_) != 0;
+  };
+  return std::ranges::find_if_not(next, is_spare) - next.begin();
+}
+
 bool Thinner::can_spare_rearming(const Timer& before, const Timer& after) {
   const auto is_alike = [](const Value& a, const Value& b) {
     return a.is_function() ? differ_only_in_numbers(a, b) : a.tag() == b.tag() && a == b;

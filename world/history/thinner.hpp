@@ -18,6 +18,10 @@ class Thinner {
   bool can_spare(const ilk::Change& change, const State::Overwritten& overwritten);
   bool can_spare_rearming(const Timer& before, const Timer& after);
 
+  // How many of the next changes can be spared too, for being to the field that this spared one was to.
+  [[nodiscard]] std::size_t count_spare(std::span<const ilk::Change> next, const ilk::Change& spared,
+                                        const Dispatcher& field) const;
+
  private:
   bool is_repeat(std::uint8_t& mark) const { return (std::exchange(mark, mark | bit_) & bit_) != 0; }
 

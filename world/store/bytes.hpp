@@ -17,6 +17,8 @@ struct Damage : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+constexpr std::size_t longest_number = 10;
+
 inline void put_number(std::string& out, std::uint64_t number) {
   for (; number >= 0x80; number >>= 7U) out += static_cast<char>(number | 0x80U);
   out += static_cast<char>(number);

@@ -29,6 +29,10 @@ class Rows {
   void erase(std::string_view name) { add({0, name}); }
 
   void add(const Row& row) {
+    // All or nothing, should memory run out.
+    const std::size_t most =
+        bytes_.size() + row.name.size() + row.value.value_or("").size() + 3 * longest_number;
+    if (most > bytes_.capacity()) bytes_.reserve(std::max(most, 2 * bytes_.size()));
     put_number(bytes_, row.number << 1U | (row.value ? 1U : 0U));
     put_text(bytes_, row.name);
     if (row.value) put_text(bytes_, *row.value);
