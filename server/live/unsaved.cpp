@@ -33,7 +33,7 @@ class ConversationCarrier {
     const auto number = parcel.carried<std::uint64_t>("entity", thing.is_entity() ? thing.number() : 0);
     const auto name = parcel.carried<std::string>("atom", thing.is_atom() ? thing.as_atom()->name : "");
     if (!parcel.is_unpacking()) return;
-    if (number != 0) thing = entity(number);
+    if (number != 0) thing = by_number_[number];
     if (!name.empty()) thing = runtime_.names.find(name, runtime_.names.top());
   }
 
@@ -41,6 +41,9 @@ class ConversationCarrier {
   void carry_all(Parcel& parcel, std::string_view name, std::vector<Item>& items) {
     parcel.carry_each(name, items, [this](Parcel& part, Item& item) { carry(part, item); });
   }
+
+  // Until this, each entity is unpacked as nil, and only noted as wanted.
+  void find_entities() { runtime_.entities.find_all(by_number_); }
 
  private:
   void carry(Parcel& parcel, Answer& answer) {
@@ -54,28 +57,12 @@ class ConversationCarrier {
     carry_all(parcel, "answers", utterance.answers);
   }
 
-  // One pass lists them all, where each search by number would look at every entity.
-  Entity* entity(std::uint64_t number) {
-    if (by_number_.empty()) {
-      for (std::size_t index = 0; index < runtime_.entities.index_limit(); ++index) {
-        if (Entity& one = runtime_.entities.at(index); one.is_alive())
-          by_number_.emplace_back(one.number, &one);
-      }
-      std::ranges::sort(by_number_);
-    }
-    const auto found = std::ranges::lower_bound(by_number_, number, {}, &Numbered::first);
-    return found != by_number_.end() && found->first == number ? found->second : nullptr;
-  }
-
-  using Numbered = std::pair<std::uint64_t, Entity*>;
-
   Runtime& runtime_;
-  std::vector<Numbered> by_number_;
+  std::unordered_map<std::uint64_t, Entity*> by_number_;
 };
 
-void carry_players(Parcel& parcel, Runtime& runtime, std::vector<Value>& online,
+void carry_players(Parcel& parcel, ConversationCarrier& carrier, std::vector<Value>& online,
                    Commands::Conversations& conversations) {
-  ConversationCarrier carrier(runtime);
   carrier.carry_all(parcel, "online", online);
   parcel.carry_each("conversations", conversations, [&](Parcel& part, auto& one) {
     if (!one.second) one.second = std::make_shared<Conversation>();
@@ -92,7 +79,8 @@ void pack_unsaved(Parcel& parcel, World& world, const Rows& transients) {
   parcel.carried("store_format", latest_format);
   std::vector<Value> online = world.players.online();
   auto conversations = world.commands.copy_conversations([](const Value& same) { return same; });
-  carry_players(parcel, world.runtime, online, conversations);
+  ConversationCarrier carrier(world.runtime);
+  carry_players(parcel, carrier, online, conversations);
 }
 
 Image with_transients(Image saved, Parcel& parcel) {
@@ -105,7 +93,12 @@ Image with_transients(Image saved, Parcel& parcel) {
 void unpack_players(Parcel& parcel, World& world) {
   std::vector<Value> online;
   Commands::Conversations conversations;
-  carry_players(parcel, world.runtime, online, conversations);
+  ConversationCarrier carrier(world.runtime);
+  carry_players(parcel, carrier, online, conversations);
+  carrier.find_entities();
+  online.clear();
+  conversations.clear();
+  carry_players(parcel, carrier, online, conversations);
   world.players.hold_messages();
   for (const Value& player : online) {
     if (player.is_entity()) world.players.add(*player.as_entity());

@@ -18,11 +18,6 @@ constexpr std::chrono::milliseconds upgrade_poll{10};
 // Longer than a wrong password delays the next.
 constexpr Duration patience_with_logins = max_login_delay + std::chrono::seconds(2);
 
-// It ends the server, since no later batch may be written without the one that failed.
-struct FailedSave : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
 }  // namespace
 
 Upgrader::Upgrader(EventLoop& loop, Log& log, LiveWorld& live, StoreLedger& ledger, Reloader& reloader,
@@ -57,8 +52,6 @@ void Upgrader::step() {
   Console::Reply refusal;
   try {
     return loop_.after(advance(*attempt_), [this] { step(); });
-  } catch (const FailedSave&) {
-    throw;
   } catch (const LoadError& refused) {
     refusal = tell_of_refusal(refused);
   } catch (const std::exception& failure) {
@@ -98,12 +91,8 @@ void Upgrader::replace_program(const Attempt& attempt) {
   World& world = live_.world();
   world.clock.scheduler.finish_systems();
   server_.sessions().settle();
-  const Rows transients = ledger_.snapshot().transients;
-  try {
-    ledger_.save_now();
-  } catch (const std::exception& failure) {
-    throw FailedSave(failure.what());
-  }
+  const Rows transients = ledger_.saver().transients();
+  if (!ledger_.save_or_fail()) throw std::runtime_error("the server cannot save");
   const auto pack = [&](Parcel& parcel, Relay& relay) {
     parcel.carried("paused_at", paused_at);
     pack_unsaved(parcel, world, transients);

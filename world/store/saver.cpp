@@ -156,6 +156,14 @@ void Saver::save_differences(const Image& saved) {
     put_differences(unsaved.*table, saved.*table, now.*table);
 }
 
+Rows Saver::transients() {
+  Rows rows;
+  world_.runtime.state.each_value([&](const Function& function, Args arguments, const Value& value) {
+    if (is_transient(function)) encoder.put_tuple(rows, function.name, arguments, &value);
+  });
+  return rows;
+}
+
 Image Saver::snapshot(Image& batch, Entities wanted) {
   gather(batch);
   Runtime& runtime = world_.runtime;
@@ -180,9 +188,7 @@ Image Saver::snapshot(Image& batch, Entities wanted) {
     if (tuple->anchor() == nullptr && !is_transient(*tuple->function))
       encoder.put_tuple(image.tuples, tuple->function->name, tuple->arguments, &tuple->value);
   }
-  runtime.state.each_value([&](const Function& function, Args arguments, const Value& value) {
-    if (is_transient(function)) encoder.put_tuple(image.transients, function.name, arguments, &value);
-  });
+  image.transients = transients();
   for (const Timer* timer : world_.clock.timers.all())
     image.timers.put(timer->id, encoder.timer_row(timer->due, *timer->function, timer->arguments));
   put_console(image.console);

@@ -35,6 +35,8 @@ class Saver {
   // world that is restored from the snapshot will take all of that as saved.
   enum class Entities : std::uint8_t { touched, all };
   [[nodiscard]] Image snapshot(Image& batch, Entities wanted = Entities::touched);
+  // Those alone. They may use symbols that only the next batch saves.
+  [[nodiscard]] Rows transients();
 
   // Once a load has filled in what follows: lists what it changed in the image that it started from.
   void save_differences(const Image& saved);
