@@ -28,7 +28,7 @@ PEER_SETTINGS = "dflt_ip = 127.0.0.1\nnameserver_is_slow = 1\nmax_playing = 1000
 @functools.cache
 def imported_files() -> dict[str, str]:
     with scratch({} if CHECKOUT else circle_world.world_files(circle_world.ZONES)) as folder:
-        run_ilk("import", "circle", Path(CHECKOUT, "lib") if CHECKOUT else folder, folder / "out")
+        run_ilk("import", "circle", Path(CHECKOUT, "lib", "world") if CHECKOUT else folder, folder / "out")
         return {file.name: file.read_text() for file in (folder / "out").glob("*.ilk")}
 
 
