@@ -58,8 +58,12 @@ def wakes(options: Options) -> list[Result]:
         first = sample()
         time.sleep(seconds)
         elapsed, used, woken = (after - before for before, after in zip(first, sample()))
-        expect("that each call woke each second", abs(woken / elapsed / CALLS - 1) < 0.1, True)
-    return [Figure("100,000 calls that wake each second: CPU, of one core", "%", 100 * used / elapsed, at_most=33)]
+        expect("the calls that still wait", console.type("len(all(mote)) - interrupt(drowse)"), ["0"])
+    # On a busy machine the calls fall behind, so the CPU time is taken for each wake.
+    return [
+        Figure("100,000 calls that wake each second: wakes", "a second", woken / elapsed, at_least=0.95 * CALLS),
+        Figure("the same: CPU for 100,000 wakes, of one core's second", "%", 100 * used * CALLS / woken, at_most=33),
+    ]
 
 
 def grid(options: Options) -> list[Result]:
