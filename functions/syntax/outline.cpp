@@ -113,7 +113,7 @@ Outline::Role Outline::keyword(const Token& token) {
     return role;
   }
   if (token.text == "end") return close();
-  if (token.text == "do" && !(follows_operand && innermost.kind == Open::Kind::heading)) {
+  if (token.text == "do" && (!follows_operand || innermost.kind != Open::Kind::heading)) {
     starts_statement_ = true;
     return open(Open::Kind::block);
   }

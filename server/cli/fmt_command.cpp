@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "functions/syntax/layout.hpp"
 #include "functions/text/unicode.hpp"
 #include "server/cli/commands.hpp"

@@ -124,9 +124,10 @@ class Answerer {
     for (auto& [home, project] : workspace_.projects()) {
       project.check_quickly();
       // The world's own come before its packages'.
-      for (auto member = project.members().rbegin(); member != project.members().rend(); ++member) {
-        if (list.size() < most_workspace_symbols && searched.insert(member->file->path).second)
-          add_symbols(list, *member->file, wanted);
+      for (std::size_t count = project.members().size(); count > 0; --count) {
+        const ParsedFile& file = *project.members()[count - 1].file;
+        if (list.size() < most_workspace_symbols && searched.insert(file.path).second)
+          add_symbols(list, file, wanted);
       }
     }
     return list;

@@ -80,7 +80,8 @@ std::optional<fs::path> home_of(const fs::path& file, std::string_view text,
   if (marked < closed) return *marked;
   const bool is_other_json = has_ending(file, ".json") && !declares_something(declarations_in(file, text));
   for (auto folder = closed; folder != folders.begin();) {
-    if (could_be_one_world(*--folder) && has_file(*folder, uses_a_package)) return *folder;
+    --folder;
+    if (could_be_one_world(*folder) && has_file(*folder, uses_a_package)) return *folder;
   }
   if (marked != folders.end()) return *marked;
   if (is_other_json) return std::nullopt;

@@ -64,8 +64,8 @@ std::pair<Location, Location> ParsedFile::name_around(Location at) const {
   std::size_t start = at - source.start;
   const auto letter_at = [&](std::size_t offset) { return letter_size(text.substr(offset), allows_escapes); };
   const auto before = [&](std::size_t offset) {
-    while (--offset > 0 && (text[offset] & 0xC0) == 0x80) {
-    }
+    --offset;
+    while (offset > 0 && (text[offset] & 0xC0) == 0x80) --offset;
     return offset;
   };
   const auto follows_letter = [&] {

@@ -49,7 +49,7 @@ foreach(target commands json language)
 endforeach()
 
 file(GLOB language_server CONFIGURE_DEPENDS ${root}/server/lsp/*.cpp)
-add_executable(fuzz_lsp lsp.cpp ${language_server} ${root}/server/console/help.cpp ${root}/server/console/why.cpp)
+add_executable(fuzz_lsp language_server.cpp ${language_server} ${root}/server/console/help.cpp ${root}/server/console/why.cpp)
 set_target_properties(fuzz_lsp PROPERTIES UNITY_BUILD OFF)
 target_include_directories(fuzz_lsp PRIVATE ${root})
 target_link_libraries(fuzz_lsp ilk_world)
