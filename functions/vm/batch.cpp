@@ -152,8 +152,7 @@ void Batch::free_arrays() {
 // have stopped instead.
 Batch::Path* Batch::part(const Outcomes& outcomes) {
   Path& path = *path_;
-  const auto before = path.lanes;  // parted in place, each read would wait for the last write
-  const std::span lanes(before.data(), path.size);
+  const std::span lanes(path.lanes.data(), path.size);
   const Lane first = outcomes[lanes.front()];
   if (paths_.size() == most_paths) {
     stop_at(*std::ranges::find_if(lanes, [&](Lane lane) { return outcomes[lane] != first; }));
@@ -162,12 +161,17 @@ Batch::Path* Batch::part(const Outcomes& outcomes) {
   Path& parted = paths_.emplace_back(path);
   std::size_t stayed = 0;
   std::size_t left = 0;
-  for (const Lane lane : lanes) {
-    const std::size_t leaves = outcomes[lane] ^ first;
-    path.lanes[stayed] = lane;
-    parted.lanes[left] = lane;
-    stayed += 1 - leaves;
-    left += leaves;
+  // By way of bits, so that no write's address rests on a read: later reads would wait for it.
+  constexpr std::size_t bits_a_word = 64;
+  for (std::size_t start = 0; start < lanes.size(); start += bits_a_word) {
+    const std::span some = lanes.subspan(start, std::min(bits_a_word, lanes.size() - start));
+    Word leaving = 0;
+    for (std::size_t i = some.size(); i-- > 0;) leaving = leaving * 2 + (outcomes[some[i]] ^ first);
+    const Word staying = ~leaving & ~Word{0} >> (bits_a_word - some.size());
+    for (Word rest = leaving; rest != 0; rest &= rest - 1)
+      parted.lanes[left++] = some[std::countr_zero(rest)];
+    for (Word rest = staying; rest != 0; rest &= rest - 1)
+      path.lanes[stayed++] = some[std::countr_zero(rest)];
   }
   path.size = stayed;
   parted.size = left;
