@@ -1,5 +1,7 @@
 // Linking mimalloc replaces malloc, new and delete. But its `new` ends the program when memory runs out,
 // where the server must get std::bad_alloc, and so undo one command or refuse one reload.
+#include "atoms/allocator.hpp"
+
 #ifdef ILK_MIMALLOC
 
 #include <mimalloc.h>
@@ -23,5 +25,17 @@ void* operator new(std::size_t bytes, std::align_val_t alignment) {
 void* operator new[](std::size_t bytes) { return operator new(bytes); }
 void* operator new[](std::size_t bytes, std::align_val_t alignment) { return operator new(bytes, alignment); }
 // NOLINTEND(misc-new-delete-overloads)
+
+void ilk::stop_keeping_free_pages() {
+#if MI_MALLOC_VERSION < 212  // which renamed the option
+  mi_option_set(mi_option_decommit_delay, 0);
+#else
+  mi_option_set(mi_option_purge_delay, 0);
+#endif
+}
+
+#else
+
+void ilk::stop_keeping_free_pages() {}
 
 #endif

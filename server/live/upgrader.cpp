@@ -2,6 +2,7 @@
 
 #include <sys/wait.h>
 
+#include "atoms/allocator.hpp"
 #include "atoms/pages.hpp"
 #include "server/live/console_socket.hpp"
 #include "server/live/live_world.hpp"
@@ -101,6 +102,7 @@ void Upgrader::replace_program(const Attempt& attempt) {
   };
   // That process never returns to anything that uses the world.
   hand_over(launch_, pack, [&world] {
+    stop_keeping_free_pages();
     std::destroy_at(&world);
     release_free_pages();
   });

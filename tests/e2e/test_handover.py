@@ -42,7 +42,7 @@ class FirstHandover(ServerTest):
         players = [self.connect() for _ in range(3)]
         sockets = [self.enterContext(port.accept()[0]).fileno() for _ in players]
 
-        def connection(index: int, service: str, protocol: dict[str, object]) -> dict[str, object]:
+        def connection(index: int, service: str, protocol: object) -> dict[str, object]:
             return {
                 "service": service, "socket": sockets[index], "address": "127.0.0.1", "deadline": NEVER,
                 "counts_as_player": 1, "unsent": "", "protocol": protocol, "from_another_release": "is skipped",
