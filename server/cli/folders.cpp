@@ -29,7 +29,8 @@ std::filesystem::path data_folder() {
 }
 
 std::string title_of(const std::filesystem::path& world) {
-  const std::filesystem::path home = Home(world, ".").path;
+  // No state is meant. The current folder will not do for one, since a service may be unable to enter it.
+  const std::filesystem::path home = Home(world, "/").path;
   return (is_directory(home) ? home.filename() : home.stem()).string();
 }
 
