@@ -229,14 +229,15 @@ class Backups(InnTest):
 
     def test_an_earlier_format_survives_a_kill_at_any_moment_of_its_migration(self) -> None:
         self.world = STORES / "world.ilk"
-        for sample in ("format_1.db", "format_2.db"):
+        for number in (1, 2):
+            sample = f"format_{number}.db"
             whole = self.folder / sample
             whole.mkdir()
             shutil.copy(STORES / sample, whole / "world.db")
             expected = self.ilk("export", self.world, "--state", whole).stdout
             for delay in (0, 0.001, 0.003, 0.006, 0.012):
                 self.state = shutil.copytree(whole, self.folder / f"{sample}-{delay}")
-                command = [ILK, "serve", self.world, "--port", "0", "--state", self.state]
+                command = [str(ILK), "serve", str(self.world), "--port", "0", "--state", str(self.state)]
                 with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
                     while not (self.state / "backups").exists() and server.poll() is None:
                         time.sleep(0.0002)
@@ -244,9 +245,9 @@ class Backups(InnTest):
                     server.kill()
                 self.start("--state", str(self.state))
                 self.server.stop()
-                for store, format in ((self.state / "world.db", 3), (self.state / f"backups/format-{sample[7]}.db", sample[7])):
-                    with closing(sqlite3.connect(store)) as database:
-                        self.assertEqual(database.execute("PRAGMA user_version").fetchone(), (int(format),))
+                for store, wanted in (("world.db", 3), (f"backups/format-{number}.db", number)):
+                    with closing(sqlite3.connect(self.state / store)) as database:
+                        self.assertEqual(database.execute("PRAGMA user_version").fetchone(), (wanted,))
                 exported = self.ilk("export", self.world, "--state", self.state).stdout
                 self.assertEqual(json.loads(exported)["entities"].keys(), json.loads(expected)["entities"].keys())
 

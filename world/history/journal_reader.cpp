@@ -193,12 +193,7 @@ void JournalReader::add_parts(Edit edit, std::span<const Write> writes) {
 }
 
 void JournalReader::add_timers(Thinner& thinner) {
-  // A timer that runs is removed first, and most often sets itself again last.
-  if (timers_.size() > 1 && !timers_.front().second && timers_.back().second &&
-      thinner.can_spare_rearming(*timers_.front().first, *timers_.back().first)) {
-    timers_.pop_back();
-    timers_.erase(timers_.begin());
-  }
+  thinner.thin(timers_);
   each_group(
       timers_, [](const auto& one) { return one.first->id; },
       [this](auto group) {

@@ -49,7 +49,7 @@ class JournalReader {
   std::vector<std::pair<const Entity*, std::uint64_t>> destroyed_;
   std::vector<Move> moves_;
   std::vector<Write> writes_;
-  std::vector<std::pair<const Timer*, bool>> timers_;  // and whether it was added
+  std::vector<Thinner::TimerChange> timers_;
   std::string key_;
   std::string before_;
   std::string after_;

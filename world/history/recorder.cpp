@@ -56,7 +56,7 @@ void Recorder::record_transaction(Mode mode) try {
   if (runtime.journal.size() == 0 && edits_.empty()) return;
   const Cause& cause = runtime.cause;
   const bool is_clock = mode == Mode::clock && (cause.actor == 0 || world_.host.role(cause.actor).empty());
-  thinner_.begin(is_clock && !is_exact_ ? cause.functions.front() : nullptr, world_.clock.now(),
+  thinner_.begin(is_clock && !is_exact_ ? cause.functions.front() : nullptr, world_.clock,
                  runtime.table.code_version());
   reader_.add_edits(edits_, thinner_);
   if (edits_.empty()) return;

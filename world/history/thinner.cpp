@@ -15,13 +15,22 @@ bool differ_only_in_numbers(const Value& a, const Value& b) {
          std::ranges::equal(a.as_closure().values(), b.as_closure().values(), differ_only_in_numbers);
 }
 
+bool are_alike(const Timer& before, const Timer& after) {
+  return before.function == after.function &&
+         std::ranges::equal(before.arguments, after.arguments, [](const Value& a, const Value& b) {
+           return a.is_function() ? differ_only_in_numbers(a, b) : a.tag() == b.tag() && a == b;
+         });
+}
+
 }  // namespace
 
 // New code starts afresh too, so that the moment before a bad script began is kept exactly.
-void Thinner::begin(const Atom* by_clock, WorldTime now, std::uint64_t code_version) {
-  if (const std::pair epoch(now / an_hour, code_version); std::exchange(epoch_, epoch) != epoch) {
+void Thinner::begin(const Atom* by_clock, const Clock& clock, std::uint64_t code_version) {
+  if (const std::pair epoch(clock.now() / an_hour, code_version); std::exchange(epoch_, epoch) != epoch) {
     of_fields_.clear();
     of_others_.clear();
+    new_timers_.clear();
+    last_old_timer_ = clock.timers.last_id();
   }
   bit_ = 0;
   if (by_clock == nullptr) return;
@@ -68,17 +77,20 @@ std::size_t Thinner::count_spare(std::span<const ilk::Change> next, const ilk::C
   return std::ranges::find_if_not(next, is_spare) - next.begin();
 }
 
-bool Thinner::can_spare_rearming(const Timer& before, const Timer& after) {
-  const auto is_alike = [](const Value& a, const Value& b) {
-    return a.is_function() ? differ_only_in_numbers(a, b) : a.tag() == b.tag() && a == b;
-  };
-  if (bit_ == 0 || before.function != after.function ||
-      !std::ranges::equal(before.arguments, after.arguments, is_alike))
-    return false;
-  std::size_t hash = before.function->id;
-  for (const Value& argument : before.arguments)
-    hash = mix_hash(hash + 1, argument.is_function() ? argument.as_closure().piece().hash : argument.hash());
-  return is_repeat(of_others_[hash]);
+// A timer that runs is removed first, and most often sets itself again last.
+void Thinner::thin(std::vector<TimerChange>& timers) {
+  if (timers.empty()) return;
+  const auto [first, is_first_added] = timers.front();
+  const auto [last, is_last_added] = timers.back();
+  const bool rearms = bit_ != 0 && !is_first_added && is_last_added && are_alike(*first, *last);
+  if (rearms && first->id > last_old_timer_ && !new_timers_.contains(first->id)) {
+    timers.pop_back();
+    timers.erase(timers.begin());
+  }
+  for (const auto& [timer, is_added] : timers) {
+    if (!is_added) new_timers_.erase(timer->id);
+    if (is_added && !(rearms && timer == last)) new_timers_.insert(timer->id);
+  }
 }
 
 }  // namespace ilk::history

@@ -22,8 +22,8 @@ constexpr std::int64_t application_id = 0x696C6B21;  // "ilk!"
 constexpr int page_bytes = 1024;
 
 // A fold of this much takes some milliseconds, and so does reading it.
-constexpr std::size_t most_recent_bytes = 1'000'000;
-constexpr std::size_t bytes_of_a_large_batch = most_recent_bytes / 4;
+constexpr std::size_t most_recent_bytes = 400'000;
+constexpr std::size_t bytes_of_a_large_batch = most_recent_bytes / 2;
 // History is trimmed at each fold.
 constexpr std::chrono::seconds longest_between_folds = std::chrono::minutes(10);
 
@@ -81,9 +81,9 @@ std::int64_t checksum_of(const Row& row) {
   return static_cast<std::int32_t>(sum);
 }
 
-Statement& bind_key(Statement& statement, const ImageTable& table, const Row& row) {
-  return table.is_numbered ? statement.bind(1, static_cast<std::int64_t>(row.number))
-                           : statement.bind(1, row.name);
+Statement& bind_key(Statement& statement, const ImageTable& table, const Row& row, int place = 1) {
+  return table.is_numbered ? statement.bind(place, static_cast<std::int64_t>(row.number))
+                           : statement.bind(place, row.name);
 }
 
 // It holds the hashes of passwords. SQLite gives its side files the same permissions.
@@ -343,9 +343,11 @@ void Database::write_table(const ImageTable& table, const Rows& rows) {
       fmt::format(
           "INSERT INTO {} VALUES (?1, ?2, ?3) ON CONFLICT (key) DO UPDATE SET value = ?2, checksum = ?3",
           table.name));
-  Statement erase(sqlite_, fmt::format("DELETE FROM {} WHERE key = ?", table.name));
+  Statement erase(sqlite_, fmt::format("DELETE FROM {} WHERE key BETWEEN ?1 AND ?2", table.name));
   std::optional<Statement> erase_pieces;
-  for (const Row& row : latest_rows(rows)) {
+  const std::vector<Row> latest = latest_rows(rows);
+  const Row* first_erased = nullptr;
+  for (const Row& row : latest) {
     if (has_pieces_) {
       if (!erase_pieces)
         erase_pieces.emplace(sqlite_,
@@ -353,7 +355,11 @@ void Database::write_table(const ImageTable& table, const Rows& rows) {
       bind_key(*erase_pieces, table, row).step();
     }
     if (!row.value) {
-      bind_key(erase, table, row).step();
+      // Timers end in the order that they were set, and a run of keys goes quicker than each alone.
+      if (first_erased == nullptr) first_erased = &row;
+      const Row* next = &row + 1;
+      if (&row == &latest.back() || next->value || next->number != row.number + 1)
+        bind_key(bind_key(erase, table, *std::exchange(first_erased, nullptr)), table, row, 2).step();
       continue;
     }
     bind_key(put, table, row).bind(2, row.value->substr(0, piece_bytes_)).bind(3, checksum_of(row)).step();

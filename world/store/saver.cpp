@@ -27,11 +27,9 @@ void Saver::watch() {
 }
 
 void Saver::note_timer(const Timer& timer, bool is_added) {
-  if (is_added) {
-    new_timers_[timer.id] = &timer;
-  } else if (new_timers_.erase(timer.id) == 0) {
-    unsaved.timers.erase(timer.id);
-  }
+  if (is_added) return void(new_timers_.emplace_back(timer.id, &timer));
+  if (new_timers_.empty() || timer.id < new_timers_.front().first) return unsaved.timers.erase(timer.id);
+  std::ranges::lower_bound(new_timers_, timer.id, {}, &NewTimer::first)->second = nullptr;
 }
 
 bool Saver::gather(Image& batch, Deadline deadline) {
@@ -84,8 +82,9 @@ bool Saver::put_pending(Image& batch, Deadline deadline) {
   append(batch, std::exchange(unsaved, {}));
   for (std::size_t count = 1; !entities_.empty() || !new_timers_.empty(); ++count) {
     if (entities_.empty()) {
-      const Timer& timer = *new_timers_.extract(new_timers_.begin()).mapped();
-      batch.timers.put(timer.id, encoder.timer_row(timer.due, *timer.function, timer.arguments));
+      if (const Timer* timer = new_timers_.front().second)
+        batch.timers.put(timer->id, encoder.timer_row(timer->due, *timer->function, timer->arguments));
+      new_timers_.pop_front();
     } else {
       if (const Entity& entity = *entities_.back(); entity.is_alive())
         batch.entities.add({entity.number, {}, row_of(entity)});

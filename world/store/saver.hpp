@@ -5,6 +5,7 @@
 #pragma once
 
 #include <chrono>
+#include <deque>
 
 #include "world/store/codec.hpp"
 #include "world/world.hpp"
@@ -69,8 +70,9 @@ class Saver {
   void note_timer(const Timer& timer, bool is_added);
 
   World& world_;
-  std::vector<Entity*> entities_;  // taken, and waiting for their rows
-  std::unordered_map<std::uint64_t, const Timer*> new_timers_;
+  std::vector<Entity*> entities_;                           // taken, and waiting for their rows
+  using NewTimer = std::pair<std::uint64_t, const Timer*>;  // null once it has been removed
+  std::deque<NewTimer> new_timers_;  // the same. Ids rise, so these are all from the first's on
   std::string row_;
   int rounds_ = 0;
 };
