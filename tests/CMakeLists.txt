@@ -19,6 +19,8 @@ endforeach()
 
 set(root ${PROJECT_SOURCE_DIR})
 
+add_test(NAME data:fmt COMMAND ilk fmt --check data WORKING_DIRECTORY ${root})
+
 # Every world and package that has transcripts plays them, and loads without a warning.
 file(GLOB_RECURSE worlds CONFIGURE_DEPENDS RELATIVE ${root} ${root}/data/*.transcript ${root}/tests/packages/*.transcript)
 list(TRANSFORM worlds REPLACE "/tests/.*" "")

@@ -1,5 +1,6 @@
-"""Lets random players loose on a world, reloading it throughout and, in the second half, stopping or killing the
-server. It fails on a script's error, on memory that grows, and on items or coins that come or go by accident.
+"""Lets random players loose on a world, reloading it throughout and, in the second half, upgrading, stopping or
+killing the server. It fails on a script's error, on memory that grows, and on items or coins that come or go by
+accident, in the present or in the history.
 """
 
 import argparse
@@ -12,10 +13,10 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 import harness
-from processes import HERE, Console, Failure, expect, resident_bytes, scratch
+from processes import HERE, Console, Failure, expect, resident_bytes, run_ilk, scratch
 from servers import UNLIMITED, script_errors
 
-STAGES = 16  # each ends with an audit, and then a reload or a restart
+STAGES = 16  # each ends with an audit, and then a reload, an upgrade or a restart
 BALANCED = '["items": 0, "coins": 0, "nowhere": 0]'
 DIRECTIONS = "north south east west northeast northwest southeast southwest up down".split()
 ODD_PHRASES = ["all", "it", "them", "me", "here", "2.coin", "all but", "{actor}", "<red>", "ünï 海", "9" * 30, ""]
@@ -97,7 +98,14 @@ class Soak:
             raise Failure(f"the server ended with status {self.server.process.returncode}")
         expect("the audit", self.ask("soak_audit()")[0], BALANCED)
 
+    def audit_the_past(self, change: int) -> None:
+        past = (self.folder / "world", "--state", self.folder / "state", "--at", str(change))
+        expect(f"the audit at change {change}", run_ilk("console", *past, typed="soak_audit()\n")[1].strip(), BALANCED)
+
     def disturb(self, stage: int) -> str:
+        if stage > STAGES // 2 and stage % 4 == 1:
+            expect("the upgrade", self.ask("upgrade")[-1].split(",")[0], "Upgraded")
+            return "upgraded"
         if stage < STAGES // 2 or stage % 2:
             (self.folder / "world" / "edited.ilk").write_text(f"<soak_edition>: {stage}")
             expect("the edited definition", self.ask("reload\nsoak_edition()")[-1], stage)
@@ -133,7 +141,10 @@ class Soak:
             for player in players:
                 if player.done():
                     player.result()
+        last_change = int(self.ask("history")[0].split()[0])
         self.server.stop()
+        for change in self.random.sample(range(1, last_change), STAGES):
+            self.audit_the_past(change)
         if errors := script_errors(self.server):
             raise Failure("the log has errors:\n" + "\n".join(errors[:40]))
         settled, late = memory[STAGES // 4], memory[STAGES // 2]
@@ -161,7 +172,7 @@ def main() -> int:
             return 1
         finally:
             soak.server.process.kill()
-    print("No script erred, the books balance, and memory stayed flat.")
+    print("No script erred, the books balance then and now, and memory stayed flat.")
     return 0
 
 

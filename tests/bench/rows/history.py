@@ -12,6 +12,7 @@ from rows.store import LOGIN, MINT
 from servers import address_of, console_of, mudload, served
 
 EARN = ("--until", "Earned.", *LOGIN)
+SCATTER = "let rooms = all(room)\nfor i in 0..59 do move(online()[i], rooms[i * floor(len(rooms) / 60)]) end"
 
 
 def bytes_saved(server: harness.Server) -> int:
@@ -39,11 +40,13 @@ def idle(_: Options) -> list[Result]:
     with served(imported_files(), "--backups", "0") as server, ExitStack() as players:
         for _i in range(60):
             players.enter_context(guest_of(server, "Exits"))
+        with console_of(server) as console:
+            console.type(SCATTER)
         time.sleep(3)
         before = bytes_saved(server)
         time.sleep(30)
         written = bytes_saved(server) - before
-    return [Figure("written in 30 s, with 60 idle players in the imported world", "KB", written / 1e3, at_most=260)]
+    return [Figure("written in 30 s, with 60 idle players across the imported world", "KB", written / 1e3, at_most=260)]
 
 
 def timed(console: Console, entry: str) -> tuple[float, list[str]]:
