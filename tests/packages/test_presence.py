@@ -5,7 +5,7 @@ import struct
 from harness import IAC, NAWS, PASSWORD, PROMPT, TTYPE, WILL, Player, ServerTest, eventually, subnegotiation
 
 WORLD = """
-use essentials, combat, shops, channels
+use essentials, combat, effects, shops, channels
 entity yard is room with name: "Yard"; exit north: yard end
 entity quill is creature with name: "Quill Tolliver"; max_health: 1000; location: yard end
 <damage any any any>: 0
@@ -65,6 +65,29 @@ class Presence(ServerTest):
         self.server.stop()
         self.start()
         eventually(lambda: self.console("len(yard.contents(player))") == "0")
+
+    def test_a_player_restored_to_a_time_away_is_still_playing(self) -> None:
+        ann = self.enrol("Ann")
+        self.console('affect(character("ann"), blessed, 600)')
+        ann.type("quit", "Goodbye.")
+        eventually(lambda: self.console("len(yard.contents(player))") == "0")
+        away = self.console("history").split()[0]
+        ann = self.join(f"connect Ann {PASSWORD}")
+        self.console(f'restore character("ann") to {away}')
+        ann.type("count", "line 30.")
+        left = 'effect_left(character("ann"), blessed)'
+        at_first = float(self.console(left))
+        eventually(lambda: float(self.console(left)) < at_first)
+
+    def test_a_player_restored_to_a_time_without_a_link_is_still_playing(self) -> None:
+        self.enrol("Ann").close()
+        eventually(lambda: self.console('character("ann") is linkless') == "true")
+        dropped = self.console("history").split()[0]
+        ann = self.join(f"connect Ann {PASSWORD}")
+        self.console(f'restore character("ann") to {dropped}', "seconds() = 0")
+        eventually(lambda: self.console('character("ann") is linkless') == "false")
+        self.assertEqual(self.console('character("ann").location'), "yard")
+        ann.type("count", "line 30.")
 
     def test_a_guests_purse_stays_behind(self) -> None:
         ann = self.enrol("Ann")
