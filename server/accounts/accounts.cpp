@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "server/accounts/names.hpp"
 #include "world/commands/words.hpp"
@@ -20,6 +21,8 @@ std::string record_of(const Account& account) {
   nlohmann::json record{
       {"name", account.name}, {"hash", account.hash}, {"role", account.role}, {"banned", account.banned}};
   if (account.character) record["character"] = *account.character;
+  if (!account.former_characters.empty()) record["former_characters"] = account.former_characters;
+  if (account.guest_until_ms != 0) record["guest_until_ms"] = account.guest_until_ms;
   if (!account.ban_reason.empty()) record["ban_reason"] = account.ban_reason;
   if (!account.token_digest.empty()) record["token_digest"] = account.token_digest;
   if (account.spelling != Account::Spelling::unknown)
@@ -43,6 +46,8 @@ Account account_of(const std::string& key, const std::string& text) try {
   if (record.contains("garbled"))
     account.spelling = record["garbled"].get<bool>() ? Account::Spelling::garbled : Account::Spelling::sound;
   if (record.contains("character")) account.character = record["character"].get<Character>();
+  account.former_characters = record.value("former_characters", std::vector<Character>());
+  account.guest_until_ms = record.value("guest_until_ms", std::int64_t{0});
   auto& [width, colours, screen_reader, utf8] = account.preferences;
   if (record.contains("width")) width = record["width"].get<std::uint16_t>();
   if (record.contains("colours")) colours = record["colours"].get<Colours>();
@@ -129,6 +134,24 @@ void Accounts::save(Account& account) {
   if (find(account.name) != &account) return;
   if (account.character) by_character_[*account.character] = &account;
   ledger_.put(account_prefix + name_key(account.name), record_of(account));
+}
+
+void Accounts::give_character(Account& account, std::optional<Character> character) {
+  const std::optional<Character> lost = std::exchange(account.character, character);
+  std::vector<Character>& former = account.former_characters;
+  if (lost && std::ranges::count(former, *lost) == 0) former.push_back(*lost);
+}
+
+void Accounts::follow_rewind(std::int64_t time_ms, const std::function<bool(Character)>& exists) {
+  for (Account* account : all()) {
+    Account then = *account;
+    give_character(then, std::nullopt);
+    for (const Character one : then.former_characters) {
+      const bool was_a_guest = one == then.former_characters.front() && time_ms < then.guest_until_ms;
+      if (!was_a_guest && exists(one) && (!then.character || one == account->character)) then.character = one;
+    }
+    if (then.character != account->character) save(*account = then);
+  }
 }
 
 void Accounts::remove(Account& account) {

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -52,6 +53,12 @@ struct Account {
   Spelling spelling = Spelling::unknown;
   std::string role = "player";
   std::optional<Character> character;  // from the first login
+
+  // Those that it has lost, which the history may bring back, in order; and when it took the first over from
+  // a guest.
+  std::vector<Character> former_characters;
+  std::int64_t guest_until_ms = 0;  // since 1970
+
   bool banned = false;
   std::string ban_reason;
   Preferences preferences;
@@ -82,6 +89,10 @@ class Accounts {
   // before: an account that an admin has deleted stays so. Gives whether it added one.
   bool inherit(Account account);
   void save(Account& account);
+  // The one that it had is remembered.
+  static void give_character(Account& account, std::optional<Character> character);
+  // For a world that has gone back to that time: each has a character that was then its own, if any was.
+  void follow_rewind(std::int64_t time_ms, const std::function<bool(Character)>& exists);
   void remove(Account& account);
 
   void ban_address(const std::string& address, std::string reason);

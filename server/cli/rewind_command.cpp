@@ -12,6 +12,8 @@ int run_rewind(const std::filesystem::path& world, const std::filesystem::path& 
   const StoredOptions options{world, state, to};
   const std::filesystem::path store = options.store();
   const StateFolder held(store.parent_path(), "stop it first, or use `undo` and `restore` in its console");
+  // Only what the past alone had may be let go. A slip in the files is refused, as at a start.
+  static_cast<void>(StoredWorld({world, state}));
   StoredWorld stored(options);
   Restored& restored = stored.restored;
   const std::uint64_t latest = ClockFact::of(stored.present()).history.last;

@@ -35,6 +35,10 @@ StoredWorld::StoredWorld(const StoredOptions& options) : PrivateHost(options.out
     refuse_damaged(store, damage.what());
   }
   // The accounts are today's, and know nothing of the guests of the past.
+  if (past) {
+    saved->accounts.follow_rewind(past->last.time.time_since_epoch().count(),
+                                  [this](Character one) { return past->draft.thing(one).exists(); });
+  }
   for (const std::uint64_t number : restored.connected) {
     if (past && saved->accounts.role_of(number).empty()) saved->accounts.add_guest(number);
   }

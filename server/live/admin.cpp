@@ -186,7 +186,7 @@ void Admin::back_up(std::string_view file) {
 std::string Admin::reload(bool is_asked_for) {
   std::string remarks;
   try {
-    remarks = reloader_.reload(is_asked_for ? author() : "server", is_asked_for);
+    remarks = reloader_.reload(is_asked_for ? author() : history::by_server, is_asked_for);
   } catch (const LoadError& refused) {
     log_.write(fmt::format("reload refused:\n{}", refused.what()));
     throw refusal_of(refused);

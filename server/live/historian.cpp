@@ -64,9 +64,13 @@ void Historian::restore(Console& console, std::string_view text) {
   const history::Load load{entry_.author(), "restore " + on_one_line(text)};
   look_up<history::Past>(
       [this, request, load](history::Past& past) {
-        return rewrite(load, [&](history::Draft& present) {
-          return restore_things(present, past, request.entities, {live_.world(), ledger_.saver()});
+        history::Restoral done;
+        std::string told = rewrite(load, [&](history::Draft& present) {
+          done = restore_things(present, past, request.entities, {live_.world(), ledger_.saver()});
+          return done.told;
         });
+        done.settle(live_.world());
+        return told;
       },
       request.when);
 }

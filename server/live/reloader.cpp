@@ -16,11 +16,13 @@ Reloader::Reloader(LiveWorld& live, StoreLedger& ledger, Log& log, RestoreOption
     SavedAccounts known(saved.records);
     live_.host().lend(&known.accounts);
     const Finally take_back([this] { live_.host().lend(nullptr); });
-    if (handover == nullptr) return void(take_over(make_world(saved, options_), saved, {"server", "start"}));
+    if (handover == nullptr)
+      return void(take_over(make_world(saved, options_), saved, {history::by_server, "start"}));
     RestoreOptions upgrading = options_;
+    upgrading.files.is_hurried = true;
     upgrading.take_over = [handover](World& world) { unpack_players(*handover, world); };
-    first_plan_ =
-        take_over(make_world(with_transients(saved, *handover), upgrading), saved, {"server", "upgrade"});
+    first_plan_ = take_over(make_world(with_transients(saved, *handover), upgrading), saved,
+                            {history::by_server, "upgrade"});
   });
 }
 
@@ -42,6 +44,7 @@ Image Reloader::snapshot() {
 RestoreOptions Reloader::reloading() const {
   RestoreOptions options = options_;
   options.running = &live_.world();
+  options.files.is_hurried = true;
   return options;
 }
 

@@ -32,8 +32,13 @@ std::optional<Notice> Roster::enter(Session& session, Account& account, const Cl
     session.say(Notice("server_taking_over"));
   }
   const Account before = account;
-  if (!account.character || !game_.exists(*account.character))
-    account.character = game_.create_character(account.name);
+  if (!account.character || !game_.exists(*account.character)) {
+    // An admin may have brought an earlier one back.
+    const std::vector<Character>& former = account.former_characters;
+    const auto back =
+        std::find_if(former.rbegin(), former.rend(), [this](Character one) { return game_.exists(one); });
+    Accounts::give_character(account, back != former.rend() ? *back : game_.create_character(account.name));
+  }
   if (!account.character) return Notice("server_no_character");
   session.account = &account;
   session.character = account.character;
@@ -95,6 +100,7 @@ void Roster::keep_guest(Session& session, Account& account) {
   session.account = &account;
   session.name = account.name;
   account.character = session.character;
+  account.guest_until_ms = std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
   account.preferences = session.preferences;
   if (session.visit) {
     account.token_digest = session.visit->token_digest;

@@ -13,7 +13,7 @@ from pathlib import Path
 from harness import ILK, PASSWORD, PROMPT, Player, ServerTest, eventually
 
 INN = """
-use stock, building
+use stock, building, combat, effects
 field <gold player>: int = 0
 atom earn is verb
 <earn>: do actor.gold += 100; send(actor, "You have {actor.gold}.") end
@@ -25,7 +25,11 @@ entity cellar is room with
   name: "Cellar"
   exit south: hall
 end
-entity sword is item with
+entity axe is weapon with
+  name: "axe"
+  location: cellar
+end
+entity sword is weapon with
   name: "sword"
   location: hall
 end
@@ -143,6 +147,35 @@ class Mending(InnTest):
         self.assertEqual(self.console('let a = character("ann")', "[a.location, a.contents]"), "[cellar, [sword]]")
         self.assertRegex(self.server.log(), r"Bob: restore character")
 
+    def test_a_player_who_is_restored_while_away_stays_away_with_one_weapon(self) -> None:
+        self.start()
+        ann = self.play("Ann")
+        ann.type("get sword then wield sword", "You wield")
+        self.console('affect(character("ann"), blessed, 100)')
+        before = self.latest()
+        ann.type("drop sword then north then get axe then wield axe", "You wield")
+        ann.send("quit\r\n")
+        ann.rest()
+        self.console(f'restore character("ann") to {before}')
+        left = 'effect_left(character("ann"), blessed)'
+        self.assertEqual(self.console(left), self.console(left))
+        self.play("Ann", "connect")
+        self.assertEqual(self.console("axe.location.location", "all(wielded)"), "cellar\n[sword]")
+        self.assertNotIn("error", self.server.log())
+
+    def test_undo_puts_no_answered_question_again_and_leaves_logins_alone(self) -> None:
+        self.start()
+        bob = self.play("Bob")
+        login = int(self.latest())
+        for number in (login, login - 1):
+            self.assertIn("coming or going", self.console_error(f"undo {number}"))
+        self.console("grant bob builder")
+        self.console("move(axe, hall)")
+        bob.type("destroy cellar", "for good?")
+        bob.type("yes", PROMPT)
+        self.console(f"undo {self.latest('cellar')}")
+        bob.type("north", "Cellar")
+
     def test_the_admin_is_the_actor(self) -> None:
         self.start()
         self.play("Dan").type("north", "Cellar")
@@ -184,8 +217,7 @@ class ThePast(InnTest):
         ann.type("earn", "You have 100.")
         then = self.latest()
         ann.type("earn", "You have 200.")
-        guest.send("quit\r\n")
-        guest.rest()
+        guest.type(f"create Dora {PASSWORD}", "Dora")
         self.play("Bob").type("get sword", "You take")
         bob = self.console('character("bob")')
         self.console("grant bob builder", "password ann a-new-secret")
@@ -201,12 +233,36 @@ class ThePast(InnTest):
         self.assertEqual(self.console("sword.location", "[[p.gold, p.location] for p in all(player)]"), "hall\n[[100, nil]]")
         self.join("connect Ann a-new-secret")
         self.play("Bob", "connect")
+        self.play("Dora", "connect")
+        self.assertEqual(self.console('character("dora").name'), '"Dora"')
         self.assertGreater(int(self.console('character("bob")')[1:]), int(bob[1:]))
         self.assertEqual(self.console('role(character("bob"))'), '"builder"')
 
         self.server.stop()
         self.assertEqual(self.ilk(*rewind, re.findall(r"rewind to (\d+)", done.stdout)[0]).returncode, 0)
-        self.assertEqual(self.copy('character("ann").gold'), "200")
+        self.assertEqual(self.copy('character("ann").gold', 'character("bob")', "len(all(player))"), f"200\n{bob}\n3")
+
+    def test_an_account_gets_its_destroyed_character_back(self) -> None:
+        self.start()
+        ann = self.play("Ann")
+        ann.type("get sword", "You take")
+        then, first = self.latest(), self.console('character("ann")')
+        self.console(f"destroy({first})")
+        ann.rest()
+        self.play("Ann", "connect")
+        self.console(f"restore {first} to {then}", 'destroy(character("ann"))')
+        self.play("Ann", "connect").type("inventory", "sword")
+        self.console(f"destroy({first})")
+        self.play("Ann", "connect")
+        self.server.stop()
+
+        rewind = ("rewind", self.world, "--state", self.state, "--to", then)
+        self.world.write_text(INN.replace("entity sword", "entity swrod"))
+        self.assertIn("no longer declare `sword`", self.ilk(*rewind).stderr)
+        self.world.write_text(INN)
+        self.assertEqual(self.ilk(*rewind).returncode, 0)
+        self.start()
+        self.assertEqual(self.console('character("ann")', "sword.location"), f"{first}\n{first}")
 
 
 class Backups(InnTest):

@@ -82,7 +82,7 @@ class SavedGame {
   std::string restore(std::uint64_t entity, std::uint64_t number) {
     return rewrite([&](history::Draft& present) {
       history::Past past(*database_, {number});
-      return restore_things(present, past, {&entity, 1}, legend());
+      return restore_things(present, past, {&entity, 1}, legend()).told;
     });
   }
 

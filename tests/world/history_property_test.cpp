@@ -154,7 +154,9 @@ TEST_CASE("restoring and undoing never double or strand a thing, and are part of
 
     for (const auto& [entity, holder] : before) {
       REQUIRE(after.contains(entity));
-      if (!is_within(then, entity, root)) REQUIRE(after.at(entity) == holder);
+      if (is_within(then, entity, root)) continue;
+      const bool was_taken_out = is_within(then, holder, root) && is_within(before, holder, after.at(entity));
+      REQUIRE((after.at(entity) == holder || (was_taken_out && after.at(entity) != 0)));
     }
     for (const auto& [entity, holder] : after) {
       REQUIRE((before.contains(entity) || is_within(then, entity, root)));

@@ -192,6 +192,14 @@ TEST_CASE("restore takes back the same things from wherever they are, and leaves
         "[[sting, #6, #8], [#7], [], 510, 2, 9.0]");
 }
 
+TEST_CASE("a sack that is restored leaves behind what another has put in it") {
+  Keep game;
+  const std::uint64_t then = game.change("move(create(sack), ann); move(create(sack), ann)");
+  game.change("move(#6, bob); move(create(sword), #6); move(create(sword), #7)");
+  CHECK_HAS(game.restore(game.number("ann"), then), "and leaves: #8 in bob");
+  CHECK(game("[#6.location, #8.location, #9.location]") == "[ann, bob, #7]");
+}
+
 TEST_CASE("restore refuses a cycle, a thing that was not there, and a migration") {
   Keep game;
   game.change("move(sting, yard); move(hall, sting)");

@@ -14,6 +14,10 @@ namespace fs = std::filesystem;
 // Chains of `use` are followed by recursion, and each package keeps a list of all below it.
 constexpr std::size_t max_packages = 1'000;
 
+std::size_t size_of(const Evolution& lines) {
+  return lines.renames.size() + lines.migrations.size() + lines.retired.size();
+}
+
 class PackageReader {
  public:
   PackageReader(Runtime& runtime, const LoadOptions& options, Program& program, Diagnostics& diagnostics)
@@ -66,20 +70,25 @@ class PackageReader {
       return is_json ? read_json_file(source, sources, into, diagnostics, saved)
                      : parse_file(source, sources, into, diagnostics);
     };
+    const std::size_t evolution_size = size_of(module.evolution);
     if (!read(module, diagnostics_, program_.saved)) program_.is_complete = false;
     if (is_last) return;
 
-    for (const DefinitionDeclaration& definition : std::exchange(module.definitions, {})) {
+    auto kept = std::make_shared<std::deque<DefinitionDeclaration>>(std::exchange(module.definitions, {}));
+    for (const DefinitionDeclaration& definition : *kept) {
       if (!definition.is_with_line) module.functions_set_aside.push_back(definition.pattern.function());
     }
-    module.set_aside.emplace_back([read, &source, file](const Module::Consumer& define) {
-      Module again;
-      Diagnostics reported_already;
-      std::optional<SavedSection> kept_already;
-      read(again, reported_already, kept_already);
-      define(std::move(again.definitions));
-      if (!kept_already && again.evolution.empty()) source.drop_text([file] { return read_file(file); });
-    });
+    if (!options_.is_hurried) kept.reset();
+    const bool is_text_needed = program_.saved || size_of(module.evolution) != evolution_size;
+    module.set_aside.emplace_back(
+        [read, &source, file, kept, is_text_needed](const Module::Consumer& define) {
+          Module again;
+          Diagnostics reported_already;
+          std::optional<SavedSection> kept_already;
+          if (!kept) read(again, reported_already, kept_already);
+          define(std::move(kept ? *kept : again.definitions));
+          if (!is_text_needed) source.drop_text([file] { return read_file(file); });
+        });
   }
 
   PackageId use(std::string_view name, const fs::path& user) {

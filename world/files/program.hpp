@@ -27,6 +27,7 @@ struct LoadOptions {
   std::filesystem::path packages;  // where `use` looks after beside the world
   bool with_fixtures = false;      // the .ilk and .json files in its tests/, as a package above it
   FileSupplier* supplier = nullptr;
+  bool is_hurried = false;  // players are waiting, so a fifth of the time is saved at a cost in memory
 };
 
 struct Program {

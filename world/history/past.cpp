@@ -5,9 +5,13 @@
 
 namespace ilk::history {
 
+bool has_no_time(std::string_view timer) {
+  return TimerRow::read(timer).due == static_cast<std::uint64_t>(never);
+}
+
 std::string with_same_wait(std::string_view timer, std::uint64_t then, std::uint64_t now) {
   TimerRow row = TimerRow::read(timer);
-  if (row.due != static_cast<std::uint64_t>(never)) row.due = now + std::max(row.due, then) - then;
+  if (!has_no_time(timer)) row.due = now + std::max(row.due, then) - then;
   return row.row();
 }
 

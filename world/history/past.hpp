@@ -30,6 +30,9 @@ class Past {
   std::vector<NameMap> renames_;  // of each load that is undone, the latest first
 };
 
+// Of a timer's row: as a question has none.
+[[nodiscard]] bool has_no_time(std::string_view timer);
+
 // The row of a timer that has as long to wait `now` as it had `then`.
 [[nodiscard]] std::string with_same_wait(std::string_view timer, std::uint64_t then, std::uint64_t now);
 

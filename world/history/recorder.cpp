@@ -62,7 +62,7 @@ void Recorder::record_transaction(Mode mode) try {
   if (edits_.empty()) return;
 
   std::string author = cause.actor != 0 && !is_clock ? world_.host.name_of(cause.actor) : "";
-  if (author.empty()) author = mode == Mode::clock ? "clock" : mode == Mode::console ? "console" : "server";
+  if (author.empty()) author = mode == Mode::clock ? "clock" : mode == Mode::console ? "console" : by_server;
   add({.nature = mode == Mode::clock ? Change::Nature::clock : Change::Nature::play,
        .author = author,
        .doing = doing_of(cause)});

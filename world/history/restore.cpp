@@ -30,12 +30,15 @@ class Restoring {
   Restoring(Draft& present, Past& past, const Legend& legend)
       : present_(present), past_(past.draft), then_(past.last.now), legend_(legend) {}
 
-  std::string run(std::span<const std::uint64_t> roots);
+  Restoral run(std::span<const std::uint64_t> roots);
 
  private:
   [[nodiscard]] bool is_character(std::uint64_t entity) { return !legend_.world.host.role(entity).empty(); }
   void choose(std::span<const std::uint64_t> roots);
+  void leave_others_things(std::span<const std::uint64_t> roots);
   [[nodiscard]] Place place_for(std::uint64_t entity);
+  [[nodiscard]] bool outlasts(std::uint64_t symbol);
+  void keep_what_outlasts(Thing& then, const Thing& now);
   void put_back(std::uint64_t entity);
   void put_back_tuples();
   void put_back_timers();
@@ -48,6 +51,7 @@ class Restoring {
   std::uint64_t then_;
   const Legend& legend_;
   std::set<std::uint64_t> chosen_;
+  std::map<std::uint64_t, bool> outlasting_;  // by symbol
   Plan told_;
 };
 
@@ -67,6 +71,23 @@ void Restoring::choose(std::span<const std::uint64_t> roots) {
   }
 }
 
+// A bag that comes back from someone else does not bring what they have put in it.
+void Restoring::leave_others_things(std::span<const std::uint64_t> roots) {
+  const std::set<std::uint64_t> staying(roots.begin(), roots.end());
+  for (const auto& [holder, entity] : present_.contents()) {
+    if (!chosen_.contains(holder) || chosen_.contains(entity) || is_character(entity)) continue;
+    std::uint64_t outside = 0;
+    std::uint64_t at = holder;
+    for (; at != 0 && !staying.contains(at); at = present_.thing(at).place.holder) {
+      if (outside == 0 && !chosen_.contains(at)) outside = at;
+    }
+    if (at != 0 || outside == 0) continue;
+    present_.thing(entity).place.holder = outside;
+    told_.note("takes out of what moves back, and leaves",
+               fmt::format("{} in {}", legend_.entity(entity), legend_.entity(outside)));
+  }
+}
+
 // If what held it is gone, it goes where that was.
 Place Restoring::place_for(std::uint64_t entity) {
   const Thing& now = present_.thing(entity);
@@ -80,11 +101,46 @@ Place Restoring::place_for(std::uint64_t entity) {
          legend_.entity(past_.thing(entity).place.holder));
 }
 
+bool Restoring::outlasts(std::uint64_t symbol) {
+  const auto [known, is_new] = outlasting_.try_emplace(symbol);
+  if (!is_new) return known->second;
+  Runtime& runtime = legend_.world.runtime;
+  runtime.transact({}, [&, &does = known->second] {
+    const Value name = Value::reference(&legend_.symbols.atom(symbol), 0);
+    does = runtime.vm.call_or_nil(runtime.function("outlasts_restore", 1), {&name, 1}).is_true();
+    return false;
+  });
+  return known->second;
+}
+
+void Restoring::keep_what_outlasts(Thing& then, const Thing& now) {
+  const auto does = [this](const auto& value) {
+    return outlasts(StoredHead::of(value.second.head, true).function);
+  };
+  std::erase_if(then.values, does);
+  std::ranges::copy_if(now.values, std::inserter(then.values, then.values.end()), does);
+
+  std::set<std::uint64_t> aspects;
+  for (const Thing* thing : {&std::as_const(then), &now}) {
+    ByteReader shape(thing->shape);
+    static_cast<void>(shape.text());
+    for (ByteReader in(shape.text()); in.has_more();) {
+      if (const std::uint64_t aspect = in.number(); outlasts(aspect) == (thing == &now))
+        aspects.insert(aspect);
+    }
+  }
+  std::string bytes;
+  for (const std::uint64_t aspect : aspects) put_number(bytes, aspect);
+  const std::string before = std::exchange(then.shape, {});
+  Heading{.kinds = ByteReader(before).text(), .aspects = bytes}.write_shape(then.shape);
+}
+
 void Restoring::put_back(std::uint64_t entity) {
   Thing then = past_.thing(entity);
   then.place = place_for(entity);
   Thing& now = present_.thing(entity);
   then.is_connected = now.is_connected;
+  if (now.exists()) keep_what_outlasts(then, now);
   const std::string name = legend_.entity(entity);
   if (!now.exists()) {
     told_.note("brings back", fmt::format("{} ({})", name, legend_.shape(then.shape)));
@@ -155,7 +211,9 @@ void Restoring::put_back_timers() {
   const auto timers_of = [this](Draft& draft) {
     std::map<std::uint64_t, std::string> timers;
     draft.timers.each([&](const Row& row) {
-      if (is_about_chosen(TimerRow::read(*row.value).arguments)) timers.emplace(row.number, *row.value);
+      // What a player is being asked just now stands, and an old question is not put again.
+      if (!has_no_time(*row.value) && is_about_chosen(TimerRow::read(*row.value).arguments))
+        timers.emplace(row.number, *row.value);
     });
     return timers;
   };
@@ -168,19 +226,49 @@ void Restoring::put_back_timers() {
   told_.note(fmt::format("ends {} of their timers, and sets {} as they were", now.size(), then.size()));
 }
 
-std::string Restoring::run(std::span<const std::uint64_t> roots) {
+Restoral Restoring::run(std::span<const std::uint64_t> roots) {
   choose(roots);
+  leave_others_things(roots);
   for (const std::uint64_t entity : chosen_) put_back(entity);
   for (const std::uint64_t root : roots) check_place(present_, root, legend_);
   put_back_tuples();
   put_back_timers();
-  return told_.steps();
+  Restoral done{told_.steps()};
+  for (const std::uint64_t entity : chosen_) done.gains[entity];
+  for (const auto& [holder, entity] : present_.contents()) {
+    if (chosen_.contains(holder) && !chosen_.contains(entity)) done.gains[holder].push_back(entity);
+  }
+  return done;
 }
 
 }  // namespace
 
-std::string restore_things(Draft& present, Past& past, std::span<const std::uint64_t> entities,
-                           const Legend& legend) {
+void Restoral::settle(World& world) const {
+  Runtime& runtime = world.runtime;
+  std::unordered_map<std::uint64_t, Entity*> by_number;
+  for (const auto& [entity, gained] : gains) {
+    by_number[entity];
+    for (const std::uint64_t one : gained) by_number[one];
+  }
+  runtime.entities.find_all(by_number);
+  std::vector<std::array<Value, 2>> calls;
+  for (const auto& [entity, gained] : gains) {
+    std::vector<Value> things;
+    for (const std::uint64_t one : gained) things.emplace_back(by_number[one]);
+    calls.push_back({by_number[entity], std::move(things)});
+  }
+  Dispatcher& hook = runtime.function("after_restore", 2);
+  for (const auto& arguments : calls) {
+    world.players.act({}, [&] {
+      runtime.cause.add(hook.function.name);
+      runtime.vm.actor = arguments[0];
+      return runtime.vm.try_call(hook, arguments).has_value();
+    });
+  }
+}
+
+Restoral restore_things(Draft& present, Past& past, std::span<const std::uint64_t> entities,
+                        const Legend& legend) {
   refuse_across_migration(present, past.last.number);
   Subjects names;
   for (const std::uint64_t entity : entities) {
@@ -188,8 +276,9 @@ std::string restore_things(Draft& present, Past& past, std::span<const std::uint
       refuse("{} did not exist after {}", legend.entity(entity), past.moment());
     names.add(legend.entity(entity));
   }
-  return Restoring(present, past, legend).run(entities) +
-         fmt::format("Restored {} to {}.", names.text(), past.moment());
+  Restoral done = Restoring(present, past, legend).run(entities);
+  done.told += fmt::format("Restored {} to {}.", names.text(), past.moment());
+  return done;
 }
 
 }  // namespace ilk::history

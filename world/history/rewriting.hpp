@@ -11,9 +11,18 @@ namespace ilk::history {
 // The store must have every change that the draft has seen. Gives lines that say what it did.
 std::string undo_change(Draft& present, Database& database, std::uint64_t number, const Legend& legend);
 
-// The entities, and all that they then held. Gives lines that say what it did.
-std::string restore_things(Draft& present, Past& past, std::span<const std::uint64_t> entities,
-                           const Legend& legend);
+struct Restoral {
+  std::string told;
+  std::map<std::uint64_t, std::vector<std::uint64_t>>
+      gains;  // for each that was restored: what else is in it
+
+  // Once the draft is the world: lets its rules square each with what has happened since.
+  void settle(World& world) const;
+};
+
+// The entities, and all that they then held.
+Restoral restore_things(Draft& present, Past& past, std::span<const std::uint64_t> entities,
+                        const Legend& legend);
 
 // What the two share.
 

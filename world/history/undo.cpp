@@ -148,7 +148,7 @@ std::string Undoing::run() {
   return fmt::format("Undid change {}, which was: {}", change_.number, told.text());
 }
 
-// Bringing back the timer that made a change would make it again.
+// Bringing back the timer that made a change, or the question that it answered, would make it again.
 void Undoing::undo_timers(std::span<const Edit> edits) {
   TimerReviver reviver(present_);
   std::vector<std::uint64_t> ended;
@@ -156,8 +156,9 @@ void Undoing::undo_timers(std::span<const Edit> edits) {
     if (edit->kind != Edit::Kind::timer) continue;
     const std::string_view row = edit->before.empty() ? edit->after : edit->before;
     const auto was_destroyed = [this](std::uint64_t entity) { return !present_.read(entity).exists(); };
-    if (change_.nature == Change::Nature::clock &&
-        std::ranges::none_of(entities_among(TimerRow::read(row).arguments), was_destroyed))
+    const bool has_acted =
+        change_.nature == Change::Nature::clock || (edit->after.empty() && has_no_time(row));
+    if (has_acted && std::ranges::none_of(entities_among(TimerRow::read(row).arguments), was_destroyed))
       continue;
     if (const auto id = edit->after.empty() ? std::nullopt : present_.find_timer(edit->number, edit->after))
       present_.undo({Edit::Kind::timer, *id, {}, {}, edit->after});
@@ -202,6 +203,10 @@ std::string undo_change(Draft& present, Database& database, std::uint64_t number
     refuse(
         "change {} is a load, which cannot be undone; put the files back, or use `restore` or `ilk rewind`",
         number);
+  bool is_login = false;
+  change.each_edit([&](const Edit& edit) { is_login = is_login || edit.kind == Edit::Kind::presence; });
+  if (is_login || change.author == by_server)
+    refuse("change {} is part of a player's coming or going, which cannot be undone; try `restore`", number);
   refuse_across_migration(present, number);
   Undoing undoing(present, change, legend);
   undoing.refuse_if_built_on(database);

@@ -69,6 +69,9 @@ struct Place {
   [[nodiscard]] std::string bytes() const;
 };
 
+// The author of what no player, admin or timer has done: a start, a new character, the end of a guest.
+constexpr const char* by_server = "server";
+
 struct Change {
   // These are saved by number. `undo` and `restore` are play.
   enum class Nature : std::uint8_t { play, clock, load };

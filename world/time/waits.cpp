@@ -131,7 +131,10 @@ bool Waits::answer(const Value& player, std::string_view line) {
   });
   if (outcome || resumed == Vm::Resumed::innermost_failed) return true;
   if (actor != player) players_.tell(actor, outcome);
-  runtime_.transact({}, [&] { return close_question([] { return true; }); });
+  runtime_.transact(player, [&] {
+    runtime_.cause.add(*question->function);
+    return close_question([] { return true; });
+  });
   return true;
 }
 
