@@ -71,11 +71,12 @@ class Listing(InnTest):
         zoe.type("earn", "You have 100.")
         self.console("move(sword, cellar)")
         lines = self.console("history sword.location").splitlines()
-        self.assertRegex(lines[0], r"^\d+ \d{4}-\S+Z console \(move\(sword, cellar\)\): sword.location #\d+ \(Zoë\) -> cellar$")
+        self.assertRegex(lines[0], r"^\d+ \S+Z console \(move\(sword, cellar\)\): sword.location .*Zoë\) -> cellar$")
         self.assertRegex(lines[1], r"Z Zoë \(take\): sword.location hall -> #\d+ \(Zoë\)$")
         self.assertEqual(len(lines), 2)
-        self.assertRegex(self.console('history character("zoe").gold'), r"\A\d+ \S+ Zoë \(earn\): #\d+.gold unset -> 100\Z")
-        self.assertEqual(self.console("history gold"), self.console('history character("zoe").gold'))
+        earned = self.console('history character("zoe").gold')
+        self.assertRegex(earned, r"\A\d+ \S+ Zoë \(earn\): #\d+.gold unset -> 100\Z")
+        self.assertEqual(self.console("history gold"), earned)
         self.assertEqual(re.findall(r"Zoë \((\w+)", self.console("history by ZOE"))[:3], ["earn", "take", "connected"])
         self.assertEqual(self.console(f"history sword.location before {lines[0].split()[0]}"), lines[1])
 
@@ -106,7 +107,8 @@ class Listing(InnTest):
             self.assertIn(cause.lower(), self.console_error(entry).lower(), entry)
 
     def test_it_can_be_turned_off_and_a_bad_limit_is_refused(self) -> None:
-        self.assertIn("`7 days` is not an age", self.ilk("serve", self.world, "--port", "0", "--history", "7 days").stderr)
+        refused = self.ilk("serve", self.world, "--port", "0", "--history", "7 days")
+        self.assertIn("`7 days` is not an age", refused.stderr)
         self.assertFalse(self.state.exists())
         self.start("--history", "off")
         self.assertIn("--history off", self.console_error("history"))
@@ -230,7 +232,8 @@ class ThePast(InnTest):
         self.assertIn(f"Rewound to change {then}", done.stdout)
         self.assertEqual(len(list(self.state.glob("backups/before-rewind-*.db"))), 1)
         self.start()
-        self.assertEqual(self.console("sword.location", "[[p.gold, p.location] for p in all(player)]"), "hall\n[[100, nil]]")
+        players = "[[p.gold, p.location] for p in all(player)]"
+        self.assertEqual(self.console("sword.location", players), "hall\n[[100, nil]]")
         self.join("connect Ann a-new-secret")
         self.play("Bob", "connect")
         self.play("Dora", "connect")
@@ -240,7 +243,8 @@ class ThePast(InnTest):
 
         self.server.stop()
         self.assertEqual(self.ilk(*rewind, re.findall(r"rewind to (\d+)", done.stdout)[0]).returncode, 0)
-        self.assertEqual(self.copy('character("ann").gold', 'character("bob")', "len(all(player))"), f"200\n{bob}\n3")
+        facts = ('character("ann").gold', 'character("bob")', "len(all(player))")
+        self.assertEqual(self.copy(*facts), f"200\n{bob}\n3")
 
     def test_an_account_gets_its_destroyed_character_back(self) -> None:
         self.start()

@@ -146,7 +146,7 @@ class Building(BankTest):
             self.assertNotIn("Ann", self.export_built())
             self.console("reload")
             self.assertEqual(self.console(facts, "oak_cask.location.name"), as_built + '\n"Ann"')
-        fresh = subprocess.run([ILK, "console", self.world], input=facts + "\noak_cask.location\n", capture_output=True, text=True)
+        fresh = self.ilk("console", self.world, typed=facts + "\noak_cask.location\n")
         self.assertEqual(fresh.stdout, as_built + "\nwine_cellar\n")
 
 

@@ -33,7 +33,8 @@ def command(_: Options) -> list[Result]:
         before = bytes_saved(server)
         for _i in range(count):
             player.type("earn", "Earned.")
-        return [Figure("written for a lone player's change", "KB", (bytes_saved(server) - before) / count / 1e3, at_most=4)]
+        written = bytes_saved(server) - before
+    return [Figure("written for a lone player's change", "KB", written / count / 1e3, at_most=4)]
 
 
 def idle(_: Options) -> list[Result]:
@@ -66,7 +67,8 @@ def million(_: Options) -> list[Result]:
         expect("the count of lines", len(lines), 20)
         folder = server.log_file.parent
         start = time.monotonic()
-        _cpu, output = run_ilk("console", folder / "world", "--state", folder / "state", "--at", "2", typed="earned()\n")
+        past = (folder / "world", "--state", folder / "state", "--at", "2")
+        _cpu, output = run_ilk("console", *past, typed="earned()\n")
         opened = time.monotonic() - start
         expect("the count at the start", output.split(), ["0"])
         undone, _lines = timed(console, "undo 2")
