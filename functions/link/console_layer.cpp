@@ -137,7 +137,7 @@ std::string source_of(const AtomDeclaration& declaration) {
 
 std::string source_of(const DefinitionDeclaration& declaration) {
   const Pattern& pattern = declaration.pattern;
-  const std::string line =
+  std::string line =
       fmt::format("{}{}: {}", declaration.is_also ? "also " : "", pattern.source, declaration.source);
   if (!declaration.is_with_line) return line;
   const Name& owner = std::ranges::find(pattern.terms, 1, &Pattern::Part::position)->name;

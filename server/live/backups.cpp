@@ -19,7 +19,9 @@ constexpr std::size_t length_of_date = 10;
 void delete_old_dailies(const std::filesystem::path& newest, std::size_t count) {
   std::set<std::filesystem::path> others;
   for (const std::filesystem::path& file : std::filesystem::directory_iterator(newest.parent_path())) {
-    if (fnmatch("daily-[0-9]*-[0-9][0-9].db.partial*", file.filename().c_str(), 0) == 0) remove(file);
+    for (const char* cut_short : {"daily-*.db.partial*", "before-rewind-*.db.partial*"}) {
+      if (fnmatch(cut_short, file.filename().c_str(), 0) == 0) remove(file);
+    }
     if (fnmatch("daily-[0-9]*-[0-9][0-9].db", file.filename().c_str(), 0) == 0 && file != newest)
       others.insert(file);
   }

@@ -30,7 +30,7 @@ void Historian::add_commands(Console& console) {
 }
 
 template <class Found, class... Arguments>
-void Historian::look_up(std::function<std::string(Found&)> use, Arguments... arguments) {
+void Historian::look_up(std::function<std::string(Found&)> use, const Arguments&... arguments) {
   const auto found = std::make_shared<std::optional<Found>>();
   errands_.run([=](Database& store) { found->emplace(store, arguments...); },
                [found, use = std::move(use), finish = entry_.put_off()](const std::string& error) {

@@ -36,7 +36,7 @@ class Historian {
 
   // Reads on another thread, and then finishes the entry with what was read.
   template <class Found, class... Arguments>
-  void look_up(std::function<std::string(Found&)> use, Arguments... arguments);
+  void look_up(std::function<std::string(Found&)> use, const Arguments&... arguments);
 
   Log& log_;
   LiveWorld& live_;

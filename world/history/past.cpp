@@ -1,5 +1,7 @@
 #include "world/history/past.hpp"
 
+#include <ranges>
+
 #include "world/history/written.hpp"
 #include "world/time/timers.hpp"
 
@@ -74,8 +76,7 @@ void Past::keep_renames() {
   Rows renamed;
   draft.console.each([&](const Row& row) {
     SavedDeclaration declaration = SavedDeclaration::read(*row.value);
-    for (auto names = renames_.rbegin(); names != renames_.rend(); ++names)
-      declaration.follow_renames(*names);
+    for (const NameMap& names : std::views::reverse(renames_)) declaration.follow_renames(names);
     renamed.put(row.number, declaration.row());
   });
   renamed.each([this](const Row& row) { draft.console.set(row); });

@@ -89,7 +89,7 @@ void Thinner::thin(std::vector<TimerChange>& timers) {
   }
   for (const auto& [timer, is_added] : timers) {
     if (!is_added) new_timers_.erase(timer->id);
-    if (is_added && !(rearms && timer == last)) new_timers_.insert(timer->id);
+    if (is_added && (!rearms || timer != last)) new_timers_.insert(timer->id);
   }
 }
 

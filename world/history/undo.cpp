@@ -1,6 +1,8 @@
 // Reversing one change, if nothing has built on it.
 #include <fmt/ranges.h>
 
+#include <ranges>
+
 #include "world/history/rewriting.hpp"
 #include "world/load/plan.hpp"
 
@@ -152,17 +154,17 @@ std::string Undoing::run() {
 void Undoing::undo_timers(std::span<const Edit> edits) {
   TimerReviver reviver(present_);
   std::vector<std::uint64_t> ended;
-  for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit) {
-    if (edit->kind != Edit::Kind::timer) continue;
-    const std::string_view row = edit->before.empty() ? edit->after : edit->before;
+  for (const Edit& edit : std::views::reverse(edits)) {
+    if (edit.kind != Edit::Kind::timer) continue;
+    const std::string_view row = edit.before.empty() ? edit.after : edit.before;
     const auto was_destroyed = [this](std::uint64_t entity) { return !present_.read(entity).exists(); };
     const bool has_acted =
-        change_.nature == Change::Nature::clock || (edit->after.empty() && has_no_time(row));
+        change_.nature == Change::Nature::clock || (edit.after.empty() && has_no_time(row));
     if (has_acted && std::ranges::none_of(entities_among(TimerRow::read(row).arguments), was_destroyed))
       continue;
-    if (const auto id = edit->after.empty() ? std::nullopt : present_.find_timer(edit->number, edit->after))
-      present_.undo({Edit::Kind::timer, *id, {}, {}, edit->after});
-    if (!edit->before.empty() && TimerRow::read(row).due > change_.now) reviver.revive(row, change_.now);
+    if (const auto id = edit.after.empty() ? std::nullopt : present_.find_timer(edit.number, edit.after))
+      present_.undo({Edit::Kind::timer, *id, {}, {}, edit.after});
+    if (!edit.before.empty() && TimerRow::read(row).due > change_.now) reviver.revive(row, change_.now);
   }
   present_.timers.each([&](const Row& row) {
     const auto is_unmade = [this](std::uint64_t entity) { return made_.contains(entity); };

@@ -91,8 +91,8 @@ bool Evolver::rename(Symbols& symbols, PackageId package, const Rename& line, bo
   std::vector<std::uint64_t> renamed;
   for (auto [one, end] = symbols_by_name_.equal_range(std::string(line.from.text)); one != end;) {
     const Symbol& symbol = symbols[one->second];
-    if (!concerns(symbols, symbol, package) ||
-        !(is_new || (may_act_again && still_there(symbols, symbol) == nullptr))) {
+    const bool acts = is_new || (may_act_again && still_there(symbols, symbol) == nullptr);
+    if (!acts || !concerns(symbols, symbol, package)) {
       ++one;
       continue;
     }

@@ -57,7 +57,7 @@ class Restorer {
  public:
   Restorer(World& world, Saver& saver, const Image& saved, Files& files, Diagnostics& diagnostics,
            const RestoreOptions& options)
-      : load_{world, saver, with_clock_taken_up(world, saved), files.evolver},
+      : load_{with_clock_taken_up(world, saved), saver, saved, files.evolver},
         files_(files),
         diagnostics_(diagnostics),
         options_(options) {}
@@ -113,6 +113,7 @@ class Restorer {
       in_one_transaction([this] { let_go_retired(load_, entities_); });
     lineage_->orphan_again();
     std::vector<Newborn> reborn;
+    reborn.reserve(entities_.restarts.size());
     for (const SavedEntities::Restart& restart : entities_.restarts) reborn.push_back({restart.entity});
     begin(reborn);
   }
@@ -135,12 +136,12 @@ class Restorer {
   bool has_migrated = false;
 
  private:
-  static const Image& with_clock_taken_up(World& world, const Image& saved) {
+  static World& with_clock_taken_up(World& world, const Image& saved) {
     const ClockFact clock = ClockFact::of(saved);
     world.clock.restore(static_cast<WorldTime>(clock.now));
     world.clock.timers.skip_ids_to(clock.last_timer);
     world.runtime.entities.skip_numbers_below(clock.next_entity);
-    return saved;
+    return world;
   }
 
   void refuse_mistakes() const {

@@ -194,7 +194,8 @@ bool SavedValues::has_been_edited(const Value& call) {
   const auto gist = [](const Routine& routine) {
     const std::string_view body = std::string_view(routine.source).substr(routine.heading().size() + 1);
     std::string tokens = tokens_of(body);
-    if (!tokens.starts_with({"do", 3}) || !tokens.ends_with({"end", 4}))
+    using namespace std::string_view_literals;
+    if (!tokens.starts_with("do\0"sv) || !tokens.ends_with("end\0"sv))
       tokens = tokens_of(fmt::format("do {}\nend", body));
     return tokens;
   };

@@ -2,6 +2,7 @@
 
 #include <zlib.h>
 
+#include <ranges>
 #include <utility>
 
 namespace ilk::history {
@@ -41,9 +42,9 @@ Rows unpacked(std::string_view bytes, uLongf size) {
 
 bool search_rows(const Rows& changes, const Search& search, const ChangeVisitor& visit) {
   const std::vector<Row> rows = latest_rows(changes);
-  for (auto row = rows.rbegin(); row != rows.rend(); ++row) {
-    if (row->number <= search.after) return false;
-    const Change change = Change::read(row->number, *row->value);
+  for (const Row& row : std::views::reverse(rows)) {
+    if (row.number <= search.after) return false;
+    const Change change = Change::read(row.number, *row.value);
     if (search.until.has_seen(change) && !visit(change)) return false;
   }
   return true;

@@ -100,13 +100,14 @@ std::string summary_of(std::vector<Topic> topics) {
 }
 
 bool may_have_any(std::string_view summary, std::span<const Topic> topics) {
-  return summary.empty() || std::ranges::any_of(topics, [&](Topic one) {
-           for (std::uint64_t which = 0; which < probes; ++which) {
-             const auto [byte, bit] = probe(summary, one, which);
-             if ((static_cast<unsigned char>(summary[byte]) & bit) == 0) return false;
-           }
-           return true;
-         });
+  const auto may_have = [&](Topic one) {
+    for (std::uint64_t which = 0; which < probes; ++which) {
+      const auto [byte, bit] = probe(summary, one, which);
+      if ((static_cast<unsigned char>(summary[byte]) & bit) == 0) return false;
+    }
+    return true;
+  };
+  return summary.empty() || std::ranges::any_of(topics, may_have);
 }
 
 }  // namespace ilk::history
