@@ -68,7 +68,7 @@ class Owner {
           const std::string name = one_of({"vault", "sword", "potion", "ruby", "stove", "lamp", "shed", "gem",
                                            "ore", "hot", "wet", "gold", "note", "heat", "ring", "worth"});
           for (auto& [path, its] : files)
-            its = std::regex_replace(its, std::regex(fmt::format("\\b{}\\b", name)), name + "x");
+            its = std::regex_replace(its, std::regex(fmt::format("\\b{}\\b", name)), "$&x");
           break;
         }
         default: {
