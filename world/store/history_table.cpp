@@ -85,7 +85,7 @@ void HistoryTable::append_run(const Rows& changes) {
   });
   std::string bytes;
   changes.write(bytes);
-  const std::string summary = summary_of(std::move(topics));
+  const std::string summary = summary_of(std::move(topics), first->number);
   const std::string run = packed(bytes);
   Statement(sqlite_, "INSERT INTO history VALUES (?, ?, ?, ?, ?, ?)")
       .bind(1, static_cast<std::int64_t>(first->number))
@@ -125,7 +125,7 @@ void HistoryTable::search(const Search& search, const ChangeVisitor& visit) {
       .bind(2, search.until.time.time_since_epoch().count());
   while (runs.step()) {
     const std::int64_t first = runs.number(0);
-    if (search.topics.empty() || may_have_any(runs.bytes(1), search.topics)) {
+    if (search.topics.empty() || may_have_any(runs.bytes(1), first, search.topics)) {
       one.bind(1, first).step();
       const Rows changes = unpacked(one.bytes(1), one.number(0));
       one.reset();

@@ -24,8 +24,9 @@ Topic topic(std::uint64_t subject, std::uint64_t about) {
 }
 
 // The byte, and the bit in it.
-std::pair<std::size_t, unsigned> probe(std::string_view summary, Topic topic, std::uint64_t which) {
-  const auto bits = static_cast<std::uint64_t>(topic);
+std::pair<std::size_t, unsigned> probe(std::string_view summary, std::uint64_t salt, Topic topic,
+                                       std::uint64_t which) {
+  const std::uint64_t bits = stirred(static_cast<std::uint64_t>(topic) + salt);
   const std::uint64_t place = ((bits >> 32U) + which * (bits & UINT32_MAX)) % (summary.size() * 8);
   return {place / 8, 1U << place % 8};
 }
@@ -86,23 +87,23 @@ void add_topics(std::vector<Topic>& topics, const Edit& edit) {
   }
 }
 
-std::string summary_of(std::vector<Topic> topics) {
+std::string summary_of(std::vector<Topic> topics, std::uint64_t salt) {
   std::ranges::sort(topics);
   topics.erase(std::ranges::unique(topics).begin(), topics.end());
   std::string summary(topics.size() * bits_a_topic / 8 + 1, '\0');
   for (const Topic one : topics) {
     for (std::uint64_t which = 0; which < probes; ++which) {
-      const auto [byte, bit] = probe(summary, one, which);
+      const auto [byte, bit] = probe(summary, salt, one, which);
       summary[byte] = static_cast<char>(static_cast<unsigned char>(summary[byte]) | bit);
     }
   }
   return summary;
 }
 
-bool may_have_any(std::string_view summary, std::span<const Topic> topics) {
+bool may_have_any(std::string_view summary, std::uint64_t salt, std::span<const Topic> topics) {
   const auto may_have = [&](Topic one) {
     for (std::uint64_t which = 0; which < probes; ++which) {
-      const auto [byte, bit] = probe(summary, one, which);
+      const auto [byte, bit] = probe(summary, salt, one, which);
       if ((static_cast<unsigned char>(summary[byte]) & bit) == 0) return false;
     }
     return true;

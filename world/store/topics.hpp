@@ -22,8 +22,9 @@ enum class Side : std::uint8_t { any, shape, location, contents };
 
 void add_topics(std::vector<Topic>& topics, const Edit& edit);
 
-// A Bloom filter. Once in a hundred, it seems to have a topic that it lacks.
-[[nodiscard]] std::string summary_of(std::vector<Topic> topics);
-[[nodiscard]] bool may_have_any(std::string_view summary, std::span<const Topic> topics);
+// A Bloom filter. Once in a hundred, it seems to have a topic that it lacks. Runs of changes are much
+// alike, so each has its own salt, or a topic would seem to be in them all.
+[[nodiscard]] std::string summary_of(std::vector<Topic> topics, std::uint64_t salt);
+[[nodiscard]] bool may_have_any(std::string_view summary, std::uint64_t salt, std::span<const Topic> topics);
 
 }  // namespace ilk::history
