@@ -8,6 +8,8 @@ namespace {
 using WorldSpan = std::chrono::duration<WorldTime, std::ratio<1, time_a_second>>;
 
 constexpr std::chrono::milliseconds clock_slice{1};
+// Waking costs more than most timers do, so those that fall due this close together share one beat.
+constexpr std::chrono::milliseconds shortest_beat{4};
 // Changes of period, and the console's timers, are noticed this soon.
 constexpr WorldTime longest_sleep = time_a_second / 10;
 
@@ -48,13 +50,13 @@ void Pacemaker::beat() {
   const TimePoint start = std::chrono::steady_clock::now();
   const WorldTime target = world_time(start);
   before_slice_();
-  clock_->run_until(target, start + clock_slice, !is_store_behind());
+  const bool has_caught_up = clock_->run_until(target, start + clock_slice, !is_store_behind());
   after_slice_();
   // One call cannot be sliced. After a long one, players get a moment before the next.
   const Duration took = std::chrono::steady_clock::now() - start;
   const WorldTime latest = target + longest_sleep;
-  set_alarm(std::min(clock_->next_due().value_or(latest), latest),
-            took > 2 * clock_slice ? took / 4 : Duration());
+  const Duration rest = took > 2 * clock_slice ? took / 4 : has_caught_up ? shortest_beat - took : Duration();
+  set_alarm(std::min(clock_->next_due().value_or(latest), latest), rest);
 }
 
 }  // namespace ilk
