@@ -1,7 +1,7 @@
-// The importer's promise for any bytes: it refuses them, or writes source that parses.
+// The importer's promise for any bytes: it refuses them, or writes source that parses and is formatted.
 #pragma once
 
-#include "functions/syntax/parser.hpp"
+#include "functions/syntax/layout.hpp"
 #include "world/import/circle/convert.hpp"
 #include "world/import/circle/reader.hpp"
 #include "world/import/writer.hpp"
@@ -12,25 +12,35 @@ namespace ilk::fakes {
 // Between the files of a world, which come in the order of `circle::sections`.
 constexpr char file_separator = '\f';
 
-inline std::string faults_of_import(std::string_view bytes) {
+// The files of a world that has nothing but this script, for a mobile (0), an object (1) or a room (2).
+inline std::string world_of_script(std::string_view script, int owner = 0) {
+  return fmt::format("\f\f\f\f\f#1\nx~\n{} g 100\n~\n{}\n~\n$~", owner, script);
+}
+
+inline std::string faults_of_import(std::string_view bytes, areas::Report& report) {
   circle::Records records;
   for (const circle::Section& section : circle::sections) {
     const std::string_view text = bytes.substr(0, bytes.find(file_separator));
     bytes.remove_prefix(std::min(text.size() + 1, bytes.size()));
-    circle::Scanner file(std::string(section.folder), text);
+    if (text.empty()) continue;
     try {
-      section.read(file, records);
+      circle::read_file_of(section, std::string(section.folder), text, records);
     } catch (const LoadError&) {
       continue;  // the records before the fault are still worth converting
     }
   }
   Sources sources;
   Diagnostics diagnostics;
-  Module module;
-  areas::Report report;
-  for (auto& [name, text] : areas::files_of(circle::convert(records, report)))
-    parse_file(sources.add(name, std::move(text)), sources, module, diagnostics);
+  for (const auto& [name, text] : areas::files_of(circle::convert(records, report))) {
+    const auto formatted = laid_out(sources.add(name, text), sources, diagnostics);
+    if (formatted && *formatted != text) return fmt::format("`ilk fmt` would change this:\n{}", text);
+  }
   return diagnostics.errors(sources);
+}
+
+inline std::string faults_of_import(std::string_view bytes) {
+  areas::Report report;
+  return faults_of_import(bytes, report);
 }
 
 }  // namespace ilk::fakes

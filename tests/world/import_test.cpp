@@ -282,7 +282,7 @@ TEST_CASE("any script gives source that parses") {
       "x",    "1",     " ",     "\n",      "\n",    "\n"};
   std::string script;
   for (int i = 0; i < 200; ++i) script += pieces.at(random() % pieces.size());
-  const std::string faults = fakes::faults_of_import("\f\f\f\f\f#1\nx~\n0 g 100\n~\n" + script + "\n~\n$~");
+  const std::string faults = fakes::faults_of_import(fakes::world_of_script(script));
   INFO(faults);
   CHECK(faults.empty());
 }

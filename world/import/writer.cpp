@@ -62,8 +62,9 @@ std::string laid_out(const Datum& datum, std::size_t column, std::size_t indent)
 }
 
 void write_declaration(std::string& source, const Declaration& declared) {
+  if (!source.empty()) source += '\n';
   source +=
-      fmt::format("\n{} {} is {}{}\n", declared.sort == Declaration::Sort::kind ? "atom" : "entity",
+      fmt::format("{} {} is {}{}\n", declared.sort == Declaration::Sort::kind ? "atom" : "entity",
                   declared.name, joined(declared.parents, ", "), declared.properties.empty() ? "" : " with");
   for (const auto& [property, value] : declared.properties) {
     source.append(step, ' ').append(property).append(": ");
@@ -101,9 +102,7 @@ std::map<std::string, std::string> files_of(const Game& game) {
 std::string literal(std::string_view text) { return to_source(Value(text)); }
 
 std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
-  std::string text;
-  for (const std::string& part : parts) text.append(&part == parts.data() ? "" : separator).append(part);
-  return text;
+  return fmt::to_string(fmt::join(parts, separator));
 }
 
 std::string folded_literal(std::string_view text, std::size_t column, std::size_t indent) {

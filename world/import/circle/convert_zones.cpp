@@ -120,8 +120,9 @@ class StepWriter {
   const Catalogue& world_;
   const Reset* reset_ = nullptr;
   std::optional<Vnum> holder_;  // the mobile of the last M
-  std::array<std::pair<std::string, std::string>, 2>
-      last_spawned_;  // a mobile and an object, each with its place
+
+  // A mobile and an object, each with its place.
+  std::array<std::pair<std::string, std::string>, 2> last_spawned_;
 };
 
 }  // namespace

@@ -17,8 +17,7 @@ namespace ilk::circle {
 [[nodiscard]] int leading_number(std::string_view text);
 
 // Which tilde ends a text. tbaMUD wants one that ends its line, so that a drawing may have a line that ends
-// in
-// "~ ". CircleMUD takes the first, and so its builders left blanks and remarks after them.
+// in "~ ". CircleMUD takes the first, and so its builders left blanks and remarks after them.
 enum class Tilde : std::uint8_t { last_byte, last_but_blanks, first };
 
 class Scanner {

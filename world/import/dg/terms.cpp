@@ -26,18 +26,15 @@ constexpr std::array<std::string_view, 14> signs{"||", "&&", "==", "!=", "<=", "
 // The package has `dg_NAME` for each of these. Any other field is a variable that is kept on the thing.
 constexpr std::string_view numeric_fields =
     " affect affects align armor canbeseen cha con contains cost cost_per_day count damroll dex drunk exp "
-    "gold has_in has_item "
-    "hasattached hitp hitroll hunger id int is_killer is_pc is_thief level mana maxhitp maxmana maxmove move "
-    "npcflag prac pref "
-    "qp qpnts quest questdone questpoints roomflag saving_breath saving_para saving_petri saving_rod "
-    "saving_spell str stradd "
-    "strlen thirst timer val0 val1 val2 val3 varexists vnum wait wearflag weight wis zonenumber ";
+    "gold has_in has_item hasattached hitp hitroll hunger id int is_killer is_pc is_thief level mana "
+    "maxhitp maxmana maxmove move npcflag prac pref qp qpnts quest questdone questpoints roomflag "
+    "saving_breath saving_para saving_petri saving_rod saving_spell str stradd strlen thirst timer val0 "
+    "val1 val2 val3 varexists vnum wait wearflag weight wis zonenumber ";
 constexpr std::string_view other_fields =
     " alias car carried_by cdr charat class contents down east eq extra fighting follower heshe himher "
-    "hisher inventory "
-    "is_inroom master mudcommand name next_in_list next_in_room north oset people pos room sector sex "
-    "shortdesc skill skillset "
-    "south title toupper trim type up weather west worn_by zonename ";
+    "hisher inventory is_inroom master mudcommand name next_in_list next_in_room north oset people pos "
+    "room sector sex shortdesc skill skillset south title toupper trim type up weather west worn_by "
+    "zonename ";
 
 bool is_among(std::string_view list, const std::string& word) {
   return !word.empty() && word.find(' ') == std::string::npos &&
