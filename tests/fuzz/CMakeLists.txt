@@ -20,12 +20,7 @@ foreach(target telnet web)
   target_link_libraries(fuzz_${target} readers)
 endforeach()
 
-file(GLOB importer CONFIGURE_DEPENDS ${root}/world/import/*.cpp ${root}/world/import/*/*.cpp
-     ${root}/functions/syntax/*.cpp ${root}/functions/value/*.cpp)
-add_executable(fuzz_circle circle.cpp ${importer} ${root}/atoms/suggest.cpp ${root}/world/files/files.cpp)
-target_link_libraries(fuzz_circle readers)
-
-# These need a whole world around them.
+# These are linked to the layers.
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
@@ -42,14 +37,15 @@ include(${root}/cmake/layers.cmake)
 foreach(layer atoms functions world)
   add_subdirectory(${root}/${layer} ${layer})
 endforeach()
-foreach(target commands json language)
+file(GLOB language_server CONFIGURE_DEPENDS ${root}/server/lsp/*.cpp)
+add_library(language_server STATIC ${language_server} ${root}/server/console/help.cpp ${root}/server/console/why.cpp)
+ilk_unite_by_folder(language_server ${language_server})
+target_include_directories(language_server PUBLIC ${root})
+target_link_libraries(language_server ilk_world)
+
+foreach(target circle commands json language lsp)
   add_executable(fuzz_${target} ${target}.cpp)
   target_compile_definitions(fuzz_${target} PRIVATE ILK_SOURCE_DIR="${root}")
   target_link_libraries(fuzz_${target} ilk_world)
 endforeach()
-
-file(GLOB language_server CONFIGURE_DEPENDS ${root}/server/lsp/*.cpp)
-add_executable(fuzz_lsp language_server.cpp ${language_server} ${root}/server/console/help.cpp ${root}/server/console/why.cpp)
-set_target_properties(fuzz_lsp PROPERTIES UNITY_BUILD OFF)
-target_include_directories(fuzz_lsp PRIVATE ${root})
-target_link_libraries(fuzz_lsp ilk_world)
+target_link_libraries(fuzz_lsp language_server)

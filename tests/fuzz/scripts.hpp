@@ -10,6 +10,7 @@
 #include "functions/link/linker.hpp"
 #include "functions/syntax/parser.hpp"
 #include "functions/text/unicode.hpp"
+#include "share.hpp"
 #include "world/entry.hpp"
 
 namespace ilk::testing {
@@ -69,7 +70,8 @@ inline void load_and_run(FileReader read, const Script& script) {
   if (!runtime.load([&] { newborns = Linker(runtime, diagnostics).link({&unit, 1}); })) return;
   if (!diagnostics.has_errors()) begin_lives(runtime, newborns, diagnostics);
   require_utf8(diagnostics.errors(runtime.sources) + diagnostics.warnings(runtime.sources));
-  if (diagnostics.has_errors()) return;
+  static Share linked("worlds linked, and ran their entries");
+  if (!linked.count(!diagnostics.has_errors())) return;
 
   EntryRunner console(world);
   for (const std::string& entry : script.entries) require_utf8(console.run(entry).value);
@@ -77,7 +79,9 @@ inline void load_and_run(FileReader read, const Script& script) {
 
 inline void fuzz_script(FileReader read, std::string_view input) {
   const Script script(input);
-  if (reads_well(read, script) || std::hash<std::string_view>()(input) % one_in_so_many_broken == 0)
+  static Share parsed("inputs got past the parser");
+  if (parsed.count(reads_well(read, script)) ||
+      std::hash<std::string_view>()(input) % one_in_so_many_broken == 0)
     load_and_run(read, script);
 }
 
