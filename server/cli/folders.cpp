@@ -7,7 +7,6 @@
 #include "world/store/state_folder.hpp"
 
 namespace ilk {
-namespace {
 
 std::string for_shell(const std::filesystem::path& path) {
   const std::string& text = path.native();
@@ -16,8 +15,6 @@ std::string for_shell(const std::filesystem::path& path) {
   for (const char byte : text) quoted += byte == '\'' ? R"('\'')" : std::string(1, byte);
   return quoted + '\'';
 }
-
-}  // namespace
 
 // The build makes the same layout as an install, with a link to data/.
 std::filesystem::path data_folder() {

@@ -6,6 +6,9 @@
 
 namespace ilk {
 
+// As it must be typed in a command that is suggested to the user.
+[[nodiscard]] std::string for_shell(const std::filesystem::path& path);
+
 // Where the packages, the web page and the bundled world are: $ILK_DATA, or beside the program.
 [[nodiscard]] std::filesystem::path data_folder();
 

@@ -12,8 +12,8 @@ int run_new(const std::filesystem::path& folder) {
   fs::copy(data_folder() / "template", folder, fs::copy_options::recursive);
   for (const auto& entry : fs::recursive_directory_iterator(folder))
     fs::permissions(entry, fs::perms::owner_write, fs::perm_options::add);
-  fmt::print("Made a world in {0}. Next:\n  ilk play {0}\n  ilk test {0}\n  ilk serve {0}\n",
-             folder.string());
+  fmt::print("Made a world in {0}. Next:\n  ilk play {1}\n  ilk test {1}\n  ilk serve {1}\n", folder.string(),
+             for_shell(folder));
   return 0;
 }
 

@@ -82,8 +82,8 @@ int serve(ServeOptions options, Handover* handover) {
   inherit_accounts(options.world, server.sessions().accounts(), log);
   ledger.save_now();
 
-  log.write(fmt::format("the state is in {0}; to administer it, type: ilk console --state {0}",
-                        ledger.folder().string()));
+  log.write(fmt::format("the state is in {0}; to administer it, type: ilk console --state {1}",
+                        ledger.folder().string(), for_shell(ledger.folder())));
   if (!is_upgrade) fmt::print("{}", server.announcement());
   std::fflush(stdout);
   std::clearerr(stdout);  // the log says the same, so no one need be reading

@@ -111,12 +111,10 @@ std::string help_text(Runtime& runtime, std::span<const Console::Command> comman
 std::string built_in_reference(const Library& library) {
   std::string page =
       "# Built-ins\n\n"
-      "These are definitions in the same table as a world's own, which can add to them or replace them. "
-      "Those that only\n"
-      "act give nil. A name marked † yields: a world that declares or defines it has it to itself, while the "
-      "packages that\n"
-      "it uses keep the built-in. `help NAME` in the console prints the same text, and `ilk reference` "
-      "prints this page.\n";
+      "These are definitions in the same table as a world's own, which can add to them or replace them.\n"
+      "Those that only act give nil. A name marked † yields: a world that declares or defines it has it to\n"
+      "itself, while the packages that it uses keep the built-in. `help NAME` in the console prints the\n"
+      "same text, and `ilk reference` prints this page.\n";
   for (const std::string_view topic : topics_of(library)) {
     page += fmt::format("\n## {}\n\n| call | what it does |\n|---|---|\n", topic);
     for (const Library::Help& help : library.help()) {

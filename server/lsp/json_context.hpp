@@ -1,5 +1,4 @@
-// Where the cursor is in a JSON world file that may be half written, said as the ilk that would lead up to
-// it.
+// Where the cursor is in a JSON world file that may be half written, as the ilk that would lead up to it.
 #pragma once
 
 #include <string>

@@ -109,8 +109,8 @@ class Project final : FileSupplier {
   std::vector<Member> members_;
   std::map<Location, std::shared_ptr<const ParsedFile>> by_location_;
   Problems problems_;
-  std::set<std::string, std::less<>>
-      answered_anyway_;  // functions whose calls are no mistake without the data
+  // Functions whose calls are no mistake without the data.
+  std::set<std::string, std::less<>> answered_anyway_;
   bool is_large_ = false;
   bool is_stale_ = true;
   bool is_whole_ = false;

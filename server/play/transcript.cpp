@@ -24,7 +24,12 @@ std::string diff_of(const Lines& expected, const Lines& actual, const std::strin
   while (head + tail < shorter && line_matches(expected.rbegin()[tail], actual.rbegin()[tail])) ++tail;
   std::string diff;
   const auto add = [&](char sign, const Lines& lines, std::size_t from, std::size_t to) {
-    for (std::size_t i = from; i < to; ++i) diff += fmt::format("{} {}{}\n", sign, prefix, lines[i]);
+    for (std::size_t i = from; i < to; ++i) {
+      // It comes with text that is pasted from a web page, and would make two lines differ that look alike.
+      const bool hides_a_space = sign != ' ' && lines[i].find("\u00A0") != std::string::npos;
+      diff += fmt::format("{} {}{}{}\n", sign, prefix, lines[i],
+                          hides_a_space ? "  // with a no-break space" : "");
+    }
   };
   add(' ', actual, 0, head);
   add('-', expected, head, expected.size() - tail);

@@ -112,8 +112,7 @@ Site::Response Site::open_websocket(const HttpRequest& request, const Peer& peer
   if (!from_own_page(request, peer)) {
     policy_.complain(
         fmt::format("a browser was turned away, since its page is at {:.100} but the Host is {:.100}. Behind "
-                    "a proxy, give "
-                    "--behind-proxy, and have the proxy pass on the Host",
+                    "a proxy, give --behind-proxy, and have the proxy pass on the Host",
                     sanitize(request.header("origin")), request.header("host")));
     return {http_notice("403 Forbidden", "The Origin is not this server's own page.")};
   }

@@ -53,6 +53,9 @@ class Transcripts(ServerTest):
                      "ann> share 0\n...\n", "@ explode()\n...zero\n", "> share 0\n...\n// error: ...\n"):
             self.fails(text, "add the line: error: ...: division by zero")
 
+    def test_a_pasted_no_break_space_is_pointed_out(self) -> None:
+        self.fails("> share 3\nEach gets\u00a04.\n", "with a no-break space")
+
     def test_an_error_may_be_spelled_out(self) -> None:
         for reply in (APOLOGY, "Something went wrong...", "...\nerror: ...zero", f"error: ...\n{APOLOGY}"):
             self.passes(f"> share 0\n{reply}\n")

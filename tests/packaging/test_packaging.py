@@ -43,7 +43,8 @@ class InstallTest(unittest.TestCase):
         ilk = home / "link"
         ilk.symlink_to(prefix / "bin" / "ilk")
         output_of(ilk, "new", "mine", folder=home)
-        self.assertIn(" 0 failed", output_of(ilk, "test", "mine", folder=home))
+        advice = output_of(ilk, "new", "Ann's world", folder=home).splitlines()
+        self.assertIn(" 0 failed", output_of(ilk, *shlex.split(advice[2])[1:], folder=home))
 
         server = Server(home, "--web-port", "0", world=prefix / "share/ilk/worlds/saltmarsh", program=ilk)
         self.addCleanup(server.stop)
@@ -51,8 +52,11 @@ class InstallTest(unittest.TestCase):
             player.type("guest", "Exits")
             browser.type("GET / HTTP/1.1\r\nHost: localhost\r\n", "</html>")
 
-        for name in ("share/man/man1/ilk.1", "share/bash-completion/completions/ilk", "share/doc/ilk/install.md"):
+        for name in ("share/man/man1/ilk.1", "share/bash-completion/completions/ilk", "share/doc/ilk/README.md"):
             self.assertTrue((prefix / name).is_file(), name)
+        for page in (prefix / "share/doc/ilk/README.md", prefix / "share/doc/ilk/docs/packages.md"):
+            for link in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text()):
+                self.assertTrue((page.parent / link).is_file(), link)
 
         # So it was not the checkout's packages that served.
         shutil.rmtree(prefix / "share/ilk/stock")
@@ -67,7 +71,8 @@ class InstallTest(unittest.TestCase):
     def test_the_debian_package_works_and_names_its_libraries(self) -> None:
         output_of("cpack", "-B", self.folder)
         [package] = self.folder.glob("ilk_*.deb")
-        self.assertIn("libsodium", output_of("dpkg-deb", "--field", package, "Depends"))
+        for needed in ("libsodium", "tzdata"):
+            self.assertIn(needed, output_of("dpkg-deb", "--field", package, "Depends"))
         output_of("dpkg-deb", "--extract", package, self.folder / "root")
         self.try_as_a_newcomer(self.folder / "root" / "usr")
 
