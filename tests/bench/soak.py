@@ -1,6 +1,6 @@
 """Lets random players loose on a world, reloading it throughout and, in the second half, upgrading, stopping or
-killing the server. It fails on a script's error, on memory that grows, and on items or coins that come or go by
-accident, in the present or in the history.
+killing the server. It fails on a script's error, on memory that grows, on a waiting call that is lost, and on items or
+coins that come or go by accident, in the present or in the history.
 """
 
 import argparse
@@ -16,8 +16,8 @@ import harness
 from processes import HERE, Console, Failure, expect, resident_bytes, run_ilk, scratch
 from servers import UNLIMITED, script_errors
 
-STAGES = 16  # each ends with an audit, and then a reload, an upgrade or a restart
-BALANCED = '["items": 0, "coins": 0, "nowhere": 0]'
+STAGES = 16  # each ends with an audit, and then a reload, an undo, an upgrade or a restart
+BALANCED = '["items": 0, "coins": 0, "nowhere": 0, "sentries": 0, "rounds": 0]'
 DIRECTIONS = "north south east west northeast northwest southeast southwest up down".split()
 ODD_PHRASES = ["all", "it", "them", "me", "here", "2.coin", "all but", "{actor}", "<red>", "ünï 海", "9" * 30, ""]
 USUAL = ["look", "take <item>", "take all", "drop <item>", "examine <thing>", "inventory"]
@@ -108,6 +108,10 @@ class Soak:
         if stage > STAGES // 2 and stage % 4 == 1:
             expect("the upgrade", self.ask("upgrade")[-1].split(",")[0], "Upgraded")
             return "upgraded"
+        if stage % 8 == 3:
+            change = self.ask(f"soak_mark() = {stage}\nhistory soak_mark")[0].split()[0]
+            expect("the value after an undo", self.ask(f"undo {change}\nsoak_mark()")[-1], 0)
+            return "undid a change"
         if stage < STAGES // 2 or stage % 2:
             (self.folder / "world" / "edited.ilk").write_text(f"<soak_edition>: {stage}")
             expect("the edited definition", self.ask("reload\nsoak_edition()")[-1], stage)
@@ -136,8 +140,9 @@ class Soak:
         for stage in range(STAGES):
             memory.append(await self.least_memory(seconds / STAGES))
             self.audit()
-            [entities] = self.ask("len(all(entity))")
-            figures = f"{self.typed:,} commands, {self.visits:,} visits, {entities} entities, {memory[-1]:.1f} MB"
+            entities, waiting = self.ask("len(all(entity))\nsoak_waiting()")
+            figures = f"{self.typed:,} commands, {self.visits:,} visits, {entities} entities, {waiting} waiting calls"
+            figures += f", {memory[-1]:.1f} MB"
             print(f"{stage + 1}/{STAGES}: {figures}; {self.disturb(stage)}", flush=True)
             self.audit()
             for player in players:
