@@ -3,7 +3,7 @@
 namespace ilk {
 
 void Counterparts::want(const Value& value) {
-  if (value.tag() == Tag::entity) by_number_.emplace(value.number(), nullptr);
+  if (value.tag() == Tag::entity) want_entity(value.number());
   if (value.is_list()) std::ranges::for_each(value.as_list(), [this](const Value& item) { want(item); });
   if (!value.is_map()) return;
   for (const auto& [key, item] : value.as_map()) {
@@ -12,13 +12,18 @@ void Counterparts::want(const Value& value) {
   }
 }
 
-Value Counterparts::of(const Value& value) {
+Entity* Counterparts::entity(std::uint64_t number) {
   if (!std::exchange(has_looked_, true)) to_.entities.find_all(by_number_);
+  return by_number_.at(number);
+}
+
+Value Counterparts::of(const Value& value) {
   if (value.tag() == Tag::entity) {
-    const Entity* same = by_number_.at(value.number());
+    const Entity* same = entity(value.number());
     return same != nullptr ? Value(same) : Value::destroyed(value.number());
   }
-  if (value.is_atom()) return to_.names.find(value.as_atom()->name, to_.names.top());
+  if (value.is_atom()) return named(value.as_atom()->name);
+  if (value.is_text()) return std::string_view(value.as_string());
   if (value.is_list()) {
     std::vector<Value> items;
     for (const Value& item : value.as_list()) items.push_back(of(item));

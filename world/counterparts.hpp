@@ -11,9 +11,13 @@ class Counterparts {
 
   // Tell it of every value before asking for any, and one pass then finds all their entities.
   void want(const Value& value);
+  void want_entity(std::uint64_t number) { by_number_.emplace(number, nullptr); }
 
-  // A function value has none, and nor has a name that has gone: each becomes nil.
+  // A function value has none, and nor has a name that has gone: each becomes nil. It shares nothing with the
+  // original, whose world may be freed on another thread.
   [[nodiscard]] Value of(const Value& value);
+  [[nodiscard]] Entity* entity(std::uint64_t number);
+  [[nodiscard]] Value named(std::string_view name) const { return to_.names.find(name, to_.names.top()); }
 
  private:
   Runtime& to_;

@@ -60,7 +60,6 @@ void World::act_as(std::uint64_t number, Dispatcher& function, Rest... rest) {
 }
 
 void World::take_over_from(World& other) {
-  players.hold_messages();
   Counterparts counterparts(runtime);
   const auto want = [&](const Value& value) {
     counterparts.want(value);
@@ -72,10 +71,17 @@ void World::take_over_from(World& other) {
   };
   for (const Value& player : other.players.online()) want(player);
   other.commands.copy_conversations(want);
-  for (const Value& player : other.players.online()) {
-    if (const Value here = same(player); here.is_entity()) players.add(*here.as_entity());
+  std::vector<Value> online = other.players.online();
+  std::ranges::transform(online, online.begin(), same);
+  take_over(online, other.commands.copy_conversations(same));
+}
+
+void World::take_over(Args online, const Commands::Conversations& conversations) {
+  players.hold_messages();
+  for (const Value& player : online) {
+    if (player.is_entity()) players.add(*player.as_entity());
   }
-  commands.resume(other.commands.copy_conversations(same));
+  commands.resume(conversations);
 }
 
 bool World::admits_players() { return !runtime.table.reachable(runtime.atom("new_player")).empty(); }

@@ -20,6 +20,7 @@ class World {
   // For a reload: the other's players are online here too, with their pronouns and open questions. What they
   // are sent is held back until `players.release_messages`, since the reload may yet be refused.
   void take_over_from(World& other);
+  void take_over(Args online, const Commands::Conversations& conversations);  // in this world's own values
 
   [[nodiscard]] bool admits_players();
 

@@ -24,9 +24,10 @@ int run_rewind(const std::filesystem::path& world, const std::filesystem::path& 
   database.copy_to(backup);
 
   stored.bring_players_online();  // so that the next start sees them off
+  history::Draft present(stored.present());
   const history::Recorder recorder(
-      restored, stored.present(),
-      {"console", fmt::format("rewind to {}", stored.past->last.number), stored.rewritten}, {});
+      restored, present, {"console", fmt::format("rewind to {}", stored.past->last.number), stored.rewritten},
+      {});
   Image batch{.records = stored.saved->changes};
   restored.saver->gather(batch);
   database.write(batch);

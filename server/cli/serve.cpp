@@ -61,7 +61,7 @@ int serve(ServeOptions options, Handover* handover) {
   if (handover == nullptr) return rehearse(options, prepare);
   StoreLedger ledger(loop, options.state, retention);
   LiveWorld live(loop, log, title_of(options.world));
-  Reloader reloader(live, ledger, log,
+  Reloader reloader(loop, live, ledger, log,
                     {.files = {options.world, data_folder()},
                      .state = options.state,
                      .needs_own_state = needs_own_state,
@@ -70,9 +70,10 @@ int serve(ServeOptions options, Handover* handover) {
 
   Server server(loop, live, ledger, log, options.server, handover->parcel());
   join(ledger, live, server, log);
-  Admin admin(loop, log, live, ledger, reloader, server);
+  const ServedParts parts{loop, log, live, ledger, reloader, server};
+  Admin admin(parts);
   ConsoleSocket socket(server.network(), admin, ledger.folder());
-  Upgrader upgrader(loop, log, live, ledger, reloader, server, admin, handover->launch());
+  Upgrader upgrader(parts, admin, handover->launch());
   const bool is_upgrade = handover->parcel() != nullptr;
   if (is_upgrade) upgrader.take_over(*handover, socket);
   if (options.watches_files) admin.watch_files();

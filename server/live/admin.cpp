@@ -28,25 +28,18 @@ std::string text_of(const Console::Reply& reply) {
 
 }  // namespace
 
-Admin::Admin(EventLoop& loop, Log& log, LiveWorld& live, StoreLedger& ledger, Reloader& reloader,
-             Server& server)
-    : loop_(loop),
-      log_(log),
-      live_(live),
-      ledger_(ledger),
-      reloader_(reloader),
-      server_(server),
-      historian_(log, live, ledger, reloader, errands_,
-                 {[this] { return author(); }, [this] { return put_off(); }}),
+Admin::Admin(const ServedParts& parts)
+    : parts_(parts),
+      historian_(parts, errands_, {[this] { return author(); }, [this] { return put_off(); }}),
       in_game_(open_console()) {
-  live.on_admin_entry = [this](std::string_view entry) { return run_in_game(entry); };
-  live.host().on_report = [this](const ErrorReport& error) {
+  parts_.live.on_admin_entry = [this](std::string_view entry) { return run_in_game(entry); };
+  parts_.live.host().on_report = [this](const ErrorReport& error) {
     errors_.add(error);
     ++error_count_;
   };
   add_metrics();
-  profiler_.follow(live.world().runtime);
-  reloader.on_swap = [this](World& world) {
+  profiler_.follow(parts_.live.world().runtime);
+  parts_.reloader.on_swap = [this](World& world) {
     profiler_.follow(world.runtime);
     for (const auto& console : consoles_) {
       if (!console.expired()) console.lock()->rebind(world);
@@ -54,27 +47,28 @@ Admin::Admin(EventLoop& loop, Log& log, LiveWorld& live, StoreLedger& ledger, Re
   };
   const auto each_second = [this] {
     profiler_.collect();
-    command_counts_.emplace_back(std::chrono::steady_clock::now(), server_.sessions().commands());
+    command_counts_.emplace_back(std::chrono::steady_clock::now(), parts_.server.sessions().commands());
     if (command_counts_.size() > seconds_of_command_rate) command_counts_.pop_front();
   };
   each_second();
-  loop.every(std::chrono::seconds(1), each_second);
+  parts_.loop.every(std::chrono::seconds(1), each_second);
 }
 
 void Admin::add_metrics() {
-  Metrics& metrics = server_.metrics();
+  Metrics& metrics = parts_.server.metrics();
   metrics.add("ilk_entities", "Entities in the world.",
-              [this] { return live_.world().runtime.entities.count(); });
-  metrics.add("ilk_timers", "Timers that are set.", [this] { return live_.world().clock.timers.count(); });
+              [this] { return parts_.live.world().runtime.entities.count(); });
+  metrics.add("ilk_timers", "Timers that are set.",
+              [this] { return parts_.live.world().clock.timers.count(); });
   metrics.add("ilk_script_errors_total", "Errors in scripts.", [this] { return error_count_; });
   metrics.add("ilk_save_lag_seconds", "How long the last save took to reach the disk.",
-              [this] { return std::chrono::duration<double>(ledger_.last_lag()).count(); });
+              [this] { return std::chrono::duration<double>(parts_.ledger.last_lag()).count(); });
   metrics.add("process_resident_memory_bytes", "Memory in use.",
               [] { return static_cast<double>(resident_bytes()); });
 }
 
 std::shared_ptr<Console> Admin::open_console() {
-  const auto console = std::make_shared<Console>(live_.world());
+  const auto console = std::make_shared<Console>(parts_.live.world());
   consoles_.remove_if([](const auto& other) { return other.expired(); });
   consoles_.push_back(console);
   const auto add_plain = [&](const char* name, const char* help, std::function<std::string()> run) {
@@ -84,9 +78,12 @@ std::shared_ptr<Console> Admin::open_console() {
                           }});
   };
   add_plain("reload", "Applies the edited files, whole or not at all, with everyone still connected.",
-            [this] { return reload(true); });
+            [this] {
+              reload(true, put_off());
+              return "";
+            });
   add_plain("errors", "Shows the latest script errors, with their traces, and what they have stopped.",
-            [this] { return errors_.report() + live_.world().clock.report_stopped(); });
+            [this] { return errors_.report() + parts_.live.world().clock.report_stopped(); });
   add_plain("stats", "Shows players, entities, commands a second, save lag and memory.",
             [this] { return stats(); });
   console->add_command({"profile [reset]", "Shows where the time has gone, by definition.",
@@ -100,7 +97,7 @@ std::shared_ptr<Console> Admin::open_console() {
   for (const ModerationCommand& command : moderation_commands()) {
     console->add_command(
         {std::string(command.usage), std::string(command.summary),
-         [this, run = command.run](std::string_view rest) { return run(server_.sessions(), rest); }});
+         [this, run = command.run](std::string_view rest) { return run(parts_.server.sessions(), rest); }});
   }
   for (const Console::Command& command : added_commands_) console->add_command(command);
   return console;
@@ -115,7 +112,8 @@ void Admin::add_command(const Console::Command& command) {
 
 Console::Reply Admin::run_now(const std::function<Console::Reply()>& entry) {
   Console::Reply reply;
-  std::string printed = live_.host().catch_prints([&] { live_.on_time([&] { reply = entry(); }); });
+  std::string printed =
+      parts_.live.host().catch_prints([&] { parts_.live.on_time([&] { reply = entry(); }); });
   if (reply.output.empty() && printed.ends_with('\n')) printed.pop_back();
   reply.output.insert(0, printed);
   return reply;
@@ -135,15 +133,15 @@ void Admin::answer_when_durable(Console::Reply reply, Answer answer) {
     --unanswered_;
     answer(error.empty() ? reply : Console::Reply{.error = error});
   };
-  server_.sessions().login().after_reset([this, finish](const std::string& error) {
-    error.empty() ? ledger_.when_durable(server_.sessions().settle(), finish) : finish(error);
+  parts_.server.sessions().login().after_reset([this, finish](const std::string& error) {
+    error.empty() ? parts_.ledger.when_durable(parts_.server.sessions().settle(), finish) : finish(error);
   });
 }
 
 Game::Administered Admin::run_in_game(std::string_view entry) {
   folder_.clear();
   is_put_off_ = false;
-  in_game_->entries().actor = server_.sessions().author()->character.value_or(0);
+  in_game_->entries().actor = parts_.server.sessions().author()->character.value_or(0);
   const Console::Reply reply = run_now([&] { return in_game_->run(entry); });
   return {text_of(reply), reply.was_understood, is_put_off_};
 }
@@ -153,7 +151,7 @@ Finish Admin::put_off() {
   is_put_off_ = true;
   Answer answer = take_answer();
   if (!answer) {
-    Sessions& sessions = server_.sessions();
+    Sessions& sessions = parts_.server.sessions();
     answer = [&sessions, admin = sessions.roster().find(*sessions.author()->character)->weak_from_this()](
                  const Console::Reply& reply) {
       if (const auto session = admin.lock()) {
@@ -169,7 +167,7 @@ Finish Admin::put_off() {
 }
 
 std::string Admin::author() const {
-  const Session* admin = server_.sessions().author();
+  const Session* admin = parts_.server.sessions().author();
   return admin != nullptr ? admin->name : "console";
 }
 
@@ -183,16 +181,25 @@ void Admin::back_up(std::string_view file) {
   });
 }
 
-std::string Admin::reload(bool is_asked_for) {
+void Admin::reload(bool is_asked_for, Finish finish) {
+  parts_.reloader.ask({.load = {is_asked_for ? author() : history::by_server, "reload"},
+                       .finish = [this, finish = std::move(finish)](
+                                     const auto& swap) { finish([&] { return end_reload(swap); }); },
+                       .is_asked_for = is_asked_for});
+}
+
+std::string Admin::end_reload(const std::function<std::string()>& swap) {
   std::string remarks;
   try {
-    remarks = reloader_.reload(is_asked_for ? author() : history::by_server, is_asked_for);
+    remarks = swap();
   } catch (const LoadError& refused) {
-    log_.write(fmt::format("reload refused:\n{}", refused.what()));
+    parts_.log.write(fmt::format("reload refused:\n{}", refused.what()));
     throw refusal_of(refused);
+  } catch (const Damage& damage) {
+    refuse("reload refused: the store is damaged: {}", damage.what());
   }
   try {
-    server_.reload_certificate();
+    parts_.server.reload_certificate();
   } catch (const std::runtime_error& error) {
     remarks += fmt::format("warning: the old certificate stays: {}\n", error.what());
   }
@@ -200,13 +207,15 @@ std::string Admin::reload(bool is_asked_for) {
 }
 
 void Admin::watch_files() {
-  loop_.every(watch_period, [this] {
-    if (!reloader_.have_files_settled()) return;
-    try {
-      reload(false);
-    } catch (const Error& refusal) {
-      errors_.add({refusal.what()});
-    }
+  parts_.loop.every(watch_period, [this] {
+    if (!parts_.reloader.have_files_settled()) return;
+    reload(false, [this](const std::function<std::string()>& rest) {
+      parts_.live.on_time([&] {
+        if (const Console::Reply reply = Console::reply_of(rest); !reply.error.empty())
+          errors_.add({reply.error});
+      });
+      parts_.server.sessions().settle();
+    });
   });
 }
 
@@ -214,14 +223,14 @@ std::string Admin::stats() {
   using Milliseconds = std::chrono::duration<double, std::milli>;
   const auto [since, commands_then] = command_counts_.front();
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - since;
-  const auto [last_lag, worst_lag] = ledger_.take_lag();
-  const World& world = live_.world();
+  const auto [last_lag, worst_lag] = parts_.ledger.take_lag();
+  const World& world = parts_.live.world();
   return fmt::format(
       "players: {}\nconnections: {}\nentities: {}\ntimers: {}\ncommands a second: {:.1f}\n"
       "save lag: {:.1f} ms (at worst {:.1f} ms since last asked)\nmemory: {:.1f} MB",
-      server_.sessions().roster().size(), server_.sessions().all().size(), world.runtime.entities.count(),
-      world.clock.timers.count(),
-      static_cast<double>(server_.sessions().commands() - commands_then) / elapsed.count(),
+      parts_.server.sessions().roster().size(), parts_.server.sessions().all().size(),
+      world.runtime.entities.count(), world.clock.timers.count(),
+      static_cast<double>(parts_.server.sessions().commands() - commands_then) / elapsed.count(),
       Milliseconds(last_lag).count(), Milliseconds(worst_lag).count(),
       static_cast<double>(resident_bytes()) / 1e6);
 }

@@ -14,13 +14,11 @@
 
 namespace ilk {
 
-class Server;
-
 class Admin {
  public:
   using Answer = std::function<void(const Console::Reply&)>;
 
-  Admin(EventLoop& loop, Log& log, LiveWorld& live, StoreLedger& ledger, Reloader& reloader, Server& server);
+  explicit Admin(const ServedParts& parts);
 
   // It follows each reload for as long as it lasts.
   [[nodiscard]] std::shared_ptr<Console> open_console();
@@ -32,8 +30,10 @@ class Admin {
   void add_command(const Console::Command& command);
   // For a command that takes time: its entry is answered by this alone. In the game there is none.
   [[nodiscard]] Answer take_answer() { return std::exchange(answer_, nullptr); }
-  // Whether an entry awaits the disk, or another thread is reading the store.
-  [[nodiscard]] bool is_busy() const { return unanswered_ > 0 || errands_.is_busy(); }
+  // Whether an entry awaits the disk, or another thread is reading the store or loading a world.
+  [[nodiscard]] bool is_busy() const {
+    return unanswered_ > 0 || errands_.is_busy() || parts_.reloader.is_busy();
+  }
 
   void back_up_daily(std::size_t count) { backups_.make_daily(count); }
 
@@ -48,16 +48,12 @@ class Admin {
   void back_up(std::string_view file);
   Game::Administered run_in_game(std::string_view entry);
   void add_metrics();
-  std::string reload(bool is_asked_for);
+  void reload(bool is_asked_for, Finish finish);
+  std::string end_reload(const std::function<std::string()>& swap);
   std::string stats();
   std::string profile(std::string_view arguments);
 
-  EventLoop& loop_;
-  Log& log_;
-  LiveWorld& live_;
-  StoreLedger& ledger_;
-  Reloader& reloader_;
-  Server& server_;
+  ServedParts parts_;
   std::list<std::weak_ptr<Console>> consoles_;
   std::vector<Console::Command> added_commands_;
   // Of the entry that is running.
@@ -66,8 +62,8 @@ class Admin {
   bool is_put_off_ = false;
 
   std::size_t unanswered_ = 0;
-  Errands errands_{loop_, ledger_};
-  Backups backups_{loop_, log_, ledger_, errands_};
+  Errands errands_{parts_.loop, parts_.ledger};
+  Backups backups_{parts_.loop, parts_.log, parts_.ledger, errands_};
   Historian historian_;
   std::shared_ptr<Console> in_game_;
   Profiler profiler_;

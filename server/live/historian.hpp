@@ -4,11 +4,10 @@
 #include "server/console/console.hpp"
 #include "server/live/errands.hpp"
 #include "server/live/reloader.hpp"
+#include "server/live/served_parts.hpp"
+#include "world/history/legend.hpp"
 
 namespace ilk {
-
-// Runs the rest of an entry that was put off, and answers with what that gives or throws.
-using Finish = std::function<void(const std::function<std::string()>& rest)>;
 
 class Historian {
  public:
@@ -18,30 +17,26 @@ class Historian {
     std::function<Finish()> put_off;
   };
 
-  Historian(Log& log, LiveWorld& live, StoreLedger& ledger, Reloader& reloader, Errands& errands, Entry entry)
-      : log_(log),
-        live_(live),
-        ledger_(ledger),
-        reloader_(reloader),
-        errands_(errands),
-        entry_(std::move(entry)) {}
+  Historian(const ServedParts& parts, Errands& errands, Entry entry)
+      : parts_(parts), errands_(errands), entry_(std::move(entry)) {}
 
   void add_commands(Console& console);
 
  private:
   void list(Console& console, std::string_view text);
-  std::string undo(std::string_view text);
+  void undo(std::string_view text);
   void restore(Console& console, std::string_view text);
-  std::string rewrite(history::Load load, const std::function<std::string(history::Draft&)>& change);
+  // `change` gives what to tell, and `then` runs once the draft is the world.
+  void rewrite(
+      history::Load load, Finish finish, std::function<std::string(history::Draft&)> change,
+      std::function<void()> then = [] {});
+  [[nodiscard]] history::Legend legend() const;
 
-  // Reads on another thread, and then finishes the entry with what was read.
+  // Reads on another thread, and then leaves the entry to `use`.
   template <class Found, class... Arguments>
-  void look_up(std::function<std::string(Found&)> use, const Arguments&... arguments);
+  void look_up(std::function<void(std::shared_ptr<Found>, const Finish&)> use, const Arguments&... arguments);
 
-  Log& log_;
-  LiveWorld& live_;
-  StoreLedger& ledger_;
-  Reloader& reloader_;
+  ServedParts parts_;
   Errands& errands_;
   Entry entry_;
 };

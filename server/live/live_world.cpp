@@ -20,14 +20,15 @@ void LiveWorld::attach(Sessions& sessions) {
   host_.attach(sessions);
 }
 
-void LiveWorld::adopt(std::unique_ptr<World> world) {
+std::unique_ptr<World> LiveWorld::adopt(std::unique_ptr<World> world) {
   for (const Value& player : world_ ? world_->players.online() : std::vector<Value>()) {
     Entity* same = world->runtime.entities.find(player.number());
     same != nullptr ? world->players.add(*same) : host_.close(player.number());
   }
-  world_ = std::move(world);
+  world_.swap(world);
   queries_.emplace(*world_);
   pacemaker_.drive(world_->clock);
+  return world;
 }
 
 std::string LiveWorld::words_of(const Notice& notice, std::optional<Character> hearer) {

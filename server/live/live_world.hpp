@@ -20,8 +20,8 @@ class LiveWorld final : public Game {
   [[nodiscard]] SessionHost& host() { return host_; }
   void attach(Sessions& sessions);
 
-  // Serves this world from now on. Those who are connected carry on in it, and no hook runs.
-  void adopt(std::unique_ptr<World> world);
+  // Serves this world from now on. Those who are connected carry on in it, and no hook runs. Gives the last.
+  [[nodiscard]] std::unique_ptr<World> adopt(std::unique_ptr<World> world);
   [[nodiscard]] World& world() { return *world_; }
 
   // Runs work on the world with `now()` up to date, and then looks for new timers.

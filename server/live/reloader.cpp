@@ -1,29 +1,57 @@
 #include "server/live/reloader.hpp"
 
+#include "atoms/pages.hpp"
 #include "functions/finally.hpp"
 #include "server/accounts/saved_accounts.hpp"
+#include "server/live/errands.hpp"
 #include "server/live/live_world.hpp"
 #include "server/live/unsaved.hpp"
 #include "server/log.hpp"
-#include "world/files/files.hpp"
 
 namespace ilk {
+namespace {
 
-Reloader::Reloader(LiveWorld& live, StoreLedger& ledger, Log& log, RestoreOptions options, Parcel* handover)
-    : live_(live), ledger_(ledger), log_(log), options_(std::move(options)) {
-  ledger.read([&](const Image& saved) {
+// One more is usual where the files have a new entity and play creates things, and then there is room for
+// both.
+constexpr int most_tries = 4;
+constexpr std::uint64_t least_spare_numbers = 100;
+
+// Each round of catching up takes what has changed during the last. A world that changes faster never ends
+// them.
+constexpr int most_rounds = 6;
+constexpr std::size_t bytes_of_a_short_round = std::size_t{64} << 10U;
+
+// A running world is untouched until the new one is whole, so it can go on if there is no room for both.
+std::string unless_out_of_memory(const std::function<std::string()>& load) try {
+  return load();
+} catch (const std::bad_alloc&) {
+  throw LoadError("error: there is not enough memory to load the world\n");
+}
+
+}  // namespace
+
+Reloader::Reloader(EventLoop& loop, LiveWorld& live, StoreLedger& ledger, Log& log, RestoreOptions options,
+                   Parcel* handover)
+    : loop_(loop), live_(live), ledger_(ledger), log_(log), options_(std::move(options)) {
+  attempt_ = std::make_unique<Attempt>();
+  attempt_->options = options_;
+  attempt_->options.files.is_hurried = handover != nullptr;
+  ledger.read([&](Image saved) {
     if (saved.facts.size() == 0) log_.write("nothing is saved yet, so the world begins afresh");
     SavedAccounts known(saved.records);
     live_.host().lend(&known.accounts);
     const Finally take_back([this] { live_.host().lend(nullptr); });
-    if (handover == nullptr)
-      return void(take_over(make_world(saved, options_), saved, {history::by_server, "start"}));
-    RestoreOptions upgrading = options_;
-    upgrading.files.is_hurried = true;
-    upgrading.take_over = [handover](World& world) { unpack_players(*handover, world); };
-    first_plan_ = take_over(make_world(with_transients(saved, *handover), upgrading), saved,
-                            {history::by_server, "upgrade"});
+    first_plan_ = unless_out_of_memory([&] {
+      thread_.run_and_wait([&] { load(std::move(saved), {}); });
+      Loading& loading = attempt_->next->loading();
+      if (handover == nullptr) return take_over(loading.finish(), {history::by_server, "start"});
+      const auto unpack = [handover](World& world) { unpack_players(*handover, world); };
+      return take_over(loading.finish(unpack_transients(*handover), unpack), {history::by_server, "upgrade"});
+    });
   });
+  usual_megabytes_ = live_.world().runtime.state.quota.limits.megabytes;
+  requests_.emplace_back();
+  end();
 }
 
 void Reloader::see_off_those_cut_off() {
@@ -36,88 +64,188 @@ void Reloader::see_off_those_cut_off() {
   }
 }
 
-Image Reloader::snapshot() {
-  live_.world().clock.scheduler.finish_systems();
-  return ledger_.snapshot();
+void Reloader::ask(Request request) {
+  requests_.push_back(std::move(request));
+  if (requests_.size() == 1) loop_.post([this] { take(&Reloader::begin); });
 }
 
-RestoreOptions Reloader::reloading() const {
-  RestoreOptions options = options_;
-  options.running = &live_.world();
-  options.files.is_hurried = true;
-  return options;
-}
-
-std::string Reloader::rewrite(history::Load load, const std::function<void(history::Draft&)>& change) {
-  if (stamps() != loaded_) refuse("the world's files have changed since they were loaded, so `reload` first");
-  const Image saved = snapshot();
-  history::Draft draft(saved);
-  change(draft);
-  load.rewritten = draft.changes();
-  load.is_of_files = false;
-  Restored made = make_world(merged(saved, load.rewritten), reloading());
-  std::string remarks = take_over(std::move(made), saved, std::move(load));
-  live_.world().players.release_messages();
-  return remarks;
-}
-
-std::string Reloader::reload(const std::string& author, bool is_asked_for) {
-  read_ = stamps();
-  RestoreOptions options = reloading();
-  options.is_asked_for = is_asked_for;
-  const Image saved = snapshot();
-  Restored made = make_world(saved, options);
-  if (!made.world) {
-    log_.write(fmt::format(
-        "the files have a new `migrate` or `retire`, and wait for `reload` in the console. The plan:\n{}",
-        made.plan));
-    return made.plan;
+// Whatever has been thrown, by the last step or by this, ends the request.
+void Reloader::take(Step step, const std::exception_ptr& thrown) {
+  std::exception_ptr cause = thrown;
+  try {
+    if (!cause) return (this->*step)();
+  } catch (...) {
+    cause = std::current_exception();
   }
-  std::string remarks = take_over(std::move(made), saved, {author, "reload"});
-  live_.world().players.release_messages();
-  log_.write("reloaded");
-  return remarks;
+  requests_.front().finish(
+      [&] { return unless_out_of_memory([&]() -> std::string { std::rethrow_exception(cause); }); });
+  end();
 }
 
-// A running world is untouched until the new one is whole, so it can go on if there is no room for both.
-Restored Reloader::make_world(const Image& saved, const RestoreOptions& options) try {
-  return restore_world(live_.host(), saved, options);
-} catch (const std::bad_alloc&) {
-  throw LoadError("error: there is not enough memory to load the world\n");
+void Reloader::take_when_durable(Step step) {
+  ledger_.when_durable(ledger_.ticket_for_all(), [this, step](const std::string& error) {
+    loop_.post(
+        [this, step, error] { take(step, error.empty() ? nullptr : std::make_exception_ptr(Error(error))); });
+  });
 }
 
-std::string Reloader::take_over(Restored made, const Image& saved, history::Load load) {
+void Reloader::take_after(EventLoop::Task work, Step step) {
+  thread_.run(std::move(work), [this, step](const std::exception_ptr& thrown) { take(step, thrown); });
+}
+
+void Reloader::begin() {
+  const Request& request = requests_.front();
+  attempt_ = std::make_unique<Attempt>();
+  attempt_->options = options_;
+  attempt_->options.is_asked_for = request.is_asked_for;
+  set_memory_limit(resident_bytes() >> 20U);
+  attempt_->is_rewrite = request.change != nullptr;
+  refuse_edited_files();
+  try_again();
+}
+
+void Reloader::try_again() {
+  Attempt& attempt = *attempt_;
+  const std::uint64_t next_entity = live_.world().runtime.entities.next_number();
+  if (attempt.next && attempt.next->loading().has_new_entities() && next_entity > attempt.next_entity)
+    attempt.options.spare_numbers = least_spare_numbers + 4 * (next_entity - attempt.next_entity);
+  attempt.next_entity = next_entity;
+  attempt.rounds = 0;
+  attempt.has_caught_up = false;
+  if (++attempt.tries > most_tries) return swap();
+  if (requests_.front().change)
+    attempt.rewritten = history::Successor::foreseeable(rewrite(ledger_.snapshot()));
+  static_cast<void>(ledger_.saver().transients());  // so that the store has their symbols
+  // From before the store is read, or a batch could fall between.
+  ledger_.when_durable(ledger_.ticket_for_all(),
+                       [this](const std::string& /*error*/) { ledger_.keep_copies(); });
+  take_when_durable(&Reloader::prepare);
+}
+
+void Reloader::prepare() {
+  const auto read_and_load = [this] {
+    attempt_->stamps = stamps();
+    Image saved;
+    read_served_store(ledger_.file(), [&](Database& store) { saved = store.read(); });
+    load(std::move(saved), attempt_->rewritten);
+    attempt_->has_caught_up = true;
+  };
+  take_after(read_and_load, &Reloader::judge_round);
+}
+
+// On the load thread.
+void Reloader::load(Image saved, Image rewritten) {
+  attempt_->next.emplace(live_.host(), std::move(saved), attempt_->options, std::move(rewritten));
+  refuse_edited_files();
+}
+
+void Reloader::catch_up() {
+  Image batch = ledger_.take_copies();
+  const std::size_t bytes =
+      batch.entities.byte_count() + batch.tuples.byte_count() + batch.timers.byte_count();
+  attempt_->rounds =
+      bytes < bytes_of_a_short_round && attempt_->rounds > 0 ? most_rounds : attempt_->rounds + 1;
+  take_after(
+      [this, batch = std::move(batch)]() mutable {
+        attempt_->has_caught_up = attempt_->next->catch_up(std::move(batch));
+      },
+      &Reloader::judge_round);
+}
+
+void Reloader::judge_round() {
+  if (!attempt_->has_caught_up) return try_again();
+  attempt_->rounds < most_rounds ? take_when_durable(&Reloader::catch_up) : swap();
+}
+
+void Reloader::swap() {
+  Request& request = requests_.front();
+  request.finish([&] {
+    return unless_out_of_memory([&] {
+      World& last = live_.world();
+      last.clock.scheduler.finish_systems();
+      const Rows transients = ledger_.saver().transients();
+      if (!attempt_->has_caught_up || !catch_up_for_good()) {
+        Image saved = ledger_.snapshot();
+        if (request.change) attempt_->rewritten = rewrite(saved);
+        attempt_->stamps = stamps();
+        attempt_->options.spare_numbers = 0;
+        attempt_->options.files.is_hurried = true;
+        thread_.run_and_wait([&] { load(std::move(saved), attempt_->rewritten); });
+      }
+      Restored made =
+          attempt_->next->loading().finish(transients, [&](World& next) { next.take_over_from(last); });
+      if (!made.world) {
+        log_.write(
+            "the files have a new `migrate` or `retire`, and wait for `reload` in the console. The plan:\n" +
+            made.plan);
+        return made.plan;
+      }
+      request.load.rewritten = std::move(attempt_->rewritten);
+      request.load.is_of_files = !request.change;
+      std::string remarks = take_over(std::move(made), std::move(request.load));
+      set_memory_limit(resident_bytes() >> 21U);
+      live_.world().players.release_messages();
+      if (!request.change) log_.write("reloaded");
+      return remarks;
+    });
+  });
+  end();
+}
+
+bool Reloader::catch_up_for_good() {
+  if (requests_.front().change) attempt_->rewritten = rewrite(ledger_.snapshot());
+  return attempt_->next->catch_up(ledger_.take_last_copies()) &&
+         (!requests_.front().change || attempt_->next->rewrite(attempt_->rewritten));
+}
+
+Image Reloader::rewrite(const Image& present) const {
+  history::Draft draft(present);
+  requests_.front().change(draft);
+  return draft.changes();
+}
+
+void Reloader::refuse_edited_files() const {
+  if (attempt_->is_rewrite && stamps() != loaded_)
+    refuse("the world's files have changed since they were loaded, so `reload` first");
+}
+
+std::string Reloader::take_over(Restored made, history::Load load) {
   if (load.is_of_files && !made.world->admits_players()) {
     made.plan += "warning: no one can play, for the world does not define `new_player`; `use stock` does\n";
   }
   if (!made.plan.empty()) log_.write(made.plan);
-  ledger_.adopt(made, saved, std::move(load));
+  ledger_.adopt(made, attempt_->next->saved(), std::move(load));
   if (on_swap) on_swap(*made.world);
-  live_.adopt(std::move(made.world));
+  attempt_->last = {live_.adopt(std::move(made.world)), std::move(made.saver)};
   cut_off_ = std::move(made.connected);
-  if (std::exchange(paths_, made.paths) != made.paths) read_ = stamps();
-  loaded_ = read_;
+  if (std::exchange(paths_, made.paths) != made.paths) attempt_->stamps = stamps();
+  loaded_ = attempt_->stamps;
   return std::move(made.plan);
 }
 
-Reloader::Stamps Reloader::stamps() const {
-  Stamps stamps;
-  std::error_code missing;  // an editor may be replacing it just now
-  for (const std::filesystem::path& package : paths_) {
-    try {
-      for (const auto& file :
-           is_directory(package, missing) ? files_below(package, {".ilk", ".json"}) : std::vector{package}) {
-        stamps.emplace_back(file, last_write_time(file, missing), file_size(file, missing));
-      }
-    } catch (const Error&) {
-      stamps.emplace_back(package, std::filesystem::file_time_type(), 0);
-    }
-  }
-  return stamps;
+void Reloader::end() {
+  ledger_.drop_copies();
+  if (!attempt_->is_rewrite) read_ = std::move(attempt_->stamps);
+  const auto free_all = [this] {
+    attempt_.reset();
+    release_free_pages();
+  };
+  thread_.run(free_all, [this](const std::exception_ptr& /*thrown*/) {
+    set_memory_limit(0);
+    requests_.pop_front();
+    if (!requests_.empty()) take(&Reloader::begin);
+  });
+}
+
+// The limit is on all of the program's memory, and play is not to be refused for what a second world takes.
+void Reloader::set_memory_limit(std::size_t more_megabytes) {
+  live_.world().runtime.state.quota.limits.megabytes =
+      usual_megabytes_ == 0 ? 0 : usual_megabytes_ + more_megabytes;
 }
 
 bool Reloader::have_files_settled() {
-  const Stamps before = std::exchange(last_seen_, stamps());
+  if (is_busy()) return false;
+  const FileStamps before = std::exchange(last_seen_, stamps());
   return last_seen_ != read_ && last_seen_ == before;
 }
 

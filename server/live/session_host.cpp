@@ -31,6 +31,7 @@ void SessionHost::close(std::uint64_t player) {
 }
 
 void SessionHost::print(std::string_view text) {
+  if (is_elsewhere()) return;
   if (!caught_) return log_.write(text);
   if (caught_->size() < max_queued_output / 2) caught_->append(text) += '\n';
 }
@@ -42,26 +43,29 @@ std::string SessionHost::catch_prints(const std::function<void()>& work) {
 }
 
 void SessionHost::report(const ErrorReport& error) {
+  if (is_elsewhere()) return;
   log_.write("error: " + error.summary + '\n' + error.trace);
   report_again(error);
 }
 
 void SessionHost::report_again(const ErrorReport& error) {
-  if (on_report) on_report(error);
+  if (!is_elsewhere() && on_report) on_report(error);
 }
 
-void SessionHost::remark(const std::string& text) { log_.write(text); }
+void SessionHost::remark(const std::string& text) {
+  if (!is_elsewhere()) log_.write(text);
+}
 
 void SessionHost::alert(const std::string& text) {
   remark(text);
-  if (sessions_ == nullptr) return;
-  for (const auto& session : sessions_->all()) {
+  if (sessions() == nullptr) return;
+  for (const auto& session : sessions()->all()) {
     if (session->character && role(*session->character) == "admin") session->say("The server has " + text);
   }
 }
 
 std::string_view SessionHost::role(std::uint64_t player) {
-  return accounts_ != nullptr ? accounts_->role_of(player) : "";
+  return accounts() != nullptr ? accounts()->role_of(player) : "";
 }
 
 ClientInfo SessionHost::client(std::uint64_t player) {
@@ -78,21 +82,21 @@ ClientInfo SessionHost::client(std::uint64_t player) {
 }
 
 std::optional<std::uint64_t> SessionHost::character(std::string_view name) {
-  if (const Account* account = accounts_ != nullptr ? accounts_->find(name) : nullptr)
+  if (const Account* account = accounts() != nullptr ? accounts()->find(name) : nullptr)
     return account->character;
-  const Session* guest = sessions_ != nullptr ? sessions_->roster().find(name) : nullptr;
+  const Session* guest = sessions() != nullptr ? sessions()->roster().find(name) : nullptr;
   return guest != nullptr ? guest->character : std::nullopt;
 }
 
 std::string SessionHost::name_of(std::uint64_t player) {
-  if (const Account* account = accounts_ != nullptr ? accounts_->owner_of(player) : nullptr)
+  if (const Account* account = accounts() != nullptr ? accounts()->owner_of(player) : nullptr)
     return account->name;
   const Session* guest = session_of(player);
   return guest != nullptr ? guest->name : "";
 }
 
 Session* SessionHost::session_of(std::uint64_t player) const {
-  return sessions_ != nullptr ? sessions_->roster().find(player) : nullptr;
+  return sessions() != nullptr ? sessions()->roster().find(player) : nullptr;
 }
 
 }  // namespace ilk

@@ -1,6 +1,8 @@
 // The Host of a world that is served: what the world says goes to sessions, and its errors to the log.
 #pragma once
 
+#include <thread>
+
 #include <functional>
 
 #include "world/host.hpp"
@@ -44,9 +46,14 @@ class SessionHost final : public Host {
   std::function<void(const ErrorReport&)> on_report;
 
  private:
+  // A world that is being loaded on another thread has no players yet, and is not heard.
+  [[nodiscard]] bool is_elsewhere() const { return std::this_thread::get_id() != thread_; }
+  [[nodiscard]] Accounts* accounts() const { return is_elsewhere() ? nullptr : accounts_; }
+  [[nodiscard]] Sessions* sessions() const { return is_elsewhere() ? nullptr : sessions_; }
   [[nodiscard]] Session* session_of(std::uint64_t player) const;
 
   Log& log_;
+  std::thread::id thread_ = std::this_thread::get_id();
   Sessions* sessions_ = nullptr;
   Accounts* accounts_ = nullptr;
   std::optional<std::string> caught_;

@@ -29,22 +29,33 @@ StoreLedger::StoreLedger(EventLoop& loop, const std::filesystem::path& folder,
   });
 }
 
-void StoreLedger::read(const std::function<void(const Image&)>& use) {
+void StoreLedger::read(const std::function<void(Image)>& use) {
   try {
-    const Image image = database_.read();
+    Image image = database_.read();
     image.records.each([this](const Row& row) { records_.emplace(row.name, *row.value); });
-    use(image);
+    use(std::move(image));
   } catch (const Damage& damage) {
     database_.refuse_damaged(damage.what());
   }
 }
 
-void StoreLedger::adopt(Restored& made, const Image& saved, history::Load load) {
+void StoreLedger::adopt(Restored& made, history::Draft& saved, history::Load load) {
   recorder_ = std::make_unique<history::Recorder>(made, saved, std::move(load), retention());
-  saver_ = std::move(made.saver);
+  saver_.swap(made.saver);
   changes_seen_ = saver_->change_count();
   has_new_records_ = true;  // whoever asked for a reload waits for the rows that it made
   want_save();
+}
+
+Image StoreLedger::close_batch() {
+  if (copies_) append(*copies_, batch_);
+  return std::exchange(batch_, {});
+}
+
+Image StoreLedger::take_last_copies() {
+  saver_->gather(batch_);
+  append(*copies_, batch_);
+  return *std::exchange(copies_, std::nullopt);
 }
 
 void StoreLedger::put(const std::string& key, std::string value) {
@@ -90,7 +101,7 @@ void StoreLedger::step() {
   is_step_posted_ = false;
   const TimePoint now = std::chrono::steady_clock::now();
   if (!saver_->gather(batch_, now + gathering_slice)) return post_step();
-  writer_.start(std::exchange(batch_, {}));
+  writer_.start(close_batch());
   writing_since_ = std::exchange(wanted_since_, std::nullopt);
   has_unawaited_changes_ = false;
   last_save_ = now;
@@ -130,7 +141,7 @@ void StoreLedger::save_now(Database::Fold fold) {
   if (const std::string error = error_.empty() ? writer_.finish() : error_; !error.empty())
     throw std::runtime_error(error);
   saver_->gather(batch_);
-  database_.write(std::exchange(batch_, {}), fold);
+  database_.write(close_batch(), fold);
 }
 
 }  // namespace ilk

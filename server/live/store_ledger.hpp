@@ -24,13 +24,20 @@ class StoreLedger final : public Ledger {
   [[nodiscard]] const history::Retention& retention() const { return *database_.retention; }
 
   // Shows `use` all that is saved. Once, at the start.
-  void read(const std::function<void(const Image&)>& use);
+  void read(const std::function<void(Image)>& use);
 
-  // Saves this world from now on, and takes its Saver. `saved` is from `read`, or a snapshot of the last
-  // world.
-  void adopt(Restored& made, const Image& saved, history::Load load);
+  // Saves this world from now on, and exchanges its Saver for the last. `saved` is all that the last has
+  // saved.
+  void adopt(Restored& made, history::Draft& saved, history::Load load);
   [[nodiscard]] Saver& saver() { return *saver_; }
   [[nodiscard]] Image snapshot() { return saver_->snapshot(batch_); }
+
+  // For a load that is being prepared: keeps a copy of each batch that is written from now on.
+  void keep_copies() { copies_.emplace(); }
+  [[nodiscard]] Image take_copies() { return std::exchange(*copies_, {}); }
+  // Those, and all that has changed since.
+  [[nodiscard]] Image take_last_copies();
+  void drop_copies() { copies_.reset(); }
 
   std::map<std::string, std::string> records() override { return std::exchange(records_, {}); }
   void put(const std::string& key, std::string value) override;
@@ -67,6 +74,7 @@ class StoreLedger final : public Ledger {
  private:
   void want_save();
   void post_step();
+  Image close_batch();
   void step();
   void written();
   void fail(const std::string& error);
@@ -80,6 +88,7 @@ class StoreLedger final : public Ledger {
   std::map<std::string, std::string> records_;
 
   Image batch_;
+  std::optional<Image> copies_;
   Ticket open_ = 1;  // the batch's
   std::uint64_t changes_seen_ = 0;
   bool has_new_records_ = false;

@@ -2,6 +2,7 @@
 
 #include "server/parcel.hpp"
 #include "world/commands/conversation.hpp"
+#include "world/counterparts.hpp"
 #include "world/store/database.hpp"
 
 namespace ilk {
@@ -9,7 +10,7 @@ namespace {
 
 class ConversationCarrier {
  public:
-  explicit ConversationCarrier(Runtime& runtime) : runtime_(runtime) {}
+  explicit ConversationCarrier(Runtime& runtime) : counterparts_(runtime) {}
 
   void carry(Parcel& parcel, Value& actor, Conversation& conversation) {
     parcel.part("actor", [&](Parcel& part) { carry(part, actor); });
@@ -33,8 +34,9 @@ class ConversationCarrier {
     const auto number = parcel.carried<std::uint64_t>("entity", thing.is_entity() ? thing.number() : 0);
     const auto name = parcel.carried<std::string>("atom", thing.is_atom() ? thing.as_atom()->name : "");
     if (!parcel.is_unpacking()) return;
-    if (number != 0) thing = by_number_[number];
-    if (!name.empty()) thing = runtime_.names.find(name, runtime_.names.top());
+    if (number != 0)
+      knows_entities ? void(thing = counterparts_.entity(number)) : counterparts_.want_entity(number);
+    if (!name.empty()) thing = counterparts_.named(name);
   }
 
   template <class Item>
@@ -42,8 +44,8 @@ class ConversationCarrier {
     parcel.carry_each(name, items, [this](Parcel& part, Item& item) { carry(part, item); });
   }
 
-  // Until this, each entity is unpacked as nil, and only noted as wanted.
-  void find_entities() { runtime_.entities.find_all(by_number_); }
+  // Until this is set, each entity is unpacked as nil, and only noted as wanted.
+  bool knows_entities = false;
 
  private:
   void carry(Parcel& parcel, Answer& answer) {
@@ -57,8 +59,7 @@ class ConversationCarrier {
     carry_all(parcel, "answers", utterance.answers);
   }
 
-  Runtime& runtime_;
-  std::unordered_map<std::uint64_t, Entity*> by_number_;
+  Counterparts counterparts_;
 };
 
 void carry_players(Parcel& parcel, ConversationCarrier& carrier, std::vector<Value>& online,
@@ -83,11 +84,11 @@ void pack_unsaved(Parcel& parcel, World& world, const Rows& transients) {
   carry_players(parcel, carrier, online, conversations);
 }
 
-Image with_transients(Image saved, Parcel& parcel) {
-  if (parcel.carried("store_format", 0) != latest_format) return saved;
-  for (const std::string& row : parcel.carried<std::vector<std::string>>("transients"))
-    saved.transients.put("", row);
-  return saved;
+Rows unpack_transients(Parcel& parcel) {
+  Rows rows;
+  if (parcel.carried("store_format", 0) != latest_format) return rows;
+  for (const std::string& row : parcel.carried<std::vector<std::string>>("transients")) rows.put("", row);
+  return rows;
 }
 
 void unpack_players(Parcel& parcel, World& world) {
@@ -95,15 +96,11 @@ void unpack_players(Parcel& parcel, World& world) {
   Commands::Conversations conversations;
   ConversationCarrier carrier(world.runtime);
   carry_players(parcel, carrier, online, conversations);
-  carrier.find_entities();
+  carrier.knows_entities = true;
   online.clear();
   conversations.clear();
   carry_players(parcel, carrier, online, conversations);
-  world.players.hold_messages();
-  for (const Value& player : online) {
-    if (player.is_entity()) world.players.add(*player.as_entity());
-  }
-  world.commands.resume(conversations);
+  world.take_over(online, conversations);
 }
 
 }  // namespace ilk

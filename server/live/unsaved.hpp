@@ -14,7 +14,7 @@ void pack_unsaved(Parcel& parcel, World& world, const Rows& transients);
 
 // Transient fields are in the store's encoding. So where its format changes they start afresh, as in a
 // restart.
-[[nodiscard]] Image with_transients(Image saved, Parcel& parcel);
+[[nodiscard]] Rows unpack_transients(Parcel& parcel);
 
 // As World::take_over_from: what they are sent is held back.
 void unpack_players(Parcel& parcel, World& world);

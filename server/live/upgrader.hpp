@@ -15,8 +15,7 @@ struct LoadError;
 
 class Upgrader {
  public:
-  Upgrader(EventLoop& loop, Log& log, LiveWorld& live, StoreLedger& ledger, Reloader& reloader,
-           Server& server, Admin& admin, Launch launch);
+  Upgrader(const ServedParts& parts, Admin& admin, Launch launch);
 
   // In the next program, once every port is open: everyone goes on.
   void take_over(Handover& handover, ConsoleSocket& socket);
@@ -25,7 +24,7 @@ class Upgrader {
   struct Attempt {
     Admin::Answer answer;  // none for an admin in the game
     std::string program_stamp;
-    Reloader::Stamps file_stamps;
+    FileStamps file_stamps;
     std::unique_ptr<Trial> trial;  // until it has passed
     TimePoint patience_ends;       // with checks of passwords
   };
@@ -39,12 +38,7 @@ class Upgrader {
   Console::Reply tell_of_refusal(const LoadError& refused);
   void match_players_to_sessions();
 
-  EventLoop& loop_;
-  Log& log_;
-  LiveWorld& live_;
-  StoreLedger& ledger_;
-  Reloader& reloader_;
-  Server& server_;
+  ServedParts parts_;
   Admin& admin_;
   Launch launch_;
   std::optional<Attempt> attempt_;

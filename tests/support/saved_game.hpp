@@ -6,6 +6,7 @@
 #include "world/export/export.hpp"
 #include "world/history/recorder.hpp"
 #include "world/history/rewriting.hpp"
+#include "world/history/successor.hpp"
 #include "world/store/database.hpp"
 
 namespace ilk::testing {
@@ -38,8 +39,8 @@ class SavedGame {
   void start() {
     database_.reset();
     database_.emplace(file(), Database::Access::write);
-    const Image saved = database_->read();
-    adopt(restore_world(host, saved, options()), saved, {"server", "start"});
+    history::Successor first(host, database_->read(), options());
+    adopt(first.loading().finish(), first, {"server", "start"});
     batch_ = {};
   }
   void restart() {
@@ -48,26 +49,39 @@ class SavedGame {
   }
   void reload(bool is_asked_for = true) {
     RestoreOptions reloading = options();
-    reloading.running = live.world.get();
     reloading.is_asked_for = is_asked_for;
-    const Image saved = live.saver->snapshot(batch_);
-    Restored made = restore_world(host, saved, reloading);
+    const Rows transients = live.saver->transients();
+    history::Successor next(host, snapshot(), reloading);
+    swap_in(next, transients, {"console", "reload"});
+  }
+
+  [[nodiscard]] Image snapshot() { return live.saver->snapshot(batch_); }
+
+  // Saves, and gives the batch.
+  Image take_batch() {
+    live.saver->gather(batch_);
+    database_->write(batch_);
+    return std::exchange(batch_, {});
+  }
+
+  void swap_in(history::Successor& next, const Rows& transients, history::Load load) {
+    Restored made =
+        next.loading().finish(transients, [this](World& fresh) { fresh.take_over_from(world()); });
     if (!made.world) throw LoadError("waits:\n" + made.plan);
-    adopt(std::move(made), saved, {"console", "reload"});
+    adopt(std::move(made), next, std::move(load));
   }
 
   // As `undo` and `restore` do. Gives what `change` gives, or "error: …".
   template <class Rewrite>
   std::string rewrite(Rewrite change, std::uint64_t undoes = 0) try {
+    const Rows transients = live.saver->transients();
     save();
-    const Image saved = live.saver->snapshot(batch_);
+    const Image saved = snapshot();
     history::Draft draft(saved);
     std::string told = change(draft);
-    RestoreOptions reloading = options();
-    reloading.running = live.world.get();
     const Image rewritten = draft.changes();
-    adopt(restore_world(host, merged(saved, rewritten), reloading), saved,
-          {"console", "rewrite", rewritten, false, undoes});
+    history::Successor next(host, saved, options(), rewritten);
+    swap_in(next, transients, {"console", "rewrite", rewritten, false, undoes});
     return told;
   } catch (const std::runtime_error& refusal) {
     return std::string("error: ") + refusal.what();
@@ -121,8 +135,8 @@ class SavedGame {
   history::Retention retention;  // from the next load on
 
  private:
-  void adopt(Restored made, const Image& saved, history::Load load) {
-    recorder_ = std::make_unique<history::Recorder>(made, saved, std::move(load), retention);
+  void adopt(Restored made, history::Successor& next, history::Load load) {
+    recorder_ = std::make_unique<history::Recorder>(made, next.saved(), std::move(load), retention);
     live = std::move(made);
     world().players.release_messages();
   }

@@ -29,8 +29,7 @@ void add_things(std::string& edits, std::uint64_t number, Thing before, Thing af
 }
 
 // A tuple may only have changed its key, so all that go come before all that come.
-void add_tuples(std::string& edits, const Rows& whole, const Rows& batch) {
-  Sheet old(whole);
+void add_tuples(std::string& edits, Sheet& old, const Rows& batch) {
   std::vector<Row> rows = latest_rows(batch);
   std::ranges::stable_partition(rows, [](const Row& row) { return !row.value; });
   for (const Row& row : rows) {
@@ -46,8 +45,7 @@ void add_tuples(std::string& edits, const Rows& whole, const Rows& batch) {
   }
 }
 
-void add_rows(std::string& edits, Kind kind, const Rows& whole, const Rows& batch) {
-  Sheet old(whole);
+void add_rows(std::string& edits, Kind kind, Sheet& old, const Rows& batch) {
   for (const Row& row : latest_rows(batch)) {
     if (kind == Kind::fact && row.name != lineage_fact && row.name != done_fact) continue;
     Edit{kind, row.number, row.name, old.get(row.number, row.name).value_or(""), row.value.value_or("")}
@@ -57,19 +55,22 @@ void add_rows(std::string& edits, Kind kind, const Rows& whole, const Rows& batc
 
 }  // namespace
 
-void add_differences(std::string& edits, const Image& whole, const Image& batch) {
-  Draft before(whole);
-  Draft after(whole);
-  after.lay_over(batch);
+void add_differences(std::string& edits, Draft& saved, const Image& batch) {
   Rows either = batch.entities;
   either.append(batch.declared);
-  for (const Row& row : latest_rows(either))
-    add_things(edits, row.number, before.read(row.number), after.read(row.number));
-  add_tuples(edits, whole.tuples, batch.tuples);
-  add_rows(edits, Kind::timer, whole.timers, batch.timers);
-  add_rows(edits, Kind::console, whole.console, batch.console);
-  add_rows(edits, Kind::declared, whole.declared, batch.declared);
-  add_rows(edits, Kind::fact, whole.facts, batch.facts);
+  std::vector<std::pair<std::uint64_t, Thing>> things;
+  for (const Row& row : latest_rows(either)) things.emplace_back(row.number, saved.read(row.number));
+
+  std::string others;
+  add_tuples(others, saved.tuples, batch.tuples);
+  add_rows(others, Kind::timer, saved.timers, batch.timers);
+  add_rows(others, Kind::console, saved.console, batch.console);
+  add_rows(others, Kind::declared, saved.declared, batch.declared);
+  add_rows(others, Kind::fact, saved.facts, batch.facts);
+
+  saved.lay_over(batch);
+  for (auto& [number, before] : things) add_things(edits, number, std::move(before), saved.read(number));
+  edits += others;
 }
 
 }  // namespace ilk::history

@@ -1,12 +1,13 @@
 // A load makes a new world, so it has no journal. Its edits are found by comparing rows.
 #pragma once
 
-#include "world/store/image.hpp"
+#include "world/history/draft.hpp"
 
 namespace ilk::history {
 
 // Symbols, code and what the files have said are left out: they are never taken back, so the past is read
 // with today's names, and today's files have no quarrel with it.
-void add_differences(std::string& edits, const Image& whole, const Image& batch);
+// The batch is laid over the draft.
+void add_differences(std::string& edits, Draft& saved, const Image& batch);
 
 }  // namespace ilk::history

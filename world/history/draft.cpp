@@ -11,21 +11,35 @@ std::optional<std::string_view> unless_empty(std::string_view value) {
 
 }  // namespace
 
+std::array<std::pair<Sheet*, Rows Image::*>, 6> Draft::sheets() {
+  return {{{&entities_, &Image::entities},
+           {&declared, &Image::declared},
+           {&tuples, &Image::tuples},
+           {&timers, &Image::timers},
+           {&console, &Image::console},
+           {&facts, &Image::facts}}};
+}
+
 void Draft::lay_over(const Image& batch) {
-  for (const auto& [sheet, rows] :
-       {std::pair(&entities_, &batch.entities), std::pair(&declared_, &batch.declared)})
-    rows->each([sheet = sheet](const Row& row) { sheet->set(row); });
+  for (const auto& [sheet, table] : sheets()) {
+    for (const Row& row : latest_rows(batch.*table)) sheet->set(row);
+  }
+}
+
+void Draft::get_ready() {
+  for (const auto& [sheet, table] : sheets()) sheet->sort();
+  static_cast<void>(synonyms.has_any());
 }
 
 // Empty unless the files declare it.
 std::string Draft::row_if_untouched(std::uint64_t number) {
-  const std::optional<std::string_view> row = declared_.get(number);
-  const Declared declared = row ? Declared::read(*row) : Declared{.is_absent = true};
+  const std::optional<std::string_view> row = declared.get(number);
+  const Declared saved = row ? Declared::read(*row) : Declared{.is_absent = true};
   std::string bytes;
-  if (declared.is_absent) return bytes;
-  ByteReader in(declared.heading);
+  if (saved.is_absent) return bytes;
+  ByteReader in(saved.heading);
   Heading heading = Heading::read(in);
-  if (ByteReader said(declared.said); declared.is_displaced && said.has_more())
+  if (ByteReader said(saved.said); saved.is_displaced && said.has_more())
     heading.location = Heading::read(said).location;
   if (heading.location == 0) heading.arrival = 0;
   heading.write(bytes);
@@ -77,8 +91,8 @@ void Draft::respell_tuples() {
   image.tuples.each([this](const Row& row) {
     const std::string key = synonyms.key_of(StoredHead::of(*row.value, false));
     if (key == row.name) return;
-    tuples_.set({0, row.name});
-    tuples_.set({0, key, row.value});
+    tuples.set({0, row.name});
+    tuples.set({0, key, row.value});
   });
 }
 
@@ -87,7 +101,7 @@ Held& Draft::value(std::uint64_t number, std::string_view head) {
   if (number != 0) return thing(number).values[key];
   const auto [place, is_new] = apart_.try_emplace(key);
   respell_tuples();
-  if (const std::optional<std::string_view> row = is_new ? tuples_.get(0, key) : std::nullopt) {
+  if (const std::optional<std::string_view> row = is_new ? tuples.get(0, key) : std::nullopt) {
     ByteReader in(*row);
     place->second = {StoredHead::read(in, false).bytes, in.rest()};
   }
@@ -97,13 +111,13 @@ Held& Draft::value(std::uint64_t number, std::string_view head) {
 void Draft::put_tuples_back() {
   for (auto& [key, held] : std::exchange(apart_, {})) {
     const std::string row = held.bytes().empty() ? "" : held.head + held.bytes();
-    tuples_.set({0, key, unless_empty(row)});
+    tuples.set({0, key, unless_empty(row)});
   }
 }
 
 void Draft::each_tuple(const std::function<void(const StoredHead&, std::string_view)>& visit) {
   put_tuples_back();
-  tuples_.each([&](const Row& row) {
+  tuples.each([&](const Row& row) {
     ByteReader in(*row.value);
     const StoredHead head = StoredHead::read(in, false);
     visit(head, in.rest());
@@ -118,7 +132,7 @@ std::multimap<std::uint64_t, std::uint64_t> Draft::contents() {
     if (const std::uint64_t holder = Heading::read(in).location) contents.emplace(holder, number);
   };
   entities_.each([&](const Row& row) { add(row.number, *row.value); });
-  declared_.each([&](const Row& row) {
+  declared.each([&](const Row& row) {
     if (!entities_.get(row.number)) add(row.number, row_if_untouched(row.number));
   });
   for (const auto& [number, thing] : things_) {
@@ -143,9 +157,9 @@ void Draft::undo(const Edit& edit) {
     }
     case timer: return undo_timer(edit);
     case Edit::Kind::console: return this->console.set({edit.number, {}, unless_empty(edit.before)});
-    case declared:
+    case Edit::Kind::declared:
       thing(edit.number);  // while its declaration still says what it is
-      return declared_.set({edit.number, {}, unless_empty(edit.before)});
+      return this->declared.set({edit.number, {}, unless_empty(edit.before)});
     case fact: return facts.set({0, edit.key, unless_empty(edit.before)});
     case rename: return;
   }
@@ -189,12 +203,7 @@ Image Draft::changes() {
   }
   put_tuples_back();
   Image batch;
-  entities_.put_changes(batch.entities);
-  declared_.put_changes(batch.declared);
-  tuples_.put_changes(batch.tuples);
-  timers.put_changes(batch.timers);
-  console.put_changes(batch.console);
-  facts.put_changes(batch.facts);
+  for (const auto& [sheet, table] : sheets()) sheet->put_changes(batch.*table);
   return batch;
 }
 

@@ -28,8 +28,10 @@ class Draft {
   // The image must outlast it.
   explicit Draft(const Image& image) : image(image) {}
 
-  // Before anything is asked for.
+  // Before `thing` or `value` is asked for.
   void lay_over(const Image& batch);
+  // Does now what the first few questions would spend their time on.
+  void get_ready();
 
   Thing& thing(std::uint64_t number);
   Held& value(std::uint64_t number, std::string_view head);
@@ -52,6 +54,8 @@ class Draft {
   Sheet timers{image.timers};
   Sheet console{image.console};
   Sheet facts{image.facts};
+  Sheet declared{image.declared};
+  Sheet tuples{image.tuples};  // until `value` is asked for
 
  private:
   [[nodiscard]] std::string row_if_untouched(std::uint64_t number);
@@ -59,10 +63,9 @@ class Draft {
   void undo_timer(const Edit& edit);
   void respell_tuples();
   void put_tuples_back();
+  [[nodiscard]] std::array<std::pair<Sheet*, Rows Image::*>, 6> sheets();
 
   Sheet entities_{image.entities};
-  Sheet declared_{image.declared};
-  Sheet tuples_{image.tuples};
   std::unordered_map<std::uint64_t, Thing> things_;
   std::unordered_map<std::string, Held> apart_;
   bool are_tuples_respelt_ = false;

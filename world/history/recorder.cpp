@@ -20,7 +20,7 @@ std::string doing_of(const Cause& cause) {
 
 }  // namespace
 
-Recorder::Recorder(Restored& made, const Image& saved, Load load, const Retention& retention)
+Recorder::Recorder(Restored& made, Draft& saved, Load load, const Retention& retention)
     : world_(*made.world),
       saver_(*made.saver),
       is_exact_(retention.is_exact),
@@ -36,7 +36,7 @@ Recorder::Recorder(Restored& made, const Image& saved, Load load, const Retentio
   };
 }
 
-void Recorder::record_load(const Restored& made, const Image& saved, Load load) {
+void Recorder::record_load(const Restored& made, Draft& saved, Load load) {
   // Nothing is ever undone past the first change that is kept, so that one needs no edits.
   if (saver_.history.last != saver_.history.last_gap) {
     saver_.gather(load.rewritten);

@@ -2,6 +2,7 @@
 // the same batch as the rows that it changed.
 #pragma once
 
+#include "world/history/draft.hpp"
 #include "world/history/journal_reader.hpp"
 #include "world/load/restore.hpp"
 #include "world/store/history_table.hpp"
@@ -22,12 +23,12 @@ struct Load {
 class Recorder {
  public:
   // `saved` is what the store has, or will before anything from this world. The world calls it from now on.
-  Recorder(Restored& made, const Image& saved, Load load, const Retention& retention);
+  Recorder(Restored& made, Draft& saved, Load load, const Retention& retention);
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
 
  private:
-  void record_load(const Restored& made, const Image& saved, Load load);
+  void record_load(const Restored& made, Draft& saved, Load load);
   void record_transaction(Mode mode);
   void note_presence(std::uint64_t player, bool is_connected);
   void leave_gap();

@@ -1,5 +1,6 @@
 // Putting things back as they were. The very entities are copied from the past's draft to the present's, so
 // none can be doubled.
+#include "world/counterparts.hpp"
 #include "world/history/rewriting.hpp"
 #include "world/load/plan.hpp"
 
@@ -245,17 +246,16 @@ Restoral Restoring::run(std::span<const std::uint64_t> roots) {
 
 void Restoral::settle(World& world) const {
   Runtime& runtime = world.runtime;
-  std::unordered_map<std::uint64_t, Entity*> by_number;
+  Counterparts counterparts(runtime);
   for (const auto& [entity, gained] : gains) {
-    by_number[entity];
-    for (const std::uint64_t one : gained) by_number[one];
+    counterparts.want_entity(entity);
+    for (const std::uint64_t one : gained) counterparts.want_entity(one);
   }
-  runtime.entities.find_all(by_number);
   std::vector<std::array<Value, 2>> calls;
   for (const auto& [entity, gained] : gains) {
     std::vector<Value> things;
-    for (const std::uint64_t one : gained) things.emplace_back(by_number[one]);
-    calls.push_back({by_number[entity], std::move(things)});
+    for (const std::uint64_t one : gained) things.emplace_back(counterparts.entity(one));
+    calls.push_back({counterparts.entity(entity), std::move(things)});
   }
   Dispatcher& hook = runtime.function("after_restore", 2);
   for (const auto& arguments : calls) {

@@ -4,8 +4,12 @@
 
 namespace ilk::history {
 
-std::optional<std::string_view> Sheet::original(Row::Key key) {
+void Sheet::sort() {
   if (sorted_.empty()) sorted_ = latest_rows(whole_);
+}
+
+std::optional<std::string_view> Sheet::original(Row::Key key) {
+  sort();
   const auto found = std::ranges::lower_bound(sorted_, key, {}, &Row::key);
   return found != sorted_.end() && found->key() == key ? found->value : std::nullopt;
 }

@@ -27,11 +27,14 @@ class Sheet {
 
   void put_changes(Rows& batch);
 
+  // The first search does this, unless it has been done.
+  void sort();
+
  private:
   [[nodiscard]] std::optional<std::string_view> original(Row::Key key);
 
   const Rows& whole_;
-  std::vector<Row> sorted_;  // once it is searched
+  std::vector<Row> sorted_;
   std::map<std::pair<std::uint64_t, std::string>, std::optional<std::string>> changed_;
 };
 

@@ -228,39 +228,56 @@ std::vector<Atom*> SavedEntities::declared_kinds(const Entity& entity) const {
   return found != lives_.end() ? found->second.in_files.kinds : std::vector<Atom*>();
 }
 
-void SavedEntities::finish() {
-  Saver& saver = load_.saver;
+// Gives its row of `declared`.
+std::string SavedEntities::remember(std::uint64_t number, Life& life) {
+  Declared declared = life.begins ? Declared() : life.declared;
+  if (life.begins) {
+    life.base = life.in_files;
+    if (life.entity.is_entity() && life.base.location != 0)
+      life.base.arrival = load_.world.places.arrival(*life.entity.as_entity());
+    life.untouched = life.base;
+  }
+  declared.symbol = load_.symbols.of(*life.name);
+  declared.is_absent = declared.is_destroyed = false;
+  declared.heading = heading_of(life.base);
+  life.in_files.arrival = life.base.arrival;
+  declared.said = heading_of(life.in_files);
+  if (declared.said == declared.heading) declared.said.clear();
+  load_.saver.untouched[number] = heading_of(life.untouched);
+  return declared.row();
+}
+
+bool SavedEntities::needs_new_row(std::uint64_t number, const Life& life, const std::string& declared) const {
+  if (!life.entity.is_entity()) return !life.row || !life.row->empty();
+  return life.row && (declared != life.declared.row() || dropped_.contains(number));
+}
+
+void SavedEntities::remember() {
+  Rows& rows = load_.saver.program.declared;
   for (auto& [number, life] : lives_) {
-    Declared& declared = life.declared;
     if (life.entity.tag() != Tag::entity) {
       // One that is retired is forgotten, and so is one whose name another has taken.
       if (load_.evolver.retired(*life.name) == nullptr && life.name->role != Atom::Role::entity)
-        saver.program.declared.put(number, declared.row());
+        rows.put(number, life.declared.row());
       continue;
     }
-    const Declared before = declared;
-    if (life.begins) {
-      declared = {};
-      life.base = life.in_files;
-      if (life.entity.is_entity() && life.base.location != 0)
-        life.base.arrival = load_.world.places.arrival(*life.entity.as_entity());
-      life.untouched = life.base;
-    }
-    declared.symbol = load_.symbols.of(*life.name);
-    declared.is_absent = declared.is_destroyed = false;
-    declared.heading = heading_of(life.base);
-    life.in_files.arrival = life.base.arrival;
-    declared.said = heading_of(life.in_files);
-    if (declared.said == declared.heading) declared.said.clear();
-    saver.program.declared.put(number, declared.row());
-    saver.untouched[number] = heading_of(life.untouched);
-
-    if (!life.entity.is_entity()) {
-      if (!life.row || !life.row->empty()) runtime_.changes.note_destroyed(number);
-    } else if (life.row && (declared.row() != before.row() || dropped_.contains(number))) {
-      runtime_.changes.note(*life.entity.as_entity());
-    }
+    const std::string row = life.begins ? "" : remember(number, life);
+    if (!life.begins) rows.put(number, row);
+    if (life.begins || needs_new_row(number, life, row)) unfinished_.insert(unfinished_.end(), number);
   }
+}
+
+Rows SavedEntities::finish() {
+  Rows rows;
+  for (const std::uint64_t number : unfinished_) {
+    Life& life = lives_.at(number);
+    const std::string row = remember(number, life);
+    rows.put(number, row);
+    if (!needs_new_row(number, life, row)) continue;
+    life.entity.is_entity() ? runtime_.changes.note(*life.entity.as_entity())
+                            : runtime_.changes.note_destroyed(number);
+  }
+  return rows;
 }
 
 }  // namespace ilk

@@ -120,8 +120,8 @@ void DefinitionHistory::remember_absent(std::span<const Term> pattern, Fingerpri
             fingerprint & ~is_present);
 }
 
-void DefinitionHistory::put_all(Rows& rows) const {
-  for (const auto& [anchor, row] : rows_) {
+void DefinitionHistory::hand_over(Rows& rows) {
+  for (const auto& [anchor, row] : std::exchange(rows_, {})) {
     if (!row.empty()) rows.put(anchor, row);
   }
 }

@@ -32,7 +32,7 @@ class DefinitionHistory {
   // For an earlier format, whose values each said what they covered.
   void remember_absent(std::span<const Term> pattern, Fingerprint fingerprint);
 
-  void put_all(Rows& rows) const;
+  void hand_over(Rows& rows);
 
  private:
   using Definitions = std::span<const Definition* const>;

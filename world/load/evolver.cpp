@@ -71,6 +71,7 @@ void Evolver::act_on_names(Symbols& symbols, const Image& saved, const std::set<
     }
   }
   for (const std::string& name : also_retired) retire(symbols, runtime_.names.top(), {name}, true, plan);
+  symbols_by_name_ = {};
 }
 
 bool Evolver::concerns(const Symbols& symbols, const Symbol& symbol, PackageId package) const {

@@ -13,26 +13,29 @@ Lineage::Lineage(Restoration& load) : load_(load) {
 
 void Lineage::compare() {
   Symbols& symbols = load_.symbols;
-  std::map<std::pair<std::uint64_t, std::uint64_t>, std::uint64_t> saved;
   for (ByteReader in(load_.saved.facts.find(lineage_fact)); in.has_more();) {
     const Atom& child = symbols.atom(in.number());
     const Link link{&symbols.atom(in.number()), in.number()};
     had_.emplace(&child, link);
-    saved[{symbols.of(child), symbols.of(*link.parent)}] = link.lost_at;
+    lost_[{symbols.of(child), symbols.of(*link.parent)}] = link.lost_at;
   }
-  const auto put = [this](std::pair<std::uint64_t, std::uint64_t> link, std::uint64_t lost_at) {
-    for (const std::uint64_t number : {link.first, link.second, lost_at}) put_number(row_, number);
-  };
-  const bool is_known = !saved.empty();
+  const bool is_known = !lost_.empty();
   for (const auto& [child, parent] : links_) {
-    const std::pair link{symbols.of(*child), symbols.of(*parent)};
-    put(link, 0);
-    const auto before = saved.extract(link);
+    const SavedLink link{symbols.of(*child), symbols.of(*parent)};
+    for (const std::uint64_t number : {link.first, link.second, std::uint64_t{0}}) put_number(row_, number);
+    const auto before = lost_.extract(link);
     has_new_links_ |= is_known && (!before || before.mapped() != 0);
     if (before && before.mapped() != 0) returns_.insert(before.mapped());
   }
-  const std::uint64_t next_number = ClockFact::of(load_.saved).next_entity;
-  for (const auto& [link, lost_at] : saved) put(link, lost_at != 0 ? lost_at : next_number);
+}
+
+std::string Lineage::row(std::uint64_t next_number) const {
+  std::string row = row_;
+  for (const auto& [link, lost_at] : lost_) {
+    for (const std::uint64_t number : {link.first, link.second, lost_at != 0 ? lost_at : next_number})
+      put_number(row, number);
+  }
+  return row;
 }
 
 void Lineage::give_back_parents(Atom& lacking) {

@@ -32,7 +32,8 @@ class Lineage {
   // Throws a LoadError if a hook does not end well.
   void run_started(const Former& former, const std::function<bool(const Entity&)>& has_lived);
 
-  [[nodiscard]] const std::string& row() const { return row_; }
+  // `next_number` is that of the first entity that has never had what this load has lost.
+  [[nodiscard]] std::string row(std::uint64_t next_number) const;
 
  private:
   struct Link {
@@ -48,7 +49,9 @@ class Lineage {
   std::set<std::uint64_t> returns_;  // the `lost_at` of each link that is back
   bool has_new_links_ = false;
   std::vector<std::pair<Atom*, Atom*>> lent_;
-  std::string row_;
+  using SavedLink = std::pair<std::uint64_t, std::uint64_t>;  // the symbols of a child and its parent
+  std::string row_;                                           // of the files' links
+  std::map<SavedLink, std::uint64_t> lost_;                   // to `lost_at`, or zero if this load lost it
 };
 
 }  // namespace ilk

@@ -1,10 +1,10 @@
 // A load, from the top: link the files, compare them with what is saved, and carry out the plan.
 #include "atoms/pages.hpp"
+#include "world/load/catch_up.hpp"
 #include "world/load/home.hpp"
 #include "world/load/restore.hpp"
 #include "world/load/retirement.hpp"
 #include "world/load/saved_console.hpp"
-#include "world/load/saved_values.hpp"
 #include "world/store/json_encoding.hpp"
 
 namespace ilk {
@@ -57,10 +57,12 @@ class Restorer {
  public:
   Restorer(World& world, Saver& saver, const Image& saved, Files& files, Diagnostics& diagnostics,
            const RestoreOptions& options)
-      : load_{with_clock_taken_up(world, saved), saver, saved, files.evolver},
+      : load_{world, saver, saved, files.evolver},
         files_(files),
         diagnostics_(diagnostics),
-        options_(options) {}
+        options_(options) {
+    load_.take_up(ClockFact::of(saved));
+  }
 
   // Restores all that is saved, and runs no code. Gives the names that it needs and the files lack.
   std::vector<std::string> restore_all() {
@@ -96,9 +98,22 @@ class Restorer {
     }
   }
 
+  bool catch_up(const Image& batch) try {
+    if (!catching_up_) catching_up_ = std::make_unique<CatchUp>(load_, entities_, *values_);
+    bool is_done = false;
+    in_one_transaction([&] { is_done = catching_up_->take(batch); });
+    return is_done;
+  } catch (const LoadError&) {
+    return false;
+  } catch (const Damage&) {
+    return false;
+  }
+
+  void restore_transients(const Rows& rows) {
+    in_one_transaction([&] { rows.each([this](const Row& row) { values_->restore_transient(row); }); });
+  }
+
   void carry_out() {
-    if (options_.running != nullptr) load_.world.take_over_from(*options_.running);
-    if (options_.take_over) options_.take_over(load_.world);
     in_one_transaction([this] {
       values_->note_altered();
       if (!options_.keeps_built) values_->let_files_win();
@@ -118,16 +133,27 @@ class Restorer {
     begin(reborn);
   }
 
-  // Gives the Saver what only a load changes.
+  // These two give the Saver what only a load changes: most of it before the plan is carried out, and the
+  // rest after.
   void remember() {
-    Saver& saver = load_.saver;
-    entities_.finish();
-    history_.put_all(saver.program.definitions);
-    saver.program.facts.put(lineage_fact, lineage_->row());
-    saver.program.facts.put(done_fact, row_of(evolver_.done()));
-    saver.program.facts.put(home_fact, Home(options_.files.path, options_.state).row());
+    entities_.remember();
+    history_.hand_over(load_.saver.program.definitions);
     load_.symbols.refresh();
-    saver.save_differences(load_.saved);
+    load_.saver.save_differences(load_.saved);
+  }
+
+  void remember_the_rest() {
+    Rows& facts = load_.saver.program.facts;
+    facts.put(lineage_fact, lineage_->row(entities_.first_new_number()));
+    facts.put(done_fact, row_of(evolver_.done()));
+    facts.put(home_fact, Home(options_.files.path, options_.state).row());
+    load_.saver.end_load(load_.saved, entities_.finish());
+  }
+
+  // What takes long to free, and holds no share of a value.
+  std::shared_ptr<void> take_leftovers() {
+    std::tuple leftovers(std::move(entities_), std::move(lineage_), std::move(catching_up_));
+    return std::make_shared<decltype(leftovers)>(std::move(leftovers));
   }
 
   [[nodiscard]] const Plan& plan() const { return load_.plan; }
@@ -136,14 +162,6 @@ class Restorer {
   bool has_migrated = false;
 
  private:
-  static World& with_clock_taken_up(World& world, const Image& saved) {
-    const ClockFact clock = ClockFact::of(saved);
-    world.clock.restore(static_cast<WorldTime>(clock.now));
-    world.clock.timers.skip_ids_to(clock.last_timer);
-    world.runtime.entities.skip_numbers_below(clock.next_entity);
-    return world;
-  }
-
   void refuse_mistakes() const {
     if (diagnostics_.has_errors()) throw LoadError(diagnostics_.errors(load_.runtime.sources));
   }
@@ -236,46 +254,37 @@ class Restorer {
   Diagnostics& diagnostics_;
   const RestoreOptions& options_;
   SavedConsole console_{load_};
-  SavedEntities entities_{load_};
+  SavedEntities entities_{load_, ClockFact::of(load_.saved).next_entity + options_.spare_numbers};
   DefinitionHistory history_{load_};
   std::optional<Lineage> lineage_;
   std::optional<SavedValues> values_;
+  std::unique_ptr<CatchUp> catching_up_;
 };
 
-// Only a load can tell what must be let go, so that takes a second one.
-Restored restore_without(std::span<const std::string> let_go, Host& host, const Image& stored,
-                         const RestoreOptions& options) {
-  Restored result{std::make_unique<World>(host)};
-  World& world = *result.world;
-  if (options.prepare) options.prepare(world);
-  Diagnostics diagnostics;
-  Files files(world, options.files, diagnostics);
-  const bool is_first_start = stored.facts.find(clock_fact).empty();
-  const Image& saved = is_first_start && files.exported ? files.exported->image : stored;
-  result.saver = std::make_unique<Saver>(world, saved);
-  result.paths = files.program.paths;
-
-  Restorer restorer(world, *result.saver, saved, files, diagnostics, options);
-  files.evolver.also_retired = let_go;
-  const std::vector<std::string> lacking = restorer.restore_all();
-  if (options.lets_go && let_go.empty() && !lacking.empty())
-    return restore_without(lacking, host, stored, options);
-  restorer.make_plan(options.lets_go && lacking.empty());
-  if (!options.is_asked_for && restorer.plan().is_grave())
-    return {.paths = result.paths, .plan = restorer.plan().steps()};
-  result.saver->watch();
-  restorer.carry_out();
-  restorer.remember();
-  result.connected = restorer.connected();
-  result.plan = restorer.plan().steps();
-  result.new_names = files.evolver.new_names();
-  result.has_migrated = restorer.has_migrated;
-  result.warnings = diagnostics.warnings(world.runtime.sources);
-  world.runtime.sources.drop_kept();
-  return result;
-}
-
 }  // namespace
+
+struct Loading::Parts {
+  Parts(Host& host, const Image& stored, const RestoreOptions& options)
+      : world(new_world(host, options)),
+        files(*world, options.files, diagnostics),
+        saved(stored.facts.find(clock_fact).empty() && files.exported ? files.exported->image : stored),
+        saver(std::make_unique<Saver>(*world, saved)),
+        restorer(*world, *saver, saved, files, diagnostics, options) {}
+
+  static std::unique_ptr<World> new_world(Host& host, const RestoreOptions& options) {
+    auto world = std::make_unique<World>(host);
+    if (options.prepare) options.prepare(*world);
+    return world;
+  }
+
+  std::unique_ptr<World> world;
+  Diagnostics diagnostics;
+  Files files;
+  const Image& saved;
+  std::unique_ptr<Saver> saver;
+  Restorer restorer;
+  std::string warnings;
+};
 
 Loaded load_world(World& world, const LoadOptions& options) {
   Loaded loaded;
@@ -307,8 +316,53 @@ Loaded load_world(World& world, const LoadOptions& options) {
   return loaded;
 }
 
-Restored restore_world(Host& host, const Image& stored, const RestoreOptions& options) {
-  return restore_without({}, host, stored, options);
+Loading::Loading(Host& host, const Image& saved, RestoreOptions options)
+    : options_(std::move(options)), parts_(std::make_unique<Parts>(host, saved, options_)) {
+  std::vector<std::string> lacking = parts_->restorer.restore_all();
+  if (options_.lets_go && !lacking.empty()) {
+    // Only a load can tell what must be let go, so that takes a second one.
+    parts_ = std::make_unique<Parts>(host, saved, options_);
+    parts_->files.evolver.also_retired = lacking;
+    lacking = parts_->restorer.restore_all();
+  }
+  parts_->restorer.make_plan(options_.lets_go && lacking.empty());
+  parts_->restorer.remember();
+  Sources& sources = parts_->world->runtime.sources;
+  parts_->warnings = parts_->diagnostics.warnings(sources);
+  sources.drop_kept();
+}
+
+Loading::~Loading() = default;
+
+bool Loading::catch_up(const Image& batch) { return parts_->restorer.catch_up(batch); }
+
+bool Loading::has_new_entities() const { return !parts_->files.newborns.empty(); }
+
+Restored Loading::finish(const Rows& transients, const std::function<void(World&)>& take_over) {
+  Restorer& restorer = parts_->restorer;
+  Restored result{.paths = parts_->files.program.paths, .plan = restorer.plan().steps()};
+  if (!options_.is_asked_for && restorer.plan().is_grave()) return result;
+
+  restorer.restore_transients(transients);
+  parts_->saver->watch();
+  if (take_over) take_over(*parts_->world);
+  restorer.carry_out();
+  restorer.remember_the_rest();
+
+  result.world = std::move(parts_->world);
+  result.saver = std::move(parts_->saver);
+  result.connected = restorer.connected();
+  result.plan = restorer.plan().steps();
+  result.warnings = std::move(parts_->warnings);
+  result.new_names = parts_->files.evolver.new_names();
+  result.has_migrated = restorer.has_migrated;
+  leftovers_ = restorer.take_leftovers();
+  parts_.reset();
+  return result;
+}
+
+Restored restore_world(Host& host, const Image& saved, const RestoreOptions& options) {
+  return Loading(host, saved, options).finish();
 }
 
 }  // namespace ilk

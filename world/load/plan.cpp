@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "world/load/load_error.hpp"
@@ -16,6 +17,7 @@ constexpr std::size_t most_named = 20;
 
 void Subjects::add(std::string subject) {
   if (std::exchange(last_, subject) == subject && !named_.empty()) return;
+  if (std::ranges::count(named_, subject) > 0) return;
   named_.size() < most_named ? named_.push_back(std::move(subject)) : void(++more_);
 }
 
@@ -51,7 +53,7 @@ void Plan::let_stakes_go() {
 }
 
 void Plan::refuse_if_at_stake() const {
-  if (stakes_.in_order.empty()) return;
+  if (!has_stakes()) return;
   throw LoadError(text_of(stakes_, "error: ") +
                   "Nothing has been changed. If this is a slip, put the files back as they were.\n");
 }

@@ -8,7 +8,7 @@
 
 namespace ilk {
 
-// The things that one line is about. The same one twice running counts once.
+// The things that one line is about. One that is named already, or comes twice running, counts once.
 class Subjects {
  public:
   void add(std::string subject);
@@ -40,7 +40,8 @@ class Plan {
 
   [[nodiscard]] std::string steps() const;
 
-  // Throws a LoadError if anything is at stake.
+  [[nodiscard]] bool has_stakes() const { return !stakes_.in_order.empty(); }
+  // Throws a LoadError if it has.
   void refuse_if_at_stake() const;
   void let_stakes_go();
 

@@ -18,6 +18,13 @@ struct Restoration {
   Plan plan{};
   Needs needs{runtime, symbols, evolver, plan};
   Decoder decoder{symbols, saver.code};
+
+  // All of it but the next entity's number, which the SavedEntities see to.
+  void take_up(const ClockFact& clock) {
+    world.clock.restore(static_cast<WorldTime>(clock.now));
+    world.clock.timers.skip_ids_to(clock.last_timer);
+    saver.history = clock.history;
+  }
 };
 
 }  // namespace ilk

@@ -14,12 +14,9 @@ struct RestoreOptions {
   // Set unless both the world and the folder were named: the folder may then be another world's by mistake.
   bool needs_own_state = false;
 
-  // In a reload: its players are online in the new world too, and what hooks send them is held back (see
-  // Players).
-  World* running = nullptr;
-  // In an upgrade, where that world was another program's: does the same.
-  std::function<void(World&)> take_over;
-
+  // So many numbers are left for what play creates while the load is prepared, below those of the files' new
+  // entities.
+  std::uint64_t spare_numbers = 0;
   // Cleared if no one has asked for this load: a new `migrate` or `retire` then makes it stop at the plan.
   bool is_asked_for = true;
 
@@ -45,7 +42,32 @@ struct Restored {
   bool has_migrated = false;
 };
 
-// Throws a LoadError, or Damage.
+// A load in two steps. The first is nearly all of the work, and tells the host nothing that it need hear, so
+// it may be done on another thread while an older world goes on. Each step throws a LoadError, or Damage.
+class Loading {
+ public:
+  // Links the files, restores the image, which must outlast it, and makes the plan.
+  Loading(Host& host, const Image& saved, RestoreOptions options);
+  ~Loading();
+
+  // Makes it as if the image had had this batch over it, or else gives false and is of no further use. The
+  // batch must outlast it too. See catch_up.hpp.
+  [[nodiscard]] bool catch_up(const Image& batch);
+  [[nodiscard]] bool has_new_entities() const;
+
+  // Carries out the plan. `transients` are from Saver::transients, and `take_over` puts the older world's
+  // players online before any hook runs. What is left of the Loading then shares no value with the world.
+  [[nodiscard]] Restored finish(const Rows& transients = {},
+                                const std::function<void(World&)>& take_over = {});
+
+ private:
+  struct Parts;
+  RestoreOptions options_;
+  std::unique_ptr<Parts> parts_;
+  std::shared_ptr<void> leftovers_;
+};
+
+// Both at once.
 [[nodiscard]] Restored restore_world(Host& host, const Image& saved, const RestoreOptions& options);
 
 }  // namespace ilk

@@ -4,10 +4,11 @@
 
 namespace ilk {
 
-SavedEntities::SavedEntities(Restoration& load)
-    : load_(load), first_new_number_(load.runtime.entities.next_number()) {
+SavedEntities::SavedEntities(Restoration& load, std::uint64_t first_new_number)
+    : load_(load), first_new_number_(first_new_number) {
+  runtime_.entities.skip_numbers_below(first_new_number);
   load.saved.declared.each([this](const Row& row) {
-    lives_.emplace_hint(lives_.end(), row.number, Life{Declared::read(*row.value)});
+    lives_.emplace_hint(lives_.end(), row.number, Life{Declared::read(*row.value), *row.value});
   });
 }
 
@@ -76,6 +77,7 @@ void SavedEntities::restore(std::span<const Newborn> of_files, std::span<const N
   load_.saved.entities.each([&](const Row& row) {
     if (row.value->empty() || lives_.contains(row.number)) return;
     const auto of_its_own = unseen.extract(row.number);
+    if (of_its_own) load_.decoder.add_entity(*of_its_own.mapped());
     restore_undeclared(row.number, *row.value, of_its_own ? of_its_own.mapped() : nullptr);
   });
   for (const auto& [number, entity] : unseen) destroyed_.push_back(entity);
@@ -88,11 +90,15 @@ void SavedEntities::restore(std::span<const Newborn> of_files, std::span<const N
   }
   load_.decoder.sort_entities();
   place_all();
-  for (Entity* entity : destroyed_) runtime_.lifecycle.discard(*entity);
+  discard_destroyed();
+}
+
+void SavedEntities::discard_destroyed() {
+  for (Entity* entity : std::exchange(destroyed_, {})) runtime_.lifecycle.discard(*entity);
   for (const std::uint64_t number : connected) runtime_.entities.remember(*load_.decoder.entity(number));
 }
 
-// `made` is null unless the console has declared it.
+// `made` is null unless it is there already, as it is if the console has declared it.
 void SavedEntities::restore_undeclared(std::uint64_t number, std::string_view row, Entity* made) {
   const Heading heading = read_start(number, row);
   auto& [shape, is_sound] = shapes_[{heading.kinds, heading.aspects}];
@@ -106,15 +112,13 @@ void SavedEntities::restore_undeclared(std::uint64_t number, std::string_view ro
       return label_of(runtime_.shapes, entity);
     });
   }
-  load_.decoder.add_entity(entity);
+  if (made == nullptr) load_.decoder.add_entity(entity);
   if (heading.location != 0) placings_.push_back({heading.arrival, &entity, heading.location});
 }
 
 void SavedEntities::place_all() {
-  // Those with no arrival yet come last.
-  std::ranges::sort(placings_, {},
-                    [](const Placing& one) { return std::pair(one.arrival - 1, one.entity->number); });
-  for (const Placing& one : placings_) {
+  std::ranges::sort(placings_, {}, &Placing::turn);
+  for (const Placing& one : std::exchange(placings_, {})) {
     if (Entity* holder = load_.decoder.entity(one.holder)) {
       load_.world.places.place(*one.entity, holder, one.arrival);
     } else if (!is_retired(*one.entity) && !lack_if_absent(one.holder, [&] {
@@ -126,7 +130,7 @@ void SavedEntities::place_all() {
 }
 
 void SavedEntities::drop_definitions() {
-  for (auto& [number, fingerprints] : dropped_) {
+  for (auto [number, fingerprints] : dropped_) {
     const Entity* entity = load_.decoder.entity(number);
     if (entity == nullptr) continue;
     for (const auto& [function, definition] : runtime_.table.personal(*entity)) {

@@ -25,7 +25,7 @@ class SavedEntities {
     Standing standing;
   };
 
-  explicit SavedEntities(Restoration& load);
+  SavedEntities(Restoration& load, std::uint64_t first_new_number);
 
   // Once renames have acted, and before the files' entities are made. `of_console` are its entities by name.
   void find_numbers(const std::map<std::string, std::uint64_t>& of_console);
@@ -53,8 +53,17 @@ class SavedEntities {
   [[nodiscard]] bool has_new_kinds(const Entity& entity) const { return former.contains(&entity); }
   [[nodiscard]] std::vector<Atom*> declared_kinds(const Entity& entity) const;
 
-  // Last, once changes are watched: tells the Saver of the declared ones.
-  void finish();
+  // Tells the Saver of the declared ones. Those whose rows depend on what the load's own code does, or have
+  // changed since, are left to `finish`, which comes last, once changes are watched.
+  void remember();
+  [[nodiscard]] Rows finish();
+
+  // For a CatchUp, in later_entities.cpp. The latest rows of entities that have changed, in order, once
+  // their values are gone. Gives false for what only a whole load can do.
+  [[nodiscard]] bool catch_up(std::span<const Row> rows, std::uint64_t first_unseen);
+  [[nodiscard]] std::uint64_t first_new_number() const { return first_new_number_; }
+  // Gives false if the files' new entities have taken any of them.
+  [[nodiscard]] bool count_as_lived_below(std::uint64_t number);
 
   Lineage::Former former;
   std::vector<std::uint64_t> connected;
@@ -65,6 +74,7 @@ class SavedEntities {
   // An entity that the files declare, or did.
   struct Life {
     Declared declared;
+    std::string_view declared_row;  // empty if the files have only now taken it over
     std::optional<std::string_view> row;
     Atom* name = nullptr;
     Value entity;  // nil unless the files declare it now
@@ -79,6 +89,11 @@ class SavedEntities {
     std::uint64_t arrival;
     Entity* entity;
     std::uint64_t holder;
+
+    // Those with no arrival yet come last.
+    [[nodiscard]] std::pair<std::uint64_t, std::uint64_t> turn() const {
+      return {arrival - 1, entity->number};
+    }
   };
 
   [[nodiscard]] Standing standing_of(const Heading& heading);
@@ -94,6 +109,11 @@ class SavedEntities {
   void take_place(Life& life, Standing& now, const Standing& said);
   void do_without(std::uint64_t number, Life& life, bool keeps_built);
   void place_all();
+  void discard_destroyed();
+  [[nodiscard]] std::string remember(std::uint64_t number, Life& life);
+  [[nodiscard]] bool needs_new_row(std::uint64_t number, const Life& life, const std::string& declared) const;
+  [[nodiscard]] bool restore_again(const Row& row, Entity* entity, std::uint64_t first_unseen);
+  void keep_only_moves(std::span<Entity* const> changed);
 
   Restoration& load_;
   Runtime& runtime_ = load_.runtime;
@@ -102,7 +122,8 @@ class SavedEntities {
   std::map<std::uint64_t, Life> lives_;
   std::unordered_map<const Atom*, std::uint64_t> numbers_;
   std::map<std::pair<std::string_view, std::string_view>, std::pair<Shape*, bool>>
-      shapes_;  // and whether all is well
+      shapes_;                          // and whether all is well
+  std::set<std::uint64_t> unfinished_;  // of `lives_`
   std::vector<Placing> placings_;
   std::vector<Entity*> destroyed_;
   std::unordered_set<const Entity*> retired_;

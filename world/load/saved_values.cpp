@@ -22,7 +22,6 @@ void SavedValues::restore_all() {
   const Image& saved = load_.saved;
   saved.entities.each([this](const Row& row) { restore_entity(row); });
   saved.tuples.each([this](const Row& row) { restore_tuple(row); });
-  saved.transients.each([this](const Row& row) { restore_transient(row); });
   saved.timers.each([this](const Row& row) { restore_timer(row); });
 }
 
@@ -217,8 +216,11 @@ bool SavedValues::has_been_edited(const Value& call) {
 }
 
 void SavedValues::note_altered() {
-  for (const Value& one : altered_) runtime_.changes.note(*one.as_entity());
+  for (const Value& one : altered_) {
+    if (one.is_entity()) runtime_.changes.note(*one.as_entity());
+  }
   for (const auto& [function, arguments] : altered_tuples_) {
+    if (std::ranges::any_of(arguments, &Value::is_nil)) continue;
     const StoredTuple* tuple = runtime_.state.tuples.find(runtime_.table.function(*function), arguments);
     const Value* anchor = tuple != nullptr                                    ? tuple->anchor()
                           : arguments.size() == 1 && arguments[0].is_entity() ? arguments.data()

@@ -13,6 +13,11 @@ class SavedValues {
       : load_(load), entities_(entities), history_(history) {}
 
   void restore_all();
+  // Each from a row of that table, or of Saver::transients.
+  void restore_entity(const Row& row);
+  void restore_tuple(const Row& row);
+  void restore_timer(const Row& row);
+  void restore_transient(const Row& row);
 
   // These two in a transaction, once changes are watched. The rows of what did not come back as it was saved
   // must be written again.
@@ -21,10 +26,6 @@ class SavedValues {
   void let_files_win();
 
  private:
-  void restore_entity(const Row& row);
-  void restore_tuple(const Row& row);
-  void restore_transient(const Row& row);
-  void restore_timer(const Row& row);
   [[nodiscard]] std::string text_of_waiting(const Value& call) const;
   bool has_been_edited(const Value& call);
 

@@ -71,6 +71,7 @@ class Decoder {
   // Each starts `mentions` afresh, and what it gives lasts until the next call. `owner` is the entity whose
   // row it is, or null in the table of tuples.
   Stored& stored(ByteReader& in, const Value* owner);
+  Stored& tuple_key(std::string_view key);  // it has no value
   SavedTimer& timer(std::string_view row);
 
   Mentions mentions;

@@ -3,7 +3,9 @@
 namespace ilk {
 
 void Decoder::sort_entities() {
-  if (!std::ranges::is_sorted(entities_)) std::ranges::sort(entities_);
+  const auto later = std::ranges::is_sorted_until(entities_);
+  std::sort(later, entities_.end());
+  std::ranges::inplace_merge(entities_, later);
 }
 
 Entity* Decoder::entity(std::uint64_t number) const {
@@ -27,6 +29,14 @@ Decoder::Stored& Decoder::stored(ByteReader& in, const Value* owner) {
   for (Value& argument : stored_.arguments) argument = owner != nullptr && arity == 1 ? *owner : value(in);
   stored_.covers = (flags & covers_flag) != 0 ? in.word() : 0;
   stored_.value = value(in);
+  return stored_;
+}
+
+Decoder::Stored& Decoder::tuple_key(std::string_view key) {
+  forget_mentions();
+  ByteReader in(key);
+  stored_ = {&symbols_.atom(in.number())};
+  while (in.has_more()) stored_.arguments.push_back(value(in));
   return stored_;
 }
 

@@ -37,20 +37,21 @@ Rows merged(const Rows& whole, const Rows& batch) {
 }
 
 Image merged(const Image& whole, const Image& batch) {
-  Image result{.transients = whole.transients, .origin = whole.origin};
+  Image result{.origin = whole.origin};
   for (const ImageTable& table : image_tables)
     result.*table.rows = merged(whole.*table.rows, batch.*table.rows);
   return result;
 }
 
 void put_differences(Rows& batch, const Rows& before, const Rows& after) {
-  std::map<Row::Key, std::string_view> old;
-  before.each([&](const Row& row) { old.emplace_hint(old.end(), row.key(), *row.value); });
-  after.each([&](const Row& row) {
-    const auto was = old.extract(row.key());
-    if (!was || was.mapped() != *row.value) batch.add(row);
-  });
-  for (const auto& [key, value] : old) batch.add({key.first, key.second});
+  const std::vector<Row> old = latest_rows(before);
+  auto was = old.begin();
+  for (const Row& row : latest_rows(after)) {
+    for (; was != old.end() && was->key() < row.key(); ++was) batch.add({was->number, was->name});
+    const bool is_known = was != old.end() && was->key() == row.key();
+    if (!is_known || (was++)->value != row.value) batch.add(row);
+  }
+  for (; was != old.end(); ++was) batch.add({was->number, was->name});
 }
 
 }  // namespace ilk

@@ -97,7 +97,6 @@ struct Image {
   Rows changes;
 
   // The rest is never on the disk.
-  Rows transients;              // as `tuples`, to carry through a reload
   bool replaces_world = false;  // of a batch: all but the records is written afresh
   enum class Origin : std::uint8_t { store, earlier_format, export_file } origin = Origin::store;
 };

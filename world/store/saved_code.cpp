@@ -22,7 +22,14 @@ std::string CodeRow::row() const {
 
 SavedCode::SavedCode(Runtime& runtime, const Symbols& symbols, const Rows& saved)
     : runtime_(runtime), symbols_(symbols) {
-  saved.each([&](const Row& row) { rows_[row.number] = CodeRow::read(*row.value); });
+  add_saved(saved);
+}
+
+void SavedCode::add_saved(const Rows& saved) {
+  saved.each([&](const Row& row) {
+    rows_.try_emplace(row.number, CodeRow::read(*row.value));
+    last_saved_ = std::max(last_saved_, row.number);
+  });
 }
 
 void SavedCode::follow_renames(const NameMap& new_names) {

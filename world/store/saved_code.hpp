@@ -30,6 +30,9 @@ class SavedCode final : public CodeNumbers {
  public:
   SavedCode(Runtime& runtime, const Symbols& symbols, const Rows& saved);
 
+  // Rows that the store has, or has gained since.
+  void add_saved(const Rows& saved);
+
   // Before any piece is asked for.
   void follow_renames(const NameMap& new_names);
 

@@ -138,28 +138,52 @@ void Saver::put_tuple(Rows& rows, Atom& function, Args arguments) {
 }
 
 void Saver::save_differences(const Image& saved) {
+  if (saved.origin != Image::Origin::store) return;
+  Image now;
+  put_console(now.console);
+  static_cast<void>(world_.console.take_changed());
+  symbols.put_all(now.symbols);
+  code.put_all(now.code);
+  for (Rows Image::* table : {&Image::console, &Image::code, &Image::symbols})
+    put_differences(unsaved.*table, saved.*table, now.*table);
+  for (Rows Image::* table : {&Image::declared, &Image::definitions})
+    put_differences(unsaved.*table, saved.*table, program.*table);
+}
+
+void Saver::end_load(const Image& saved, const Rows& declared) {
+  if (declared.size() > 0) program.declared = merged(program.declared, declared);
   if (saved.origin != Image::Origin::store) {
     Image superseded;
     unsaved = snapshot(superseded);
     unsaved.replaces_world = true;
     return;
   }
-  Image now = program;
-  put_console(now.console);
-  static_cast<void>(world_.console.take_changed());
-  symbols.put_all(now.symbols);
-  code.put_all(now.code);
-  put_clock(now.facts);
-  for (Rows Image::* table :
-       {&Image::declared, &Image::definitions, &Image::console, &Image::code, &Image::symbols, &Image::facts})
-    put_differences(unsaved.*table, saved.*table, now.*table);
+  unsaved.declared.append(declared);
+  Rows facts = program.facts;
+  put_clock(facts);
+  put_differences(unsaved.facts, saved.facts, facts);
 }
 
 Rows Saver::transients() {
+  Runtime& runtime = world_.runtime;
   Rows rows;
-  world_.runtime.state.each_value([&](const Function& function, Args arguments, const Value& value) {
-    if (is_transient(function)) encoder.put_tuple(rows, function.name, arguments, &value);
-  });
+  for (const Shape* shape : runtime.shapes.descending_from(*runtime.hierarchy.entity())) {
+    for (const auto& [dispatcher, cells] : runtime.state.columns.of(shape->id)) {
+      if (!is_transient(dispatcher->function)) continue;
+      for (const Value owner : shape->members) {
+        if (const Value& value = cells[owner.as_entity()->row]; value.is_set())
+          encoder.put_tuple(rows, dispatcher->function.name, {&owner, 1}, &value);
+      }
+    }
+  }
+  const auto has_tuples = [](const Function* one) {
+    return is_transient(*one) && (one->field->arity() == 1 ? one->stores_by_atom : one->stores).any();
+  };
+  if (std::ranges::none_of(runtime.table.functions(), has_tuples)) return rows;
+  for (const StoredTuple* tuple : runtime.state.tuples.all()) {
+    if (is_transient(*tuple->function))
+      encoder.put_tuple(rows, tuple->function->name, tuple->arguments, &tuple->value);
+  }
   return rows;
 }
 
@@ -187,7 +211,6 @@ Image Saver::snapshot(Image& batch, Entities wanted) {
     if (tuple->anchor() == nullptr && !is_transient(*tuple->function))
       encoder.put_tuple(image.tuples, tuple->function->name, tuple->arguments, &tuple->value);
   }
-  image.transients = transients();
   for (const Timer* timer : world_.clock.timers.all())
     image.timers.put(timer->id, encoder.timer_row(timer->due, *timer->function, timer->arguments));
   put_console(image.console);

@@ -32,15 +32,17 @@ class Saver {
   // Whether the world keeps changing faster than it is gathered, so that soon a round will not pause.
   [[nodiscard]] bool is_behind() const;
 
-  // The whole world, with its transient fields and with no records. It completes the batch too, since a
+  // The whole world, with no records. It completes the batch too, since a
   // world that is restored from the snapshot will take all of that as saved.
   enum class Entities : std::uint8_t { touched, all };
   [[nodiscard]] Image snapshot(Image& batch, Entities wanted = Entities::touched);
-  // Those alone. They may use symbols that only the next batch saves.
+  // The transient fields, as rows of `tuples`. They may use symbols and code that only the next batch saves.
   [[nodiscard]] Rows transients();
 
   // Once a load has filled in what follows: lists what it changed in the image that it started from.
   void save_differences(const Image& saved);
+  // The same for the facts, and for those rows of `declared` that the load's own code had a say in.
+  void end_load(const Image& saved, const Rows& declared);
 
   Symbols symbols;
   SavedCode code;
