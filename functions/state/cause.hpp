@@ -3,11 +3,19 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <string_view>
 
 #include "atoms/atom.hpp"
 
 namespace ilk {
+
+// A part of the journal: what one call of a system changed, or a batch of calls that each changed only the
+// fields of one entity.
+struct Stretch {
+  std::size_t end;
+  bool is_batch;
+};
 
 struct Cause {
   // Whatever starts a verb, a hook, a timer or a system says so. The first few are kept.
@@ -19,7 +27,8 @@ struct Cause {
 
   std::uint64_t actor = 0;  // by number, since it may be destroyed
   std::array<const Atom*, 3> functions{};
-  std::string_view entry;  // of the console
+  std::string_view entry;              // of the console
+  std::span<const Stretch> stretches;  // of a system; what follows them is one more call
 };
 
 }  // namespace ilk

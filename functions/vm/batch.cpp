@@ -42,6 +42,7 @@ Batch::Result Batch::run(const Calls& calls, std::int64_t most_steps) {
   for (std::size_t field = 0; field < fields_.size();) field = add_up(field) ? field + 1 : 0;
 
   Result result{kept_};
+  result.has_totals = std::ranges::any_of(fields_, [](const Field& field) { return field.total.is_set(); });
   for (Path& path : paths_) {
     path.keep_below(kept_);
     result.steps += (path.steps + 1) * static_cast<std::int64_t>(path.size);

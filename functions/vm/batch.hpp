@@ -33,6 +33,7 @@ class Batch {
     std::size_t calls = 0;  // the first so many were made
     std::int64_t steps = 0;
     bool was_quicker = false;  // than making those one by one, by an estimate that no clock enters into
+    bool has_totals = false;   // or else each call changed only its own entity
   };
 
   Batch(State& state, Resolver& resolver, Shapes& shapes, Budget& budget, Journal& journal,

@@ -34,7 +34,7 @@ void SystemRun::put_off_batches(std::size_t alike) {
       static_cast<std::int64_t>(std::min(setback_, std::max(alike, longest_setback_past_a_shape)));
 }
 
-std::size_t SystemRun::try_batch(Batch& batch, Stamp now) {
+std::size_t SystemRun::try_batch(Batch& batch, const Journal& journal) {
   calls_before_batch_ = 1;
   const bool is_single = *single_ != &nobody;
   if (!is_single && (product_ == products_.size() || products_[product_].groups.empty())) return 0;
@@ -61,7 +61,7 @@ std::size_t SystemRun::try_batch(Batch& batch, Stamp now) {
   }
   const Args arguments(tuple.data(), dispatcher.arity);
   Batch::Calls calls{&dispatcher, arguments.first(arguments.size() - 1), in_a_row(ahead), nullptr,
-                     merged_into.value_or(now)};
+                     merged_into.value_or(journal.stamp())};
   if (can_batch && !selects_all()) {
     end_streak();
     calls.selected = select(dispatcher, arguments);
@@ -71,6 +71,7 @@ std::size_t SystemRun::try_batch(Batch& batch, Stamp now) {
   if (can_batch && calls.lasts.size() >= least_lanes)
     result = batch.run(calls, isolates_calls ? Limits::endless : budget_.left().steps);
 
+  end_stretch(journal, !result.has_totals);
   budget_.note_steps(result.steps);
   is_single ? void(single_ += result.calls) : turn_odometer(result.calls);
   const bool is_whole = result.calls == calls.lasts.size();

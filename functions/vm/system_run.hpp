@@ -4,6 +4,7 @@
 #pragma once
 
 #include "atoms/entities.hpp"
+#include "functions/state/cause.hpp"
 #include "functions/vm/resolver.hpp"
 
 namespace ilk {
@@ -74,7 +75,7 @@ class SystemRun {
   // Counts down the calls that are to be made alone, and says when to try a batch instead.
   [[nodiscard, gnu::always_inline]] bool is_batch_due() { return --calls_before_batch_ < 0; }
   // Gives how many calls it made. The worse batches go, the longer until the next is due.
-  std::size_t try_batch(Batch& batch, Stamp now);
+  std::size_t try_batch(Batch& batch, const Journal& journal);
   void forgo_batches() { calls_before_batch_ = std::numeric_limits<std::int64_t>::max(); }
 
   // Before each call that is isolated. Gives false once the steps are used up.
@@ -82,12 +83,18 @@ class SystemRun {
     steps_to_go -= budget.limits.steps - budget.left().steps + 1;
     if (steps_to_go < 0) return false;
     budget.refill();
+    end_stretch(journal, false);
     mark = journal.begin();
     return true;
+  }
+  [[gnu::always_inline]] void end_stretch(const Journal& journal, bool is_batch) {
+    if (stretches != nullptr && journal.size() > mark)
+      stretches->push_back({mark = journal.size(), is_batch});
   }
 
   const bool isolates_calls;
   Journal::Mark mark = 0;
+  std::vector<Stretch>* stretches = nullptr;  // if someone wants to know them
   std::int64_t steps_to_go = 0;
   // Set if calls that succeed can be undone only back to there. See State::merge_into.
   std::optional<Stamp> merged_into;

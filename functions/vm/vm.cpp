@@ -131,7 +131,7 @@ bool Vm::run_batches(SystemRun& run) {
   }
   do {
     if (run.isolates_calls && !run.begin_call(budget, journal)) return false;
-    batched_calls += run.try_batch(*batch_, journal.stamp());
+    batched_calls += run.try_batch(*batch_, journal);
   } while (run.is_batch_due());
   return true;
 }

@@ -128,6 +128,57 @@ TEST_CASE("only the clock's changes to numbers are thinned, to one an hour") {
   CHECK_HAS(game.undo(theft), "later ones have touched the same");
 }
 
+TEST_CASE("thinning leaves every total balanced in every past") {
+  // Enough heroes for batches, and sacks that go one by one. Each rule moves coins, or mints them in the books.
+  Keep game(R"(
+    field <bank hero>: int = 0
+    field <tithe hero>: int = 0
+    field <coins sack>: int = 0
+    field <tills>: list = [0, 0, 0]
+    <period tick>: 1
+    <tick h:hero>: if (h.gold + h.bank * 3) % 4 == 0 then h.gold -= 1; h.bank += 1 else h.bank -= 2; h.tithe += 2 end
+    <period mint>: 5
+    <mint h:hero>: if h.gold % 2 == 0 then h.gold += 3; beats() += 3 end
+    <period spill>: 3
+    <spill s:sack>: if chance(50) then s.coins -= 1; ann.gold += 1 elif chance(20) then destroy_sack(s) end
+    <destroy_sack s:sack>: do ann.bank += s.coins; destroy(s); ann.bank -= 5; create(sack, [coins: 5]) end
+    <shuffle_tills>: do tills()[random(0, 2)] -= 1; tills()[random(0, 2)] += 1; cell(bob, 0) -= 1; bob.gold += 1; after(1, shuffle_tills) end
+    <books>: sum([h.gold + h.bank + h.tithe for h in all(hero)] + [s.coins for s in all(sack)] + tills()) + cell(bob, 0) - beats()
+  )");
+  const std::uint64_t start =
+      game.change("for i in 1..40 do create(hero, [gold: i]) end; for i in 1..3 do create(sack) end; "
+                  "cell(bob, 0) = 0; shuffle_tills()");
+  const std::string books = game("books()");
+  Clock& clock = game.world().clock;
+  const std::array deeds{"let h = choose(all(hero)); h.gold -= 7; ann.tithe += 7", "bob.gold += tills()[0]; tills() = [0] + slice(tills(), 1)",
+                         "tills()[1] += 4; cell(bob, 0) -= 4", "let h = choose(all(hero)); h.bank += 1; h.tithe -= 1"};
+  for (std::size_t second = 0; second < 30; ++second) {
+    clock.run_until(clock.now() + time_a_second, std::chrono::steady_clock::time_point::max());
+    if (second % 3 == 0) game.change(deeds.at(second / 3 % deeds.size()));
+  }
+  CHECK(game.world().runtime.vm.batched_calls > 1000);
+  for (std::uint64_t moment = start; moment <= game.last_change(); ++moment) {
+    INFO("at " << moment);
+    REQUIRE(game.ask_at(moment, "books()") == books);
+  }
+}
+
+TEST_CASE("a system whose calls change now one number and now another is thinned too") {
+  Keep game(R"(
+    field <bank hero>: int = 0
+    field <tithe hero>: int = 0
+    <period tick>: 1
+    <tick h:hero>: do h.gold += 1; if h.gold % 2 == 0 then h.bank += 1 else h.tithe += 1 end end
+  )");
+  const std::uint64_t start = game.change("ann.gold = 0");
+  game.pass(100);
+  CHECK(game.last_change() == start + 2);
+  CHECK(game.ask_at(start + 1, "ann.gold - ann.bank - ann.tithe") == "0");
+  const std::string listed = game.listing({});
+  CHECK_HAS(listed, "ann.gold 1 -> 2; ann.bank", "ann.tithe");
+  CHECK(listed.find("ann.tithe") == listed.rfind("ann.tithe"));
+}
+
 TEST_CASE("undo reverses a change, brings back the very entity, and can be undone") {
   Keep game;
   game.change(

@@ -9,13 +9,13 @@ using Part = State::Overwritten::Part;
 using Event = Lifecycle::Event;
 
 // Shows `visit` the items that have one key, in their order; the groups come in the order of their keys.
-template <class Item, class Key, class Visit>
-void each_group(std::vector<Item>& items, Key key, Visit visit) {
+template <class Items, class Key, class Visit>
+void each_group(Items& items, Key key, Visit visit) {
   if (!std::ranges::is_sorted(items, {}, key)) std::ranges::stable_sort(items, {}, key);
   for (auto first = items.begin(); first != items.end();) {
     const auto end =
-        std::find_if(first, items.end(), [&](const Item& one) { return key(one) != key(*first); });
-    visit(std::span<const Item>(first, end));
+        std::find_if(first, items.end(), [&](const auto& one) { return key(one) != key(*first); });
+    visit(std::span(first, end));
     first = end;
   }
 }
@@ -44,32 +44,53 @@ void JournalReader::add_edits(std::string& edits, Thinner& thinner) {
   each_group(
       moves_, [](const Move& one) { return one.entity->index; },
       [this](auto group) { add_move(group.front()); });
-  const auto slot = [](const Write& one) {
-    const auto& [change, overwritten] = one;
-    return std::tuple(overwritten.tuple, overwritten.tuple == nullptr ? change->entity().index : 0,
-                      change->detail());
-  };
-  each_group(writes_, slot, [this](auto group) { add_value(group); });
+  add_values(thinner);
   add_timers(thinner);
 }
 
 void JournalReader::sort_out(Thinner& thinner) {
+  const std::span<const ilk::Change> changes = world_.runtime.journal.changes();
+  std::size_t start = 0;
+  for (const auto [end, is_batch] : world_.runtime.cause.stretches) {
+    const auto stretch = changes.first(end).subspan(std::exchange(start, end));
+    is_batch ? sort_out_batch(stretch, thinner) : sort_out_call(stretch, thinner);
+  }
+  sort_out_call(changes.subspan(start), thinner);
+}
+
+void JournalReader::sort_out_batch(std::span<const ilk::Change> changes, Thinner& thinner) {
+  const State& state = world_.runtime.state;
+  const auto each_field = [&](auto visit) {
+    for (auto first = changes.begin(); first != changes.end();) {
+      const auto end = std::find_if(first, changes.end(),
+                                    [&](const ilk::Change& one) { return one.label != first->label; });
+      if (const Function& field = *state.overwritten_by(*first).function; !is_transient(field))
+        visit(std::span(first, end), *field.dispatchers[1]);
+      first = end;
+    }
+  };
+  bool is_all_spared = true;
+  each_field([&](auto part, const Dispatcher& field) { is_all_spared &= thinner.sift(part, field); });
+  if (is_all_spared) return;
+  each_field([&](auto part, const Dispatcher&) {
+    for (const ilk::Change& change : part) {
+      const Write write{&change, state.overwritten_by(change)};
+      if (!thinner.can_spare({&write, 1}, false)) writes_.push_back(write);
+    }
+  });
+}
+
+void JournalReader::sort_out_call(std::span<const ilk::Change> changes, Thinner& thinner) {
   const Runtime& runtime = world_.runtime;
   const Timers& timers = world_.clock.timers;
-  for (std::span<const ilk::Change> rest = runtime.journal.changes(); !rest.empty();) {
-    const ilk::Change& change = rest.front();
-    rest = rest.subspan(1);
+  const auto count_others = [this] { return moves_.size() + lives_.size() + edits_->size(); };
+  const std::size_t others_before = count_others();
+  const std::size_t timers_before = timers_.size();
+  const std::size_t writes_before = writes_.size();
+  for (const ilk::Change& change : changes) {
     if (const State::Overwritten overwritten = runtime.state.overwritten_by(change);
         overwritten.part != Part::none) {
-      // A system writes one field of many entities running, and those are passed over at less cost.
-      const bool is_field = overwritten.tuple == nullptr && overwritten.part == Part::whole;
-      if (is_transient(*overwritten.function)) {
-        while (is_field && !rest.empty() && rest.front().label == change.label) rest = rest.subspan(1);
-      } else if (!thinner.can_spare(change, overwritten)) {
-        writes_.emplace_back(&change, overwritten);
-      } else if (is_field) {
-        rest = rest.subspan(thinner.count_spare(rest, change, *overwritten.function->dispatchers[1]));
-      }
+      if (!is_transient(*overwritten.function)) writes_.emplace_back(&change, overwritten);
     } else if (world_.places.is_move(change)) {
       moves_.push_back({&change.entity(), world_.places.holder_before(moves_.size()),
                         static_cast<std::uint64_t>(change.old.as_int())});
@@ -87,6 +108,11 @@ void JournalReader::sort_out(Thinner& thinner) {
       if (event == Event::discarded) destroyed_.emplace_back(&change.entity(), change.old.as_int());
     }
   }
+  const auto timer_changes = std::span(timers_).subspan(timers_before);
+  const bool changed_more =
+      count_others() != others_before || (!timer_changes.empty() && !Thinner::only_rearms(timer_changes));
+  if (thinner.can_spare(std::span(writes_).subspan(writes_before), changed_more))
+    writes_.resize(writes_before);
 }
 
 std::uint64_t JournalReader::number_of(const Entity* entity) const {
@@ -133,6 +159,33 @@ void JournalReader::add_move(const Move& first) {
   Edit{Edit::Kind::place, number_of(&entity), {}, before.bytes(), after.bytes()}.write(*edits_);
 }
 
+void JournalReader::add_values(Thinner& thinner) {
+  const auto owner = [](const Write& one) {
+    const auto& [change, overwritten] = one;
+    return std::pair(overwritten.tuple, overwritten.tuple == nullptr ? change->entity().index : 0);
+  };
+  const auto field = [](const Write& one) { return one.first->detail(); };
+  restates_ = thinner.is_thinning();
+  each_group(writes_, owner, [&](std::span<Write> owned) {
+    each_group(owned, field, [this](auto group) { add_value(group); });
+    for (const std::uint32_t id : thinner.mark(owned))
+      restate(owned.front().first->entity(), world_.runtime.table.by_id(id));
+  });
+}
+
+void JournalReader::restate(const Entity& entity, const Function& field) {
+  const Value owner;
+  key_.clear();
+  encoder_.put_head(key_, field.name, {&owner, 1}, true);
+  const std::string_view value = encode(after_, Columns::find(*field.dispatchers[1], entity));
+  Edit{Edit::Kind::value, entity.number, key_, value, value}.write_anyway(*edits_);
+}
+
+// The thinner counts on every number that it has marked being in the change.
+void JournalReader::add_edit(const Edit& edit, const Value* now) {
+  restates_&& now != nullptr && now->is_number() ? edit.write_anyway(*edits_) : edit.write(*edits_);
+}
+
 void JournalReader::add_value(std::span<const Write> writes) {
   if (edits_->size() > largest_change) return;
   const auto& [change, overwritten] = writes.front();
@@ -156,7 +209,7 @@ void JournalReader::add_value(std::span<const Write> writes) {
   }
   edit.before = encode(before_, &before);
   edit.after = encode(after_, overwritten.now);
-  edit.write(*edits_);
+  add_edit(edit, overwritten.now);
 }
 
 // A long list that gains one item costs the history only that.
@@ -173,7 +226,7 @@ void JournalReader::add_parts(Edit edit, std::span<const Write> writes) {
     edit.index = change->index;
     edit.before = encode(before_, &change->old);
     edit.after = encode(after_, element_of(now, change->index));
-    edit.write(*edits_);
+    add_edit(edit, element_of(now, change->index));
   }
 
   Value gained;

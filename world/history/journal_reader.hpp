@@ -19,7 +19,7 @@ class JournalReader {
   void add_edits(std::string& edits, Thinner& thinner);
 
  private:
-  using Write = std::pair<const ilk::Change*, State::Overwritten>;
+  using Write = Thinner::Write;
   struct Move {
     const Entity* entity;
     const Entity* holder;
@@ -27,9 +27,14 @@ class JournalReader {
   };
 
   void sort_out(Thinner& thinner);
+  void sort_out_batch(std::span<const ilk::Change> changes, Thinner& thinner);
+  void sort_out_call(std::span<const ilk::Change> changes, Thinner& thinner);
   void add_life(const ilk::Change& first);
   void add_dropped(std::uint64_t entity, const Definition& definition, bool is_dropped);
   void add_move(const Move& first);
+  void add_values(Thinner& thinner);
+  void restate(const Entity& entity, const Function& field);
+  void add_edit(const Edit& edit, const Value* now);
   void add_value(std::span<const Write> writes);
   void add_parts(Edit edit, std::span<const Write> writes);
   void add_timers(Thinner& thinner);
@@ -45,6 +50,7 @@ class JournalReader {
 
   // Of the one transaction. They are kept only for their room.
   std::string* edits_ = nullptr;
+  bool restates_ = false;
   std::vector<const ilk::Change*> lives_;
   std::vector<std::pair<const Entity*, std::uint64_t>> destroyed_;
   std::vector<Move> moves_;

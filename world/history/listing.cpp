@@ -38,7 +38,7 @@ Listing::Listing(Database& database, const Query& query) {
       if ((!wanted.empty() && !is_wanted(edit)) || !is_worth_telling(change, edit)) return;
       ++count <= most_edits_a_line ? edit.write(line.edits) : void(++line.more);
     });
-    if (count == 0 && !wanted.empty()) return true;
+    if (count == 0 && (!wanted.empty() || change.nature == Change::Nature::clock)) return true;
     line.start = fmt::format("{} {} {}", change.number, text_of(change.time), change.author);
     if (!change.doing.empty()) line.start += fmt::format(" ({})", change.doing);
     lines_.push_back(std::move(line));

@@ -5,6 +5,8 @@
 namespace ilk::history {
 namespace {
 
+using Part = State::Overwritten::Part;
+
 constexpr WorldTime an_hour = 3600 * time_a_second;
 
 // A loop that waits keeps its count among its closure's values.
@@ -22,16 +24,55 @@ bool are_alike(const Timer& before, const Timer& after) {
          });
 }
 
+// A timer that runs is removed first, and most often sets itself again last.
+bool rearms(std::span<const Thinner::TimerChange> timers) {
+  const auto [first, is_first_added] = timers.front();
+  const auto [last, is_last_added] = timers.back();
+  return !is_first_added && is_last_added && are_alike(*first, *last);
+}
+
+bool is_of_field(const State::Overwritten& overwritten) {
+  return overwritten.tuple == nullptr && overwritten.part == Part::whole;
+}
+
+// Each change in place begins by noting the size, whether or not that changes.
+bool changes_nothing(const Thinner::Write& write) {
+  const auto& [change, overwritten] = write;
+  const Value* now = overwritten.now;
+  return overwritten.part == Part::size && now != nullptr && !now->is_text() &&
+         element_of(*now, change->index) == nullptr;
+}
+
+const Value* number_after(const Thinner::Write& write) {
+  const auto& [change, overwritten] = write;
+  const Value* now = overwritten.part == Part::size ? nullptr : overwritten.now;
+  if (now != nullptr && overwritten.part == Part::element) now = element_of(*now, change->index);
+  return now != nullptr && now->is_number() ? now : nullptr;
+}
+
+std::size_t hash_of_whole(const ilk::Change& change) {
+  return mix_hash(std::bit_cast<std::size_t>(change.subject), change.detail());
+}
+
+std::size_t hash_of(const Thinner::Write& write) {
+  const std::size_t whole = hash_of_whole(*write.first);
+  return write.second.part == Part::element ? mix_hash(whole + 1, write.first->index) : whole;
+}
+
 }  // namespace
 
 // New code starts afresh too, so that the moment before a bad script began is kept exactly.
 void Thinner::begin(const Atom* by_clock, const Clock& clock, std::uint64_t code_version) {
   if (const std::pair epoch(clock.now() / an_hour, code_version); std::exchange(epoch_, epoch) != epoch) {
-    of_fields_.clear();
+    habit_of_ = {};
+    habits_.resize(1);
+    habit_ids_.clear();
     of_others_.clear();
     new_timers_.clear();
     last_old_timer_ = clock.timers.last_id();
+    serial_ = 0;
   }
+  ++serial_;
   bit_ = 0;
   if (by_clock == nullptr) return;
   std::uint8_t& bit = bits_.at(by_clock->id);
@@ -39,57 +80,140 @@ void Thinner::begin(const Atom* by_clock, const Clock& clock, std::uint64_t code
   bit_ = bit;
 }
 
-bool Thinner::can_spare(const ilk::Change& change, const State::Overwritten& overwritten) {
-  using enum State::Overwritten::Part;
-  const Value* now = overwritten.now;
-  if (overwritten.part == size) return false;
-  const bool is_element = overwritten.part == element;
-  if (is_element) now = now != nullptr ? element_of(*now, change.index) : nullptr;
-  const bool may_spare = bit_ != 0 && change.old.is_number() && now != nullptr && now->is_number();
+bool Thinner::is_in_habit(HabitId habit, std::uint32_t field) const {
+  return habit < is_broken &&
+         std::ranges::any_of(
+             habits_[habit], [&](const auto& one) { return one.first == field && (one.second & bit_) != 0; });
+}
 
-  if (overwritten.tuple == nullptr && !is_element) {
-    const std::size_t field = change.detail();
-    if (field >= of_fields_.size()) {
-      if (!may_spare) return false;
-      of_fields_.resize(field + 1);
-    }
-    Lookup<std::uint8_t>& marks = of_fields_[field];
-    const std::uint32_t entity = change.entity().index;
-    if (may_spare) return is_repeat(marks.at(entity));
-    if (marks.get(entity) != 0) marks.at(entity) = 0;
-    return false;
+// Zero if this change to it must be recorded.
+Thinner::Serial Thinner::last_recorded(const Write& write) const {
+  const auto& [change, overwritten] = write;
+  if (!change->old.is_number() || number_after(write) == nullptr) return 0;
+  if (is_of_field(overwritten)) {
+    const std::uint32_t entity = change->entity().index;
+    return is_in_habit(habit_of_.get(entity), change->detail()) ? recorded_in_.get(entity) : 0;
   }
-  const std::size_t hash =
-      mix_hash(mix_hash(std::bit_cast<std::size_t>(change.subject), change.detail()) + 1, change.index);
-  if (may_spare) return is_repeat(of_others_[hash]);
-  of_others_.erase(hash);
+  const auto found = of_others_.find(hash_of(write));
+  if (found == of_others_.end() || (found->second.bits & bit_) == 0) return 0;
+  const Serial serial = found->second.recorded_in;
+  // An element is recorded too whenever the whole of its list or map is.
+  return overwritten.part != Part::element || of_others_.at(hash_of_whole(*change)).recorded_in < serial
+             ? serial
+             : 0;
+}
+
+void Thinner::wipe(const Write& write) {
+  const auto& [change, overwritten] = write;
+  if (is_of_field(overwritten) && habit_of_.get(change->entity().index) != 0)
+    habit_of_.at(change->entity().index) |= is_broken;
+  if (of_others_.empty() || overwritten.part == Part::size) return;
+  if (const auto found = of_others_.find(hash_of(write)); found != of_others_.end())
+    found->second = {serial_, bit_ != 0 ? found->second.bits : std::uint8_t{0}};
+}
+
+bool Thinner::can_spare(std::span<const Write> call, bool changed_more) {
+  Serial shared = 0;
+  const auto is_repeat = [&](const Write& write) {
+    if (changes_nothing(write)) return true;
+    const Serial serial = last_recorded(write);
+    if (shared == 0) shared = serial;
+    return serial == shared && serial != 0 && serial != serial_;
+  };
+  if (bit_ != 0 && !changed_more && std::ranges::all_of(call, is_repeat)) return true;
+  for (const Write& write : call) wipe(write);
   return false;
 }
 
-std::size_t Thinner::count_spare(std::span<const ilk::Change> next, const ilk::Change& spared,
-                                 const Dispatcher& field) const {
-  const Lookup<std::uint8_t>& marks = of_fields_[spared.detail()];
-  const auto is_spare = [&](const ilk::Change& change) {
-    if (change.label != spared.label || !change.old.is_number() || !change.entity().is_alive()) return false;
-    const Value* now = Columns::find(field, change.entity());
-    return now != nullptr && now->is_number() && (marks.get(change.entity().index) & bit_) != 0;
-  };
-  return std::ranges::find_if_not(next, is_spare) - next.begin();
+bool Thinner::sift(std::span<const ilk::Change> changes, const Dispatcher& field) {
+  // A batch reads only columns, so its entities are far from the processor.
+  for (const ilk::Change& change : changes) __builtin_prefetch(change.subject);
+  bool are_all_habits = true;
+  std::optional<HabitId> last_fit;
+  for (const ilk::Change& change : changes) {
+    const Entity& entity = change.entity();
+    const HabitId habit = habit_of_.get(entity.index);
+    const Value* now = entity.is_alive() ? Columns::find(field, entity) : nullptr;
+    if (change.old.is_number() && now != nullptr && now->is_number() &&
+        (habit == last_fit || is_in_habit(habit, change.detail()))) {
+      last_fit = habit;
+      continue;
+    }
+    are_all_habits = false;
+    if (habit != 0) habit_of_.at(entity.index) |= is_broken;
+  }
+  return are_all_habits;
 }
 
-// A timer that runs is removed first, and most often sets itself again last.
+std::span<const std::uint32_t> Thinner::mark(std::span<const Write> writes) {
+  restated_.clear();
+  if (bit_ != 0) mark_others(writes);
+  if (const auto& [change, overwritten] = writes.front(); overwritten.tuple == nullptr)
+    mark_fields(change->entity(), writes);
+  return restated_;
+}
+
+void Thinner::mark_others(std::span<const Write> writes) {
+  for (const Write& write : writes) {
+    const auto& [change, overwritten] = write;
+    if (is_of_field(overwritten) || !change->old.is_number() || number_after(write) == nullptr) continue;
+    of_others_.try_emplace(hash_of_whole(*change));
+    Mark& mark = of_others_[hash_of(write)];
+    mark = {serial_, static_cast<std::uint8_t>(mark.bits | bit_)};
+  }
+}
+
+void Thinner::mark_fields(const Entity& entity, std::span<const Write> writes) {
+  const auto old = static_cast<HabitId>(habit_of_.get(entity.index) & ~is_broken);
+  if (old == 0 && bit_ == 0) return;
+  const auto is_written = [&](const auto& one) {
+    return std::ranges::any_of(writes,
+                               [&](const Write& write) { return write.first->detail() == one.first; });
+  };
+  if (bit_ == 0 || !entity.is_alive()) {
+    habit_of_.at(entity.index) = std::ranges::any_of(habits_[old], is_written) ? 0 : old;
+    return;
+  }
+  if (std::ranges::none_of(writes, is_of_field, &Write::second)) return;
+  habit_ = habits_[old];
+  for (const auto& one : habit_) {
+    if (!is_written(one)) restated_.push_back(one.first);
+  }
+  for (const Write& write : writes) {
+    if (!is_of_field(write.second)) continue;
+    const std::uint32_t field = write.first->detail();
+    auto place = std::ranges::lower_bound(habit_, field, {}, &Habit::value_type::first);
+    if (place == habit_.end() || place->first != field) place = habit_.emplace(place, field, 0);
+    place->second |= bit_;
+    if (number_after(write) == nullptr) habit_.erase(place);
+  }
+  recorded_in_.at(entity.index) = serial_;
+  habit_of_.at(entity.index) = id_of(habit_);
+}
+
+// With no id to spare, the entity has no habit, and all that it does is recorded.
+Thinner::HabitId Thinner::id_of(const Habit& habit) {
+  if (const auto found = habit_ids_.find(habit); found != habit_ids_.end()) return found->second;
+  if (habit.empty() || habits_.size() == is_broken) return 0;
+  habits_.push_back(habit);
+  return habit_ids_[habit] = static_cast<HabitId>(habits_.size() - 1);
+}
+
+bool Thinner::only_rearms(std::span<const TimerChange> timers) {
+  return timers.size() == 2 && rearms(timers);
+}
+
 void Thinner::thin(std::vector<TimerChange>& timers) {
   if (timers.empty()) return;
-  const auto [first, is_first_added] = timers.front();
-  const auto [last, is_last_added] = timers.back();
-  const bool rearms = bit_ != 0 && !is_first_added && is_last_added && are_alike(*first, *last);
-  if (rearms && first->id > last_old_timer_ && !new_timers_.contains(first->id)) {
+  const Timer* first = timers.front().first;
+  const Timer* again = bit_ != 0 && rearms(timers) ? timers.back().first : nullptr;
+  if (again != nullptr && first->id > last_old_timer_ && !new_timers_.contains(first->id)) {
     timers.pop_back();
     timers.erase(timers.begin());
   }
   for (const auto& [timer, is_added] : timers) {
     if (!is_added) new_timers_.erase(timer->id);
-    if (is_added && (!rearms || timer != last)) new_timers_.insert(timer->id);
+    if (is_added && timer != again) new_timers_.insert(timer->id);
   }
 }
 

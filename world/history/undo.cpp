@@ -127,7 +127,8 @@ std::string Undoing::run() {
   const std::vector<Edit> edits = change_.edits_backwards();
   Subjects told;
   for (const Edit& edit : edits) {
-    if (edit.kind == Edit::Kind::presence || edit.kind > Edit::Kind::dropped) continue;
+    if (edit.only_restates() || edit.kind == Edit::Kind::presence || edit.kind > Edit::Kind::dropped)
+      continue;
     const bool may_be_thinned = edit.kind == Edit::Kind::value && change_.nature == Change::Nature::clock;
     if (ByteReader in(edit.after); may_be_thinned && in.has_more() && edit.after != too_long &&
                                    SavedToken::read(in).is_number() &&

@@ -22,7 +22,10 @@ Edit Edit::read(ByteReader& in) {
 }
 
 void Edit::write(std::string& out) const {
-  if (before == after) return;
+  if (!only_restates()) write_anyway(out);
+}
+
+void Edit::write_anyway(std::string& out) const {
   const auto flag = [](bool is_there, Part part) { return is_there ? unsigned{part} : 0U; };
   put_number(out, static_cast<unsigned>(kind) << kind_shift | flag(index != 0, has_index) |
                       flag(!key.empty(), has_key) | flag(!before.empty(), has_before) |
@@ -63,7 +66,7 @@ Change Change::read(std::uint64_t number, std::string_view row) {
 
 std::vector<Edit> Change::edits_backwards() const {
   std::vector<Edit> all;
-  each_edit([&](const Edit& edit) { all.push_back(edit); });
+  for (ByteReader in(edits); in.has_more();) all.push_back(Edit::read(in));
   std::ranges::reverse(all);
   return all;
 }

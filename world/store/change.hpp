@@ -48,10 +48,15 @@ struct Edit {
   [[nodiscard]] bool is_of_value() const { return kind <= Kind::growth; }
   [[nodiscard]] bool is_of_entity() const { return kind <= Kind::dropped && number != 0; }
 
+  // It changes nothing, but tells what a number was whose later changes may be left out (see
+  // history/thinner.hpp).
+  [[nodiscard]] bool only_restates() const { return before == after; }
+
   [[nodiscard]] static Edit read(ByteReader& in);
 
   // Writes nothing if it changes nothing.
   void write(std::string& out) const;
+  void write_anyway(std::string& out) const;
 };
 
 // What `presence` and `dropped` have for true.
@@ -89,9 +94,12 @@ struct Change {
   [[nodiscard]] static Change read(std::uint64_t number, std::string_view row);
   void write(std::string& out) const;
 
+  // The first passes over those that only restate.
   template <class Visit>
   void each_edit(Visit visit) const {
-    for (ByteReader in(edits); in.has_more();) visit(Edit::read(in));
+    for (ByteReader in(edits); in.has_more();) {
+      if (const Edit edit = Edit::read(in); !edit.only_restates()) visit(edit);
+    }
   }
   [[nodiscard]] std::vector<Edit> edits_backwards() const;
 };

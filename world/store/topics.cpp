@@ -1,6 +1,8 @@
 #include "world/store/topics.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <utility>
 
 #include "functions/text/unicode.hpp"
 
@@ -29,6 +31,17 @@ std::pair<std::size_t, unsigned> probe(std::string_view summary, std::uint64_t s
   const std::uint64_t bits = stirred(static_cast<std::uint64_t>(topic) + salt);
   const std::uint64_t place = ((bits >> 32U) + which * (bits & UINT32_MAX)) % (summary.size() * 8);
   return {place / 8, 1U << place % 8};
+}
+
+// Topics are hashes already, so a bare table is far quicker than sorting them.
+void drop_repeats(std::vector<Topic>& topics) {
+  std::vector<Topic> seen(std::bit_ceil(2 * topics.size() + 1));
+  const std::size_t mask = seen.size() - 1;
+  std::erase_if(topics, [&](Topic one) {
+    std::size_t place = static_cast<std::uint64_t>(one) & mask;
+    while (seen[place] != Topic{} && seen[place] != one) place = (place + 1) & mask;
+    return std::exchange(seen[place], one) != Topic{};
+  });
 }
 
 void add_call(std::vector<Topic>& topics, std::uint64_t function, std::uint64_t owner,
@@ -88,8 +101,7 @@ void add_topics(std::vector<Topic>& topics, const Edit& edit) {
 }
 
 std::string summary_of(std::vector<Topic> topics, std::uint64_t salt) {
-  std::ranges::sort(topics);
-  topics.erase(std::ranges::unique(topics).begin(), topics.end());
+  drop_repeats(topics);
   std::string summary(topics.size() * bits_a_topic / 8 + 1, '\0');
   for (const Topic one : topics) {
     for (std::uint64_t which = 0; which < probes; ++which) {

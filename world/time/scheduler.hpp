@@ -3,8 +3,7 @@
 //   the line     due timers in the order set, then due systems. While it has work, nothing else runs and the
 //                clock waits.
 //   the lanes    the work of each definition that has used up its share of the line. They run when the line
-//   is
-//                empty, whichever has had the fewest steps first, and the clock goes on meanwhile.
+//                is empty, whichever has had the fewest steps first, and the clock goes on meanwhile.
 //
 // Only a server has lanes; offline, time can wait. Shares are counted in steps, so a busy machine changes no
 // order. A definition that keeps passing a limit is paused: systems leave it out, and its timers stay in a
@@ -146,6 +145,7 @@ class ClockScheduler {
   std::int64_t lanes_front_ =
       0;  // what the lane that is furthest behind has spent, and a new one starts with
   std::uint64_t rests_ = 0;
+  std::vector<Stretch> stretches_;  // of the last slice
 
   // Emptied whenever the code changes, so each of these definitions is there.
   std::unordered_map<const Definition*, Account> accounts_;

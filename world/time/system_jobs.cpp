@@ -50,12 +50,15 @@ std::int64_t ClockScheduler::work_on(Job& job) {
 ClockScheduler::Cost ClockScheduler::run_slice(Job& job) {
   SystemRun& run = *job.run;
   Cost cost;
+  stretches_.clear();
+  run.stretches = runtime_.before_commit && !runtime_.is_in_transaction() ? &stretches_ : nullptr;
   runtime_.transact(Mode::clock, {}, [&] {
     runtime_.cause.add(*job.system);
     run.steps_to_go = steps_a_slice;
     run.mark = runtime_.journal.begin();
     run.merged_into = merged_into;
     const Outcome outcome = runtime_.outcome_of([&] { return runtime_.vm.visit(run); });
+    runtime_.cause.stretches = stretches_;
     job.last_slice = steps_a_slice - run.steps_to_go;
     if (outcome) return true;
     const std::int64_t steps = runtime_.budget.limits.steps - runtime_.budget.left().steps;
