@@ -108,21 +108,26 @@ Scope::Scope(Runtime& runtime, std::span<const Value> things)
 }
 
 Thing Scope::describe_thing(const Value& value) {
+  runtime_.budget.spend(steps_a_thing);
   const Value known_as = runtime_.vm.call_or_nil(parser_name_, {&value, 1});
-  Thing thing{value, runtime_.text_of(known_as.is_nil() ? value : known_as), " ", words_about(value), ""};
+  Thing thing{value, runtime_.text_of(known_as.is_nil() ? value : known_as)};
   if (const Value keywords = runtime_.vm.call_or_nil(parser_keywords_, {&value, 1}); !keywords.is_nil()) {
     const Value listed = runtime_.text_of(keywords);
     runtime_.budget.spend(listed.weight() * 2);
     add_words(thing.keys = " ", thing.keys, listed.as_string());
   }
+  return thing;
+}
+
+void Scope::give_words(Thing& thing) {
+  thing.other = words_about(thing.value);
   std::string text = without_styles(thing.text.as_string());
-  if (value.is_atom()) std::ranges::replace(text, '_', ' ');
-  runtime_.budget.spend(steps_a_thing + text.size());
-  add_words(thing.name, thing.other, text);
+  if (thing.value.is_atom()) std::ranges::replace(text, '_', ' ');
+  runtime_.budget.spend(text.size());
+  add_words(thing.name = " ", thing.other, text);
   const std::size_t gap = thing.name.find(' ', 1);
   if (gap < thing.name.size() - 1 && english::is_article(std::string_view(thing.name).substr(1, gap - 1)))
     thing.name.erase(0, gap);
-  return thing;
 }
 
 std::string Scope::words_about(const Value& value) {
@@ -156,7 +161,8 @@ Fits Scope::search(std::span<const std::string_view> words, bool by_prefix) {
   const std::string whole = between_spaces(words);
   Fits fits;
   Match best = Match::start_of_other;
-  for (const Thing& thing : things_) {
+  for (Thing& thing : things_) {
+    if (!words.empty() && thing.name.empty()) give_words(thing);
     Match worst = Match::exact;
     for (std::size_t i = 0; i < words.size() && worst <= best; ++i) {
       if (i == wanted.size()) wanted.emplace_back(words[i], by_prefix);

@@ -10,6 +10,7 @@
 namespace ilk {
 
 // Folded words are kept with a space on each side, so that one search finds a word or the start of one.
+// `all` and pronouns need none, so `name` and `other` are empty until a word is looked for.
 struct Thing {
   Value value;
   Value text;
@@ -55,6 +56,7 @@ class Scope {
 
  private:
   Thing describe_thing(const Value& value);
+  void give_words(Thing& thing);
   std::string words_about(const Value& value);
   Fits search(std::span<const std::string_view> words, bool by_prefix);
 
