@@ -23,6 +23,8 @@ void join(StoreLedger& ledger, LiveWorld& live, Server& server, Log& log) {
   live.attach(sessions);
   live.on_clock_ran = [&ledger] { ledger.waive_wait_for_changes(); };
   live.pacemaker().is_store_behind = [&ledger] { return ledger.is_behind(); };
+  live.pacemaker().is_store_swamped = [&ledger] { return ledger.is_swamped(); };
+  ledger.count_players = [&sessions] { return sessions.roster().size(); };
   ledger.on_durable = [&sessions](Ticket ticket) { sessions.durable(ticket); };
   ledger.on_failure = [&sessions, &server, &log](const std::string& error) {
     log.write("error: " + error);

@@ -47,6 +47,7 @@ void Pacemaker::set_alarm(WorldTime due, Duration least_wait) {
 }
 
 void Pacemaker::beat() {
+  if (is_store_swamped()) return set_alarm(due_, shortest_beat);
   const TimePoint start = std::chrono::steady_clock::now();
   const WorldTime target = world_time(start);
   before_slice_();

@@ -20,6 +20,8 @@ class Pacemaker {
   // While this says so, work that has had its share waits. It could change the world faster than the store
   // gathers it, and the store would then have to take all at once.
   std::function<bool()> is_store_behind = [] { return false; };
+  // While this does, all of the clock's work waits.
+  std::function<bool()> is_store_swamped = [] { return false; };
 
   // From now on, and from the time that this clock shows.
   void drive(Clock& clock);

@@ -48,6 +48,8 @@ class StoreLedger final : public Ledger {
   void waive_wait_for_changes();
 
   [[nodiscard]] bool is_behind() const { return error_.empty() && saver_->is_behind(); }
+  // Whether history is being made so much faster than it is written that it would fill the memory.
+  [[nodiscard]] bool is_swamped() const;
 
   // A ticket for everything so far, whoever changed it.
   Ticket ticket_for_all();
@@ -67,11 +69,13 @@ class StoreLedger final : public Ledger {
 
   [[nodiscard]] Duration last_lag() const { return last_lag_; }
 
+  std::function<std::size_t()> count_players = [] { return 0; };
   std::function<void(Ticket)> on_durable;
   // Nothing is saved after this, and no ticket becomes durable.
   std::function<void(const std::string& error)> on_failure;
 
  private:
+  Ticket issue_ticket();
   void want_save();
   void post_step();
   Image close_batch();
@@ -89,7 +93,8 @@ class StoreLedger final : public Ledger {
 
   Image batch_;
   std::optional<Image> copies_;
-  Ticket open_ = 1;  // the batch's
+  Ticket open_ = 1;          // the batch's
+  std::size_t replies_ = 0;  // that wait for it
   std::uint64_t changes_seen_ = 0;
   bool has_new_records_ = false;
   bool has_unawaited_changes_ = false;

@@ -23,6 +23,10 @@ void Mailbox::seal(Ticket ticket) {
   sealed_ = pushed_;
 }
 
+void Mailbox::hold_as_one() {
+  if (!holds_.empty()) holds_ = {{holds_.back().ticket, popped_}};
+}
+
 void Mailbox::release(Ticket durable) {
   std::erase_if(holds_, [durable](const Hold& hold) { return hold.ticket <= durable; });
 }

@@ -31,6 +31,8 @@ class Mailbox {
 
   // What was pushed since the last call waits for `ticket`, unless that is 0.
   void seal(Ticket ticket);
+  // What is free waits too, for the last ticket that anything waits for, so that all may leave in one write.
+  void hold_as_one();
   void release(Ticket durable);
   void drop_held();
 

@@ -14,6 +14,8 @@ constexpr int slow_turns = 10;
 // A write costs far more than a line. So one who has just had a write, and awaits no reply, gets the next
 // lines together, and so meanwhile does everyone else. It leaves a busy loop room below a tenth of a second.
 constexpr std::chrono::milliseconds gathering_time{90};
+// Each gathering runs from its own first line, but those that would end this close together share a waking.
+constexpr std::chrono::milliseconds gathering_slack{10};
 // A player who has been quiet may use up this much of the rate in one go.
 constexpr std::chrono::seconds rate_burst{1};
 
@@ -34,7 +36,7 @@ void Scheduler::wake(Session& session) {
 
 void Scheduler::touch(Session& session) {
   if (!std::exchange(session.unsealed_, true)) unsealed_.push_back(&session);
-  if (!(session.gathering_ && can_wait(session)) && !std::exchange(session.unflushed_, true))
+  if (!(session.gathers_until_ && can_wait(session)) && !std::exchange(session.unflushed_, true))
     unflushed_.push_back(session.shared_from_this());
   request_turn();
 }
@@ -60,12 +62,13 @@ void Scheduler::durable(Ticket ticket) {
 
 void Scheduler::drop_held() {
   durable(durable_);
-  end_gathering();
-  for (const Held& session : unflushed_) {
-    session->outbox_.release(durable_);
-    session->outbox_.drop_held();
-    session->reply_bytes_ = 0;
-  }
+  const auto drop = [this](Session& session) {
+    session.outbox_.release(durable_);
+    session.outbox_.drop_held();
+    session.reply_bytes_ = 0;
+  };
+  for (const auto& [until, session] : gathering_) drop(*session);
+  for (const Held& session : unflushed_) drop(*session);
 }
 
 bool Scheduler::may_serve(const Session& session) const {
@@ -120,6 +123,7 @@ TimePoint Scheduler::serve(std::deque<Held>& queue, TimePoint now) {
     }
     if (session->ending_) finish(*session);
     settle();
+    if (std::exchange(session->gathers_until_, std::nullopt)) session->outbox_.hold_as_one();
   }
   const TimePoint end = std::chrono::steady_clock::now();
   session->slow_turns_ = end - now > slow_command ? slow_turns : std::max(0, session->slow_turns_ - 1);
@@ -172,7 +176,7 @@ void Scheduler::flush() {
   for (const Held& session : unflushed_) {
     session->unflushed_ = false;
     if (may_gather(*session, now)) {
-      gather(session);
+      gather(session, now);
       continue;
     }
     const std::uint64_t waiting = session->outbox_.count();
@@ -213,19 +217,31 @@ void Scheduler::hold(const Held& session) {
   if (!std::exchange(session->held_, true)) held_.push_back(session);
 }
 
-void Scheduler::gather(const Held& session) {
-  if (std::exchange(session->gathering_, true)) return;
-  if (gathering_.empty()) loop_.after(gathering_time, [this] { end_gathering(); });
-  gathering_.push_back(session);
+void Scheduler::gather(const Held& session, TimePoint now) {
+  if (session->gathers_until_) return;
+  session->gathers_until_ = now + gathering_time;
+  gathering_.emplace_back(now + gathering_time, session);
+  if (gathering_.size() == 1) await_gathered(now);
 }
 
-void Scheduler::end_gathering() {
-  for (const Held& session : gathering_) {
-    session->gathering_ = false;
+void Scheduler::await_gathered(TimePoint now) {
+  loop_.after(gathering_.front().first - now, [this] { end_gatherings(); });
+}
+
+void Scheduler::end_gatherings() {
+  const TimePoint now = std::chrono::steady_clock::now();
+  if (!unsealed_.empty()) settle();
+  for (; !gathering_.empty(); gathering_.pop_front()) {
+    const auto& [until, session] = gathering_.front();
+    if (session->gathers_until_ != until) continue;  // a reply has ended it
+    if (until > now + gathering_slack) break;
+    session->gathers_until_.reset();
     session->has_gathered_ = true;
+    session->outbox_.hold_as_one();
     touch(*session);
   }
-  gathering_.clear();
+  if (!gathering_.empty()) await_gathered(now);
+  flush();
 }
 
 }  // namespace ilk

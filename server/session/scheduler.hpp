@@ -70,8 +70,9 @@ class Scheduler {
   [[nodiscard]] static bool can_wait(const Session& session);
   [[nodiscard]] bool may_gather(const Session& session, TimePoint now) const;
   void hold(const Held& session);
-  void gather(const Held& session);
-  void end_gathering();
+  void gather(const Held& session, TimePoint now);
+  void await_gathered(TimePoint now);
+  void end_gatherings();
 
   EventLoop& loop_;
   Ledger& ledger_;
@@ -82,7 +83,7 @@ class Scheduler {
   std::vector<Session*> unsealed_;  // all of which are also unflushed or gathering
   std::vector<Held> unflushed_;
   std::vector<Held> held_;
-  std::vector<Held> gathering_;
+  std::deque<std::pair<TimePoint, Held>> gathering_;  // until then; a timer is set while there are any
   std::string input_;
   Ticket durable_ = 0;
   std::uint64_t commands_ = 0;

@@ -153,13 +153,13 @@ class Session final : public ClientListener, public std::enable_shared_from_this
   // The Scheduler's notes, and which of its lists hold this session.
   TimePoint rate_clock_;
   TimePoint written_at_;
+  std::optional<TimePoint> gathers_until_;
   int slow_turns_ = 0;
   bool awaits_reply_ = true;
   bool queued_ = false;
   bool unsealed_ = false;
   bool unflushed_ = false;
   bool held_ = false;
-  bool gathering_ = false;
   bool has_gathered_ = false;  // so it waits for nothing but the disk
 };
 

@@ -129,7 +129,8 @@ TEST_CASE("only the clock's changes to numbers are thinned, to one an hour") {
 }
 
 TEST_CASE("thinning leaves every total balanced in every past") {
-  // Enough heroes for batches, and sacks that go one by one. Each rule moves coins, or mints them in the books.
+  // Enough heroes for batches, and sacks that go one by one. Each rule moves coins, or mints them in the
+  // books.
   Keep game(R"(
     field <bank hero>: int = 0
     field <tithe hero>: int = 0
@@ -145,13 +146,15 @@ TEST_CASE("thinning leaves every total balanced in every past") {
     <shuffle_tills>: do tills()[random(0, 2)] -= 1; tills()[random(0, 2)] += 1; cell(bob, 0) -= 1; bob.gold += 1; after(1, shuffle_tills) end
     <books>: sum([h.gold + h.bank + h.tithe for h in all(hero)] + [s.coins for s in all(sack)] + tills()) + cell(bob, 0) - beats()
   )");
-  const std::uint64_t start =
-      game.change("for i in 1..40 do create(hero, [gold: i]) end; for i in 1..3 do create(sack) end; "
-                  "cell(bob, 0) = 0; shuffle_tills()");
+  const std::uint64_t start = game.change(
+      "for i in 1..40 do create(hero, [gold: i]) end; for i in 1..3 do create(sack) end; "
+      "cell(bob, 0) = 0; shuffle_tills()");
   const std::string books = game("books()");
   Clock& clock = game.world().clock;
-  const std::array deeds{"let h = choose(all(hero)); h.gold -= 7; ann.tithe += 7", "bob.gold += tills()[0]; tills() = [0] + slice(tills(), 1)",
-                         "tills()[1] += 4; cell(bob, 0) -= 4", "let h = choose(all(hero)); h.bank += 1; h.tithe -= 1"};
+  const std::array deeds{"let h = choose(all(hero)); h.gold -= 7; ann.tithe += 7",
+                         "bob.gold += tills()[0]; tills() = [0] + slice(tills(), 1)",
+                         "tills()[1] += 4; cell(bob, 0) -= 4",
+                         "let h = choose(all(hero)); h.bank += 1; h.tithe -= 1"};
   for (std::size_t second = 0; second < 30; ++second) {
     clock.run_until(clock.now() + time_a_second, std::chrono::steady_clock::time_point::max());
     if (second % 3 == 0) game.change(deeds.at(second / 3 % deeds.size()));
