@@ -126,11 +126,16 @@ bool Thinner::can_spare(std::span<const Write> call, bool changed_more) {
 }
 
 bool Thinner::sift(std::span<const ilk::Change> changes, const Dispatcher& field) {
-  // A batch reads only columns, so its entities are far from the processor.
-  for (const ilk::Change& change : changes) __builtin_prefetch(change.subject);
+  // A batch reads only columns, so its entities are far from the processor, which fetches only so many at
+  // once.
+  constexpr std::size_t lookahead = 32;
+  std::size_t fetched = 0;
+  for (; fetched < std::min(lookahead, changes.size()); ++fetched)
+    __builtin_prefetch(changes[fetched].subject);
   bool are_all_habits = true;
   std::optional<HabitId> last_fit;
   for (const ilk::Change& change : changes) {
+    if (fetched < changes.size()) __builtin_prefetch(changes[fetched++].subject);
     const Entity& entity = change.entity();
     const HabitId habit = habit_of_.get(entity.index);
     const Value* now = entity.is_alive() ? Columns::find(field, entity) : nullptr;
