@@ -298,6 +298,7 @@ void Database::append_recent(const Image& batch) {
   const Row row{recent_bytes_ += value.size(), {}, value};
   if (!append_) append_.emplace(sqlite_, "INSERT INTO recent VALUES (?, ?, ?)");
   bind_key(*append_, recent_table, row).bind(2, value).bind(3, checksum_of(row)).step();
+  history_.prepare(batch.changes);
 }
 
 void Database::fold_in(const Image& batch) {
@@ -308,6 +309,7 @@ void Database::fold_in(const Image& batch) {
   sqlite_.run("DELETE FROM recent");
   if (batch.replaces_world) {
     all = {.records = std::move(all.records)};
+    history_.forget_prepared();
     clear_world();
   }
   append(all, batch);

@@ -64,16 +64,17 @@ std::int64_t HistoryTable::bytes_ever() {
       "LIMIT 1), 0)");
 }
 
-void HistoryTable::append(const Rows& changes) {
-  Rows run;
+void HistoryTable::prepare(const Rows& changes) {
   changes.each([&](const Row& row) {
-    run.add(row);
-    if (run.byte_count() >= bytes_a_run) append_run(std::exchange(run, {}));
+    if (row.number <= prepared_.last) return;
+    prepared_.last = row.number;
+    prepared_.open.add(row);
+    if (prepared_.open.byte_count() >= bytes_a_run) close_run();
   });
-  if (run.size() > 0) append_run(run);
 }
 
-void HistoryTable::append_run(const Rows& changes) {
+void HistoryTable::close_run() {
+  const Rows changes = std::exchange(prepared_.open, {});
   std::optional<Change> first;
   std::vector<Topic> topics;
   std::string_view author;
@@ -85,16 +86,25 @@ void HistoryTable::append_run(const Rows& changes) {
   });
   std::string bytes;
   changes.write(bytes);
-  const std::string summary = summary_of(std::move(topics), first->number);
-  const std::string run = packed(bytes);
-  Statement(sqlite_, "INSERT INTO history VALUES (?, ?, ?, ?, ?, ?)")
-      .bind(1, static_cast<std::int64_t>(first->number))
-      .bind(2, first->time.time_since_epoch().count())
-      .bind(3, bytes_ever())
-      .bind(4, static_cast<std::int64_t>(bytes.size()))
-      .bind(5, summary)
-      .bind(6, run)
-      .step();
+  prepared_.runs.push_back({first->number, first->time, bytes.size(),
+                            summary_of(std::move(topics), first->number), packed(bytes)});
+}
+
+void HistoryTable::append(const Rows& changes) {
+  prepare(changes);
+  if (prepared_.open.size() > 0) close_run();
+  Statement insert(sqlite_, "INSERT INTO history VALUES (?, ?, ?, ?, ?, ?)");
+  std::int64_t start = bytes_ever();
+  for (const Run& run : std::exchange(prepared_, {}).runs) {
+    insert.bind(1, static_cast<std::int64_t>(run.first))
+        .bind(2, run.time.time_since_epoch().count())
+        .bind(3, start)
+        .bind(4, static_cast<std::int64_t>(run.size))
+        .bind(5, run.summary)
+        .bind(6, run.changes)
+        .step();
+    start += static_cast<std::int64_t>(run.summary.size() + run.changes.size());
+  }
 }
 
 // A run goes once the next one reaches far enough back, so the whole age can always be reached.

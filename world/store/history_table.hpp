@@ -51,6 +51,10 @@ class HistoryTable {
   void create();
   void append(const Rows& changes);
 
+  // Packs in memory the first of the changes that the next `append` will be given, so that it is soon done.
+  void prepare(const Rows& changes);
+  void forget_prepared() { prepared_ = {}; }
+
   // Deletes a little of what is past keeping, and gives whether there is more.
   bool trim(const Retention& retention, Time now);
 
@@ -58,10 +62,24 @@ class HistoryTable {
   void search(const Search& search, const ChangeVisitor& visit);
 
  private:
-  void append_run(const Rows& changes);
+  struct Run {
+    std::uint64_t first;
+    Time time;
+    std::size_t size;
+    std::string summary;
+    std::string changes;
+  };
+  struct Prepared {
+    std::vector<Run> runs;
+    Rows open;  // too few for a run
+    std::uint64_t last = 0;
+  };
+
+  void close_run();
   [[nodiscard]] std::int64_t bytes_ever();
 
   Sqlite& sqlite_;
+  Prepared prepared_;
 };
 
 }  // namespace ilk::history

@@ -14,8 +14,11 @@ std::vector<Row> latest_rows(const Rows& rows) {
   std::vector<Row> all;
   all.reserve(rows.size());
   rows.each([&](const Row& row) { all.push_back(row); });
-  if (!std::ranges::is_sorted(all, {}, &Row::key)) std::ranges::stable_sort(all, {}, &Row::key);
-  const auto is_same = [](const Row& a, const Row& b) { return a.key() == b.key(); };
+  const auto is_before = [](const Row& a, const Row& b) {
+    return a.number != b.number ? a.number < b.number : a.name < b.name;
+  };
+  if (!std::ranges::is_sorted(all, is_before)) std::ranges::stable_sort(all, is_before);
+  const auto is_same = [](const Row& a, const Row& b) { return a.number == b.number && a.name == b.name; };
   all.erase(all.begin(), std::unique(all.rbegin(), all.rend(), is_same).base());
   return all;
 }
