@@ -7,6 +7,8 @@ namespace {
 
 // Fewer contents than this are quicker to list again than to keep track of.
 constexpr std::size_t least_to_keep = 100;
+constexpr std::size_t least_to_keep_sifted = 12;
+constexpr std::size_t most_kinds_kept = 12;
 
 }  // namespace
 
@@ -43,10 +45,8 @@ void Places::relink(Entity& entity, Place to, Place before, std::uint64_t arriva
   if (listed_holder_ != 0 && to == listed_holder_) {
     before == 0 && !listed_.is_shared() ? listed_.own_list().push(&entity) : forget_list();
   }
-  if (sifted_.holder != 0 && (links.holder == sifted_.holder || to == sifted_.holder) &&
-      runtime_.shapes.has(entity.shape, *sifted_.kind)) {
-    sifted_ = {};
-  }
+  forget_sifted(links.holder, entity);
+  forget_sifted(to, entity);
   if (links.holder != 0) {
     (links.previous != 0 ? of(links.previous).next : of(links.holder).first) = links.next;
     (links.next != 0 ? of(links.next).previous : of(links.holder).last) = links.previous;
@@ -85,11 +85,18 @@ void Places::forget_list() {
   listed_ = {};
 }
 
+void Places::forget_sifted(Place holder, const Entity& moved) {
+  if (Sifted& sifted = sifted_[holder % sifted_.size()]; sifted.holder == holder)
+    std::erase_if(sifted.lists,
+                  [&](const auto& one) { return runtime_.shapes.has(moved.shape, *one.first); });
+}
+
 Value Places::contents(const Entity& holder) {
+  if (first_in(holder) == nullptr) return nothing_;
   if (place_of(&holder) == listed_holder_) return listed_;
   std::vector<Value> found;
   constexpr std::size_t usual_count = 8;
-  if (first_in(holder) != nullptr) found.reserve(usual_count);
+  found.reserve(usual_count);
   each_in(holder, [&](const Entity& inside) { found.emplace_back(&inside); });
   runtime_.budget.allocate(found.size() * sizeof(Value));
 
@@ -99,10 +106,16 @@ Value Places::contents(const Entity& holder) {
 }
 
 Value Places::contents(const Entity& holder, Atom& kind) {
+  if (first_in(holder) == nullptr) return nothing_;
   // Neither ever falls, so the sum changes whenever either does.
   const std::uint64_t version = runtime_.table.version() + runtime_.state.columns.move_count();
-  if (sifted_.holder == place_of(&holder) && sifted_.kind == &kind && sifted_.version == version)
-    return sifted_.list;
+  Sifted& sifted = sifted_[place_of(&holder) % sifted_.size()];
+  const bool is_current = sifted.holder == place_of(&holder) && sifted.version == version;
+  if (is_current) {
+    for (const auto& [known, list] : sifted.lists) {
+      if (known == &kind) return list;
+    }
+  }
   std::vector<Value> found;
   std::size_t count = 0;
   std::pair<ShapeId, bool> last_seen;  // like things tend to lie together
@@ -113,9 +126,11 @@ Value Places::contents(const Entity& holder, Atom& kind) {
   });
   runtime_.budget.spend(count / 3);
   runtime_.budget.allocate(found.size() * sizeof(Value));
-  if (count < least_to_keep || runtime_.table.is_plain()) return found;
-  sifted_ = {place_of(&holder), &kind, version, std::move(found)};
-  return sifted_.list;
+  Value list = found.empty() ? nothing_ : Value(std::move(found));
+  if (count < least_to_keep_sifted || runtime_.table.is_plain()) return list;
+  if (!is_current || sifted.lists.size() == most_kinds_kept) sifted = {place_of(&holder), version};
+  sifted.lists.emplace_back(&kind, list);
+  return list;
 }
 
 Value Places::with_everything_in(Entity& holder) {

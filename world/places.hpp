@@ -67,6 +67,7 @@ class Places {
       visit(*entity_at(at));
   }
   void forget_list();
+  void forget_sifted(Place holder, const Entity& moved);
   void add_builtins();
 
   Runtime& runtime_;
@@ -77,15 +78,15 @@ class Places {
   // The last long list of contents that was asked for, kept up while things come and go at its end.
   Place listed_holder_ = 0;
   Value listed_;
-  // The same for those of one kind, so that telling the onlookers of each thing taken from a heap does not
-  // search the heap each time.
+  // The same for those of one kind, in the crowded places that were last asked: a command asks its room for
+  // many kinds, few of which have come or gone since the last.
   struct Sifted {
     Place holder = 0;
-    Atom* kind = nullptr;
     std::uint64_t version = 0;  // of shapes
-    Value list;
+    std::vector<std::pair<Atom*, Value>> lists;
   };
-  Sifted sifted_;
+  std::array<Sifted, 61> sifted_;  // by a holder's place, modulo that
+  Value nothing_ = std::vector<Value>();
 
   Journal::Kind placed_;             // old: its arrival; index: its next neighbour
   std::vector<Place> left_holders_;  // and for each of those, where it was
