@@ -183,6 +183,19 @@ TEST_CASE_METHOD(Hall, "what a listener has overheard does not hold up a reply, 
   CHECK(bob.link.written.ends_with("look\r\n$ \xFF\xF9"));
 }
 
+TEST_CASE_METHOD(Hall, "a listener is sent what the disk has, however many changes keep coming") {
+  Visitor ann(*this), bob(*this);
+  run_until([&] {
+    const std::size_t count = game.heard.size();
+    ann.client.receive("shout " + std::to_string(count) + "!\n");
+    run_until_heard(count + 1);
+    sessions.durable(game.ledger.last - 1);
+    return bob.link.writes >= 3;
+  });
+  CHECK(bob.link.written.starts_with("\r\nshout 0!"));
+  CHECK_FALSE(has(bob.link.written, "shout " + std::to_string(game.heard.size() - 1) + "!"));
+}
+
 TEST_CASE_METHOD(Hall, "a client that stops sending still gets its replies, after the disk") {
   Visitor ann(*this);
   ann.client.receive("one!\n");
