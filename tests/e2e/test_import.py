@@ -66,6 +66,15 @@ class ImportTest(ServerTest):
             replay = ilk("test", self.out, PROVING_GROUND / f"{name}.transcript")
             self.assertEqual(replay.returncode, 0, replay.stdout + replay.stderr)
 
+    def test_a_script_loads_whatever_it_gives_a_field(self) -> None:
+        lists = re.findall(r"_fields =([^;]*);", (ROOT / "world/import/dg/terms.cpp").read_text())
+        fields = re.findall(r"\w+", "".join(lists))
+        self.assertIn("strlen", fields)
+        script = "".join(f"%echo% %actor.{field}% %actor.{field}(1)%\n" for field in fields)
+        source = self.copy_of_eel_town()
+        (source / "trg" / "30.trg").write_text(f"#3000\nfields~\n0 g 100\n~\n{script}~\n$~\n")
+        self.assertEqual(counts(self.import_cleanly(source))["triggers"], (1, 1))
+
     def test_a_new_account_chooses_a_class(self) -> None:
         self.import_cleanly(EEL_TOWN)
         self.serve(world=self.out)

@@ -276,10 +276,10 @@ TEST_CASE("what a trigger loses is reported with its line") {
 TEST_CASE("any script gives source that parses") {
   std::mt19937 random(GENERATE(range(1U, 60U)));
   constexpr std::array pieces{
-      "if ",  "else",  "end",   "while ",  "done",  "switch ",     "case ",        "break", "halt",
-      "set ", "eval ", "wait ", "%echo% ", "%at% ", "%load% obj ", "%actor.name%", "%",     "%%",
-      ".",    "(",     ")",     "\"",      "{",     "\\",          " == ",         " - ",   "!",
-      "x",    "1",     " ",     "\n",      "\n",    "\n"};
+      "if ",   "else",  "end",     "while ", "done",        "switch ",      "case ", "break", "halt", "set ",
+      "eval ", "wait ", "%echo% ", "%at% ",  "%load% obj ", "%actor.name%", "%",     "%%",    ".",    "(",
+      ")",     "\"",    "{",       "\\",     " == ",        " - ",          "!",     "x",     "1",    " ",
+      "\x02",  "\n",    "\n",      "\n"};
   std::string script;
   for (int i = 0; i < 200; ++i) script += pieces.at(random() % pieces.size());
   const std::string faults = fakes::faults_of_import(fakes::world_of_script(script));

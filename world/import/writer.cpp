@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "functions/text/style.hpp"
+#include "functions/text/unicode.hpp"
 #include "functions/value/show.hpp"
 
 namespace ilk::areas {
@@ -91,7 +92,7 @@ std::map<std::string, std::string> files_of(const Game& game) {
   std::map<std::string, std::string> files{{"world.ilk", main_file(game)}};
   for (const auto& [stem, area] : game.areas) {
     std::string& source = files[stem + ".ilk"];
-    for (const std::string& note : area.notes) source += fmt::format("// {}\n", note);
+    for (const std::string& note : area.notes) source += fmt::format("// {}\n", trim(note));
     for (const Declaration& declared : area.declarations) write_declaration(source, declared);
   }
   for (const auto& [name, hash] : game.members)

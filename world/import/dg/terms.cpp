@@ -36,6 +36,9 @@ constexpr std::string_view other_fields =
     "room sector sex shortdesc skill skillset south title toupper trim type up weather west worn_by "
     "zonename ";
 
+// The game ignores an argument to these, and the package has no definition that takes one.
+constexpr std::string_view fields_without_argument = " car cdr mudcommand strlen toupper trim ";
+
 bool is_among(std::string_view list, const std::string& word) {
   return !word.empty() && word.find(' ') == std::string::npos &&
          list.find(" " + word + " ") != std::string_view::npos;
@@ -170,7 +173,8 @@ Term Terms::field_of(const Term& owner, const Field& field) {
     return {fmt::format("{}.dg_kept({})", owner.code, areas::literal(sanitize(field.name)))};
   // These two are also the names of commands.
   const std::string name = field.name == "affect" ? "affect_of" : field.name == "wait" ? "lag" : field.name;
-  const std::string argument = field.argument.empty() ? "" : "(" + value(field.argument) + ")";
+  const bool has_argument = !field.argument.empty() && !is_among(fields_without_argument, field.name);
+  const std::string argument = has_argument ? "(" + value(field.argument) + ")" : "";
   return {fmt::format("{}.dg_{}{}", bracketed({owner.code, owner.type, whole_number(owner.code).has_value()}),
                       name, argument),
           is_numeric ? Type::numeric : Type::any};

@@ -48,7 +48,11 @@ class BodyWriter {
   }
 
  private:
-  void put(std::string_view line) { source_.append(2 * depth_, ' ').append(line) += '\n'; }
+  void put(std::string_view line) { source_.append(2 * depth_, ' ').append(trim(line)) += '\n'; }
+  void put_inside(std::string_view line) {
+    source_.append(2, ' ');
+    put(line);
+  }
 
   // `leaving` is what a `break` becomes.
   void block(const Block& statements, std::string_view leaving) {
@@ -60,7 +64,7 @@ class BodyWriter {
         break;
       }
       switch (statement.form) {
-        case Statement::Form::comment: put(trim("//" + sanitize(statement.text))); break;
+        case Statement::Form::comment: put("//" + sanitize(statement.text)); break;
         case Statement::Form::choice: choice(statement, leaving); break;
         case Statement::Form::loop: loop(statement); break;
         case Statement::Form::selection: selection(statement); break;
@@ -86,7 +90,7 @@ class BodyWriter {
 
   void loop(const Statement& statement) {
     put(fmt::format("while {} do", terms_.condition(statement.text)));
-    put("  if dg_runs_away(t) then return nil end");
+    put_inside("if dg_runs_away(t) then return nil end");
     block(statement.body, "break");
     put("end");
   }
@@ -139,7 +143,7 @@ class BodyWriter {
     for (const Arm& arm : arms) {
       const std::string test = test_of(arm, subject);
       put(fmt::format("if {}_found or {} then", subject, test.empty() ? "true" : test));
-      if (std::ranges::none_of(arm.body(), stops)) put(fmt::format("  {}_found = true", subject));
+      if (std::ranges::none_of(arm.body(), stops)) put_inside(fmt::format("{}_found = true", subject));
       block(arm.body(), "break");
       put("end");
     }
