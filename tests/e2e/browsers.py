@@ -1,6 +1,5 @@
 """Chromium and Firefox, both driven by WebDriver BiDi, and kept from reaching anything but this machine."""
 
-import base64
 import json
 import os
 import re
@@ -136,6 +135,3 @@ class Browser:
         self.act("pointer", [{"type": "pointerMove", "x": round(x), "y": round(y)}, *click * times])
         # Or the next click would count as one more of these.
         self.call("input.releaseActions", context=self.tab)
-
-    def screenshot(self, file: Path) -> None:
-        file.write_bytes(base64.b64decode(self.call("browsingContext.captureScreenshot", context=self.tab)["data"]))
