@@ -25,7 +25,7 @@ void add_help_for_what_the_server_asks(Library& library) {
               "Runs each parsed command. Its last definition applies the verb.");
   library.add("prompt(p)", "What follows each reply. By default \"> \".");
   library.add("outlasts_restore(f)",
-              "Whether `restore` leaves that field or aspect as it is now. By default false.");
+              "Whether `restore` and `undo` leave that field or aspect as it is now. By default false.");
   library.add(
       "after_restore(x, gained)",
       "A hook, run as x for each entity that `restore` has put back, with what has come into it since.");

@@ -178,6 +178,26 @@ class Mending(InnTest):
         self.console(f"undo {self.latest('cellar')}")
         bob.type("north", "Cellar")
 
+    def test_undoing_a_description_leaves_its_editor_closed(self) -> None:
+        self.start()
+        bob = self.play("Bob")
+        self.console("grant bob builder")
+        bob.type("describe here", "1] ")
+        bob.type("It is draughty.", "2] ")
+        bob.type(".", PROMPT)
+        self.console(f"undo {self.latest('hall')}")
+        self.assertNotIn("draughty", self.console("[hall.description]"))
+        bob.type("north", "Cellar")
+
+    def test_a_guest_who_has_left_is_not_brought_back_with_no_player(self) -> None:
+        self.start()
+        guest = self.join("guest")
+        guest.type("take sword", PROMPT)
+        number, then = self.console("sword.location"), self.latest()
+        guest.send("quit\r\n")
+        eventually(lambda: self.console("all(player)") == "[]")
+        self.assertIn("no one could play it", self.console_error(f"restore {number} to {then}"))
+
     def test_the_admin_is_the_actor(self) -> None:
         self.start()
         self.play("Dan").type("north", "Cellar")

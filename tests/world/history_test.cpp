@@ -342,3 +342,17 @@ TEST_CASE("moments and limits are read as they are written") {
   CHECK(history::read_retention("12h").bytes == history::Retention().bytes);
   for (const char* bad : {"", "7", "0d", "7d,", "off,7d"}) CHECK_THROWS(history::read_retention(bad));
 }
+
+TEST_CASE("a restore leaves out what the files have let go, and says so") {
+  Keep game("atom imp\nfield <fame hero>: int\nentity urn is sack with\n  location: ann\nend\n");
+  const std::uint64_t urn = game.number("urn");
+  const std::uint64_t then =
+      game.change("ann.fame = 3; ann.gold = 5; move(sting, urn); move(create(imp), ann)");
+  game.change("ann.gold = 6; move(sting, bob)");
+  game.edit(keep + "retire urn, imp, fame\n");
+  CHECK_HAS(game.restore(urn, then), "the files no longer have #");
+  const std::string told = game.restore(game.number("ann"), then);
+  CHECK_HAS(told, "the files no longer have: #7 (imp), urn, fame\n", "sets back: ann.gold\n");
+  CHECK(told.find("brings back") == std::string::npos);
+  CHECK(game("[ann.contents, ann.gold, len(all(entity))]") == "[[sting], 5, 5]");
+}

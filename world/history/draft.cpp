@@ -11,6 +11,25 @@ std::optional<std::string_view> unless_empty(std::string_view value) {
 
 }  // namespace
 
+Makeup Makeup::of(std::string_view shape) {
+  Makeup makeup;
+  ByteReader lists(shape);
+  for (std::vector<std::uint64_t>* symbols : {&makeup.kinds, &makeup.aspects}) {
+    for (ByteReader in(lists.has_more() ? lists.text() : ""); in.has_more();) symbols->push_back(in.number());
+  }
+  return makeup;
+}
+
+std::string Makeup::shape() const {
+  std::string of_kinds;
+  std::string of_aspects;
+  for (const std::uint64_t kind : kinds) put_number(of_kinds, kind);
+  for (const std::uint64_t aspect : std::set(aspects.begin(), aspects.end())) put_number(of_aspects, aspect);
+  std::string bytes;
+  Heading{.kinds = of_kinds, .aspects = of_aspects}.write_shape(bytes);
+  return bytes;
+}
+
 std::array<std::pair<Sheet*, Rows Image::*>, 6> Draft::sheets() {
   return {{{&entities_, &Image::entities},
            {&declared, &Image::declared},

@@ -13,6 +13,16 @@
 
 namespace ilk::history {
 
+// A shape taken apart, as symbols.
+struct Makeup {
+  std::vector<std::uint64_t> kinds;
+  std::vector<std::uint64_t> aspects;
+
+  [[nodiscard]] static Makeup of(std::string_view shape);
+  [[nodiscard]] std::string shape() const;
+  bool operator==(const Makeup&) const = default;
+};
+
 struct Thing {
   std::string shape;  // as an edit has it; empty if there is no such entity
   Place place;

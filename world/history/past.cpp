@@ -34,11 +34,20 @@ Past::Past(Database& database, When when) : present(database.read()) {
 
 std::string Past::moment() const { return fmt::format("change {}, at {}", last.number, text_of(last.time)); }
 
+bool Past::has_lost_its_player(std::uint64_t entity) {
+  return ended_by_server_.contains(entity) &&
+         (came_or_went_.contains(entity) || draft.thing(entity).is_connected);
+}
+
 void Past::undo(const Change& change) {
   NameMap new_names;
   for (const Edit& edit : change.edits_backwards()) {
     draft.undo(edit);
     if (edit.kind == Edit::Kind::rename) new_names.emplace(edit.before, edit.after);
+    if (edit.kind == Edit::Kind::presence) came_or_went_.insert(edit.number);
+    if (edit.kind == Edit::Kind::shape && edit.after.empty() && change.author == by_server &&
+        change.nature == Change::Nature::play)
+      ended_by_server_.insert(edit.number);
     if (edit.kind != Edit::Kind::timer) continue;
     edit.before.empty() ? void(timers_seen_at_.erase(edit.number))
                         : void(timers_seen_at_[edit.number] = change.now);
@@ -73,11 +82,12 @@ void Past::keep_renames() {
   }
   draft.facts.set({0, done_fact, row_of(done)});
 
+  if (renames_.empty()) return;
   Rows renamed;
   draft.console.each([&](const Row& row) {
     SavedDeclaration declaration = SavedDeclaration::read(*row.value);
     for (const NameMap& names : std::views::reverse(renames_)) declaration.follow_renames(names);
-    renamed.put(row.number, declaration.row());
+    if (const std::string now = declaration.row(); now != *row.value) renamed.put(row.number, now);
   });
   renamed.each([this](const Row& row) { draft.console.set(row); });
 }

@@ -20,6 +20,9 @@ class Past {
   // "change 12, at 2027-01-02T16:30:05Z".
   [[nodiscard]] std::string moment() const;
 
+  // Whether it was the character of a guest who has left since, or of an account that has been deleted.
+  [[nodiscard]] bool has_lost_its_player(std::uint64_t entity);
+
  private:
   void undo(const Change& change);
   void bring_back_clock();
@@ -27,6 +30,8 @@ class Past {
 
   ClockFact clock_ = ClockFact::of(present);
   std::unordered_map<std::uint64_t, std::uint64_t> timers_seen_at_;
+  std::unordered_set<std::uint64_t> came_or_went_;
+  std::unordered_set<std::uint64_t> ended_by_server_;
   std::vector<NameMap> renames_;  // of each load that is undone, the latest first
 };
 

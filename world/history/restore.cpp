@@ -26,19 +26,23 @@ long double amount_of(std::string_view number) {
   return static_cast<std::int64_t>(token.number);
 }
 
+constexpr const char* files_lack = "leaves out these, which the files no longer have";
+
 class Restoring {
  public:
   Restoring(Draft& present, Past& past, const Legend& legend)
       : present_(present), past_(past.draft), then_(past.last.now), legend_(legend) {}
 
   Restoral run(std::span<const std::uint64_t> roots);
+  [[nodiscard]] bool is_let_go(std::uint64_t entity);
 
  private:
   [[nodiscard]] bool is_character(std::uint64_t entity) { return !legend_.world.host.role(entity).empty(); }
   void choose(std::span<const std::uint64_t> roots);
   void leave_others_things(std::span<const std::uint64_t> roots);
   [[nodiscard]] Place place_for(std::uint64_t entity);
-  [[nodiscard]] bool outlasts(std::uint64_t symbol);
+  [[nodiscard]] bool is_let_go(std::uint64_t symbol, Atom::Role least_role) const;
+  void leave_what_is_let_go(Thing& then, const Thing& now);
   void keep_what_outlasts(Thing& then, const Thing& now);
   void put_back(std::uint64_t entity);
   void put_back_tuples();
@@ -52,7 +56,9 @@ class Restoring {
   std::uint64_t then_;
   const Legend& legend_;
   std::set<std::uint64_t> chosen_;
-  std::map<std::uint64_t, bool> outlasting_;  // by symbol
+  std::multimap<std::uint64_t, std::uint64_t> gains_;  // by holder, what is in one of those and is not one
+  Counterparts live_{legend_.world.runtime};
+  Outlasting outlasts_{legend_};
   Plan told_;
 };
 
@@ -65,6 +71,12 @@ void Restoring::choose(std::span<const std::uint64_t> roots) {
       const std::uint64_t entity = inside->second;
       if (is_character(entity) || past_.thing(entity).is_connected) {
         told_.note("leaves these characters, and what they held, as they are", legend_.entity(entity));
+      } else if (is_let_go(entity)) {
+        const std::optional<std::string_view> row = past_.declared.get(entity);
+        told_.note(files_lack,
+                   row ? legend_.symbols[Declared::read(*row).symbol].name
+                       : fmt::format("#{} ({})", entity, legend_.shape(past_.thing(entity).shape)));
+        holders.push_back(entity);
       } else if (chosen_.insert(entity).second) {
         holders.push_back(entity);
       }
@@ -76,13 +88,16 @@ void Restoring::choose(std::span<const std::uint64_t> roots) {
 void Restoring::leave_others_things(std::span<const std::uint64_t> roots) {
   const std::set<std::uint64_t> staying(roots.begin(), roots.end());
   for (const auto& [holder, entity] : present_.contents()) {
-    if (!chosen_.contains(holder) || chosen_.contains(entity) || is_character(entity)) continue;
+    if (!chosen_.contains(holder) || chosen_.contains(entity)) continue;
     std::uint64_t outside = 0;
     std::uint64_t at = holder;
     for (; at != 0 && !staying.contains(at); at = present_.thing(at).place.holder) {
       if (outside == 0 && !chosen_.contains(at)) outside = at;
     }
-    if (at != 0 || outside == 0) continue;
+    if (at != 0 || outside == 0 || is_character(entity)) {
+      gains_.emplace(holder, entity);
+      continue;
+    }
     present_.thing(entity).place.holder = outside;
     told_.note("takes out of what moves back, and leaves",
                fmt::format("{} in {}", legend_.entity(entity), legend_.entity(outside)));
@@ -102,38 +117,53 @@ Place Restoring::place_for(std::uint64_t entity) {
          legend_.entity(past_.thing(entity).place.holder));
 }
 
-bool Restoring::outlasts(std::uint64_t symbol) {
-  const auto [known, is_new] = outlasting_.try_emplace(symbol);
-  if (!is_new) return known->second;
-  Runtime& runtime = legend_.world.runtime;
-  runtime.transact({}, [&, &does = known->second] {
-    const Value name = Value::reference(&legend_.symbols.atom(symbol), 0);
-    does = runtime.vm.call_or_nil(runtime.function("outlasts_restore", 1), {&name, 1}).is_true();
-    return false;
+bool Restoring::is_let_go(std::uint64_t symbol, Atom::Role least_role) const {
+  return legend_.symbols.atom(symbol).role < least_role;
+}
+
+// Whether the files have lost its declaration, or all its kinds, since it went.
+bool Restoring::is_let_go(std::uint64_t entity) {
+  if (present_.thing(entity).exists()) return false;
+  const auto is_declared = [entity](Draft& draft) {
+    const std::optional<std::string_view> row = draft.declared.get(entity);
+    return row && !Declared::read(*row).is_absent;
+  };
+  if (is_declared(present_) || is_declared(past_)) return !is_declared(present_);
+  const std::vector<std::uint64_t> kinds = Makeup::of(past_.thing(entity).shape).kinds;
+  return !kinds.empty() &&
+         std::ranges::all_of(kinds, [this](std::uint64_t kind) { return is_let_go(kind, Atom::Role::kind); });
+}
+
+void Restoring::leave_what_is_let_go(Thing& then, const Thing& now) {
+  const auto leaves = [this](std::uint64_t symbol, Atom::Role least_role) {
+    if (!is_let_go(symbol, least_role)) return false;
+    told_.note(files_lack, legend_.symbols[symbol].name);
+    return true;
+  };
+  std::erase_if(then.values, [&](auto& value) {
+    return !value.second.head.empty() &&
+           leaves(StoredHead::of(value.second.head, true).function, Atom::Role::function);
   });
-  return known->second;
+  Makeup makeup = Makeup::of(then.shape);
+  std::erase_if(makeup.aspects, [&](std::uint64_t aspect) { return leaves(aspect, Atom::Role::kind); });
+  if (std::erase_if(makeup.kinds, [&](std::uint64_t kind) { return leaves(kind, Atom::Role::kind); }) > 0 &&
+      makeup.kinds.empty())
+    makeup.kinds = Makeup::of(now.shape).kinds;
+  then.shape = makeup.shape();
 }
 
 void Restoring::keep_what_outlasts(Thing& then, const Thing& now) {
   const auto does = [this](const auto& value) {
-    return outlasts(StoredHead::of(value.second.head, true).function);
+    return outlasts_(StoredHead::of(value.second.head, true).function);
   };
   std::erase_if(then.values, does);
   std::ranges::copy_if(now.values, std::inserter(then.values, then.values.end()), does);
 
-  std::set<std::uint64_t> aspects;
-  for (const Thing* thing : {&std::as_const(then), &now}) {
-    ByteReader shape(thing->shape);
-    static_cast<void>(shape.text());
-    for (ByteReader in(shape.text()); in.has_more();) {
-      if (const std::uint64_t aspect = in.number(); outlasts(aspect) == (thing == &now))
-        aspects.insert(aspect);
-    }
-  }
-  std::string bytes;
-  for (const std::uint64_t aspect : aspects) put_number(bytes, aspect);
-  const std::string before = std::exchange(then.shape, {});
-  Heading{.kinds = ByteReader(before).text(), .aspects = bytes}.write_shape(then.shape);
+  Makeup makeup = Makeup::of(then.shape);
+  std::erase_if(makeup.aspects, std::ref(outlasts_));
+  std::ranges::copy_if(Makeup::of(now.shape).aspects, std::back_inserter(makeup.aspects),
+                       std::ref(outlasts_));
+  then.shape = makeup.shape();
 }
 
 void Restoring::put_back(std::uint64_t entity) {
@@ -141,6 +171,7 @@ void Restoring::put_back(std::uint64_t entity) {
   then.place = place_for(entity);
   Thing& now = present_.thing(entity);
   then.is_connected = now.is_connected;
+  leave_what_is_let_go(then, now);
   if (now.exists()) keep_what_outlasts(then, now);
   const std::string name = legend_.entity(entity);
   if (!now.exists()) {
@@ -160,7 +191,7 @@ void Restoring::put_back(std::uint64_t entity) {
 // What a field of the live entity would be with no value of its own.
 std::string Restoring::inherited(std::uint64_t owner, const StoredHead& head) {
   Runtime& runtime = legend_.world.runtime;
-  const Value entity = owner != 0 && head.arity == 1 ? runtime.entities.find(owner) : nullptr;
+  const Value entity = owner != 0 && head.arity == 1 ? live_.entity(owner) : nullptr;
   std::string bytes;
   if (entity.is_nil()) return bytes;
   runtime.transact({}, [&] {
@@ -199,7 +230,8 @@ void Restoring::put_back_tuples() {
   std::set<std::string> heads;
   for (Draft* draft : {&past_, &present_}) {
     draft->each_tuple([&](const StoredHead& head, std::string_view /*value*/) {
-      if (is_about_chosen(head.arguments)) heads.emplace(head.bytes);
+      if (is_about_chosen(head.arguments) && !is_let_go(head.function, Atom::Role::function))
+        heads.emplace(head.bytes);
     });
   }
   for (const std::string& head : heads) {
@@ -213,7 +245,9 @@ void Restoring::put_back_timers() {
     std::map<std::uint64_t, std::string> timers;
     draft.timers.each([&](const Row& row) {
       // What a player is being asked just now stands, and an old question is not put again.
-      if (!has_no_time(*row.value) && is_about_chosen(TimerRow::read(*row.value).arguments))
+      const TimerRow timer = TimerRow::read(*row.value);
+      if (!has_no_time(*row.value) && is_about_chosen(timer.arguments) &&
+          !is_let_go(timer.function, Atom::Role::key))
         timers.emplace(row.number, *row.value);
     });
     return timers;
@@ -229,6 +263,7 @@ void Restoring::put_back_timers() {
 
 Restoral Restoring::run(std::span<const std::uint64_t> roots) {
   choose(roots);
+  for (const std::uint64_t entity : chosen_) live_.want_entity(entity);
   leave_others_things(roots);
   for (const std::uint64_t entity : chosen_) put_back(entity);
   for (const std::uint64_t root : roots) check_place(present_, root, legend_);
@@ -236,9 +271,7 @@ Restoral Restoring::run(std::span<const std::uint64_t> roots) {
   put_back_timers();
   Restoral done{told_.steps()};
   for (const std::uint64_t entity : chosen_) done.gains[entity];
-  for (const auto& [holder, entity] : present_.contents()) {
-    if (chosen_.contains(holder) && !chosen_.contains(entity)) done.gains[holder].push_back(entity);
-  }
+  for (const auto& [holder, entity] : gains_) done.gains[holder].push_back(entity);
   return done;
 }
 
@@ -270,13 +303,22 @@ void Restoral::settle(World& world) const {
 Restoral restore_things(Draft& present, Past& past, std::span<const std::uint64_t> entities,
                         const Legend& legend) {
   refuse_across_migration(present, past.last.number);
+  Restoring restoring(present, past, legend);
   Subjects names;
   for (const std::uint64_t entity : entities) {
     if (!past.draft.thing(entity).exists())
       refuse("{} did not exist after {}", legend.entity(entity), past.moment());
+    if (restoring.is_let_go(entity))
+      refuse("the files no longer have {} or its kind; restore what it held instead", legend.entity(entity));
+    if (past.has_lost_its_player(entity) && !present.thing(entity).exists()) {
+      refuse(
+          "{} was the character of a guest or of a deleted account, and no one could play it; restore what "
+          "it held instead",
+          legend.entity(entity));
+    }
     names.add(legend.entity(entity));
   }
-  Restoral done = Restoring(present, past, legend).run(entities);
+  Restoral done = restoring.run(entities);
   done.told += fmt::format("Restored {} to {}.", names.text(), past.moment());
   return done;
 }

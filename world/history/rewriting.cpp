@@ -23,6 +23,18 @@ void check_place(Draft& present, std::uint64_t entity, const Legend& legend) {
   }
 }
 
+bool Outlasting::operator()(std::uint64_t symbol) {
+  const auto [known, is_new] = known_.try_emplace(symbol);
+  if (!is_new) return known->second;
+  Runtime& runtime = legend_.world.runtime;
+  runtime.transact({}, [&, &does = known->second] {
+    const Value name = Value::reference(&legend_.symbols.atom(symbol), 0);
+    does = runtime.vm.call_or_nil(runtime.function("outlasts_restore", 1), {&name, 1}).is_true();
+    return false;
+  });
+  return known->second;
+}
+
 void TimerReviver::revive(std::string_view row, std::uint64_t then) {
   const auto exists = [this](std::uint64_t entity) { return present_.thing(entity).exists(); };
   if (std::ranges::all_of(entities_among(TimerRow::read(row).arguments), exists))

@@ -31,6 +31,17 @@ void refuse_across_migration(const Draft& present, std::uint64_t change);
 // Refuses an entity that would be in what no longer exists, or inside itself.
 void check_place(Draft& present, std::uint64_t entity, const Legend& legend);
 
+// The fields and aspects that the world leaves as they are now, by `outlasts_restore`.
+class Outlasting {
+ public:
+  explicit Outlasting(const Legend& legend) : legend_(legend) {}
+  [[nodiscard]] bool operator()(std::uint64_t symbol);
+
+ private:
+  const Legend& legend_;
+  std::map<std::uint64_t, bool> known_;
+};
+
 // With as long to wait as it had `then`, and after all that are set. Not if it names a destroyed entity.
 class TimerReviver {
  public:

@@ -31,7 +31,11 @@ class Undoing {
  public:
   Undoing(Draft& present, const Change& change, const Legend& legend)
       : present_(present), change_(change), legend_(legend) {
-    change.each_edit([this](const Edit& edit) { claim(edit); });
+    change.each_edit([this](const Edit& edit) {
+      if (edit.is_of_state()) edits_.push_back(edit);
+    });
+    leave_what_outlasts();
+    for (const Edit& edit : edits_) claim(edit);
     if (!declarations_.empty()) topics_.push_back(topic_of_declarations());
     std::ranges::sort(topics_);
     topics_.erase(std::ranges::unique(topics_).begin(), topics_.end());
@@ -44,16 +48,19 @@ class Undoing {
   using Slot = std::tuple<Edit::Kind, std::uint64_t, std::string>;
 
   Slot slot_of(const Edit& edit);
+  void leave_what_outlasts();
   void claim(const Edit& edit);
   bool builds_on_it(const Edit& later);
   bool builds_on_it(const Change& later);
-  void undo_timers(std::span<const Edit> edits);
+  void undo_timers();
+  void end_timers_of_the_unmade();
   void undo_declarations();
 
   Draft& present_;
   const Change& change_;
   const Legend& legend_;
   std::map<std::string_view, int> declarations_ = net_declarations(change_);
+  std::vector<Edit> edits_;  // of state, that are to be undone
   std::set<Slot> slots_;
   std::set<std::uint64_t> made_;
   std::set<std::uint64_t> needed_;  // must not have been destroyed since
@@ -66,8 +73,29 @@ Undoing::Slot Undoing::slot_of(const Edit& edit) {
           present_.synonyms.key_of(StoredHead::of(edit.key, edit.number != 0))};
 }
 
+// Such as the editor that a builder closed by saving a description. A change that did nothing else is undone
+// whole, as is the coming or going of an entity.
+void Undoing::leave_what_outlasts() {
+  Outlasting outlasts(legend_);
+  std::set<std::uint64_t> whole;
+  for (const Edit& edit : edits_) {
+    if (edit.kind == Edit::Kind::shape && (edit.before.empty() || edit.after.empty()))
+      whole.insert(edit.number);
+  }
+  const auto the_rest_of = [&](std::string_view shape) {
+    Makeup makeup = Makeup::of(shape);
+    std::erase_if(makeup.aspects, std::ref(outlasts));
+    return makeup;
+  };
+  const auto is_left = [&](const Edit& edit) {
+    if (edit.number == 0 || whole.contains(edit.number)) return false;
+    if (edit.is_of_value()) return outlasts(StoredHead::of(edit.key, true).function);
+    return edit.kind == Edit::Kind::shape && the_rest_of(edit.before) == the_rest_of(edit.after);
+  };
+  if (!std::ranges::all_of(edits_, is_left)) std::erase_if(edits_, is_left);
+}
+
 void Undoing::claim(const Edit& edit) {
-  if (edit.kind == Edit::Kind::presence || edit.kind > Edit::Kind::dropped) return;
   slots_.insert(slot_of(edit));
   if (edit.is_of_value()) {
     for (const std::uint64_t symbol :
@@ -86,7 +114,7 @@ void Undoing::claim(const Edit& edit) {
 }
 
 bool Undoing::builds_on_it(const Edit& later) {
-  if (later.kind == Edit::Kind::presence || later.kind > Edit::Kind::dropped) return false;
+  if (!later.is_of_state()) return false;
   return made_.contains(later.number) || slots_.contains(slot_of(later)) ||
          (later.kind == Edit::Kind::place && made_.contains(Place::of(later.after).holder)) ||
          (later.kind == Edit::Kind::shape && later.after.empty() && needed_.contains(later.number));
@@ -124,11 +152,8 @@ void Undoing::refuse_if_built_on(Database& database) {
 }
 
 std::string Undoing::run() {
-  const std::vector<Edit> edits = change_.edits_backwards();
   Subjects told;
-  for (const Edit& edit : edits) {
-    if (edit.only_restates() || edit.kind == Edit::Kind::presence || edit.kind > Edit::Kind::dropped)
-      continue;
+  for (const Edit& edit : std::views::reverse(edits_)) {
     const bool may_be_thinned = edit.kind == Edit::Kind::value && change_.nature == Change::Nature::clock;
     if (ByteReader in(edit.after); may_be_thinned && in.has_more() && edit.after != too_long &&
                                    SavedToken::read(in).is_number() &&
@@ -138,13 +163,17 @@ std::string Undoing::run() {
     }
     present_.undo(edit);
   }
-  for (const Edit& edit : edits) {
+  for (const Edit& edit : edits_) {
     if (edit.kind == Edit::Kind::place) check_place(present_, edit.number, legend_);
   }
-  undo_timers(edits);
+  undo_timers();
+  if (!made_.empty()) end_timers_of_the_unmade();
   undo_declarations();
+  for (const Edit& edit : edits_) {
+    if (edit.kind != Edit::Kind::dropped) told.add(legend_.edit(edit));
+  }
   change_.each_edit([&](const Edit& edit) {
-    if (edit.kind <= Edit::Kind::place || edit.kind == Edit::Kind::timer) told.add(legend_.edit(edit));
+    if (edit.kind == Edit::Kind::timer) told.add(legend_.edit(edit));
   });
   for (const auto& [row, net] : declarations_)
     told.add(legend_.edit({Edit::Kind::console, 0, {}, net < 0 ? row : "", net < 0 ? "" : row}));
@@ -152,9 +181,9 @@ std::string Undoing::run() {
 }
 
 // Bringing back the timer that made a change, or the question that it answered, would make it again.
-void Undoing::undo_timers(std::span<const Edit> edits) {
+void Undoing::undo_timers() {
   TimerReviver reviver(present_);
-  std::vector<std::uint64_t> ended;
+  const std::vector<Edit> edits = change_.edits_backwards();
   for (const Edit& edit : std::views::reverse(edits)) {
     if (edit.kind != Edit::Kind::timer) continue;
     const std::string_view row = edit.before.empty() ? edit.after : edit.before;
@@ -167,10 +196,13 @@ void Undoing::undo_timers(std::span<const Edit> edits) {
       present_.undo({Edit::Kind::timer, *id, {}, {}, edit.after});
     if (!edit.before.empty() && TimerRow::read(row).due > change_.now) reviver.revive(row, change_.now);
   }
+}
+
+void Undoing::end_timers_of_the_unmade() {
+  std::vector<std::uint64_t> ended;
   present_.timers.each([&](const Row& row) {
     const auto is_unmade = [this](std::uint64_t entity) { return made_.contains(entity); };
-    if (!made_.empty() &&
-        std::ranges::any_of(entities_among(TimerRow::read(*row.value).arguments), is_unmade))
+    if (std::ranges::any_of(entities_among(TimerRow::read(*row.value).arguments), is_unmade))
       ended.push_back(row.number);
   });
   for (const std::uint64_t id : ended) present_.timers.set({id});

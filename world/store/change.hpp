@@ -46,6 +46,8 @@ struct Edit {
   std::uint64_t index = 0;
 
   [[nodiscard]] bool is_of_value() const { return kind <= Kind::growth; }
+  // As opposed to who is online, timers, declarations and the books that a load keeps.
+  [[nodiscard]] bool is_of_state() const { return kind <= Kind::dropped && kind != Kind::presence; }
   [[nodiscard]] bool is_of_entity() const { return kind <= Kind::dropped && number != 0; }
 
   // It changes nothing, but tells what a number was whose later changes may be left out (see
