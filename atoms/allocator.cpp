@@ -26,16 +26,16 @@ void* operator new[](std::size_t bytes) { return operator new(bytes); }
 void* operator new[](std::size_t bytes, std::align_val_t alignment) { return operator new(bytes, alignment); }
 // NOLINTEND(misc-new-delete-overloads)
 
-void ilk::stop_keeping_free_pages() {
+void ilk::keep_free_pages(bool keeps) {
 #if MI_MALLOC_VERSION < 212  // which renamed the option
-  mi_option_set(mi_option_decommit_delay, 0);
+  constexpr mi_option_t delay = mi_option_decommit_delay;
 #else
-  mi_option_set(mi_option_purge_delay, 0);
+  constexpr mi_option_t delay = mi_option_purge_delay;
 #endif
+  static const long usual = mi_option_get(delay);
+  mi_option_set(delay, keeps ? usual : 0);
 }
 
 #else
-
-void ilk::stop_keeping_free_pages() {}
-
+void ilk::keep_free_pages(bool /*keeps*/) {}
 #endif

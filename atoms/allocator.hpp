@@ -2,8 +2,8 @@
 
 namespace ilk {
 
-// From now on, pages go back to the system as soon as they are free. That is for a process that is about to
-// free most of its memory and then do little: the allocator otherwise waits for later work to hand them back.
-void stop_keeping_free_pages();
+// Whether free pages are kept a while, for later work to use or to hand back to the system, as they are at
+// first. A process that is about to free much of its memory, and then do little, would keep them for good.
+void keep_free_pages(bool keeps);
 
 }  // namespace ilk

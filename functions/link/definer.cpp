@@ -33,6 +33,7 @@ std::unique_ptr<Definition> Definer::make(Terms terms, Body body, Location at) c
 
 Body Definer::compile(DefinitionDeclaration& declaration, Atom& function, const Type& type) {
   if (declaration.is_data) read_as_type(declaration.body, type);
+  linkage_.share_texts(declaration.body);
   // Most data is constant, and never needs a source. What waits needs it as it is compiled.
   const std::string made_up =
       declaration.is_data && declaration.body.waits ? source_of_data(declaration.body) : "";

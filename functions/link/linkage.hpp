@@ -17,6 +17,15 @@ struct Linkage {
   std::vector<Newborn> newborns;  // in file order
   std::unordered_map<const Entity*, std::size_t> newborn_places;
 
+  // Half the texts of a large world say what another does.
+  std::unordered_map<std::string_view, Value> texts;
+
+  void share_texts(Expr& code) {
+    if (code.kind == Expr::Kind::literal && code.value.is_text())
+      code.value = texts.try_emplace(code.value.as_string(), code.value).first->second;
+    for (Expr& part : code.items) share_texts(part);
+  }
+
   void on_undo(std::function<void()> undo) const {
     if (console != nullptr) runtime.journal.on_undo(std::move(undo));
   }

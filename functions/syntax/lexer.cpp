@@ -21,6 +21,9 @@ constexpr std::string_view short_symbols = "+-*/%<>=()[]{},.:;&";
 constexpr std::string_view unclosed_insertion =
     "this text has a `{` that is never closed; write \\{ for the character";
 
+// With the blanks after it. Prose has more, and room that is never used costs nothing.
+constexpr std::size_t usual_bytes_a_token = 5;
+
 bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 bool is_blank(char byte) { return byte == ' ' || byte == '\t' || byte == '\r'; }
 
@@ -66,6 +69,7 @@ class Lexer {
       : code_(code), source_(source), texts_(texts) {}
 
   std::vector<Token> run() && {
+    tokens_.reserve(code_.size() / usual_bytes_a_token);
     for (skip_blanks(); at_ < code_.size(); skip_blanks()) read_token();
     if (!open_texts_.empty()) {
       start_ = open_texts_.front().quote;

@@ -1,5 +1,6 @@
 #include "server/live/reloader.hpp"
 
+#include "atoms/allocator.hpp"
 #include "atoms/pages.hpp"
 #include "functions/finally.hpp"
 #include "server/accounts/saved_accounts.hpp"
@@ -42,7 +43,9 @@ Reloader::Reloader(EventLoop& loop, LiveWorld& live, StoreLedger& ledger, Log& l
     live_.host().lend(&known.accounts);
     const Finally take_back([this] { live_.host().lend(nullptr); });
     first_plan_ = unless_out_of_memory([&] {
-      thread_.run_and_wait([&] { load(std::move(saved), {}); });
+      thread_.run_and_wait(
+          [&] { attempt_->next.emplace(live_.host(), std::move(saved), attempt_->options); });
+      keep_free_pages(false);
       Loading& loading = attempt_->next->loading();
       if (handover == nullptr) return take_over(loading.finish(), {history::by_server, "start"});
       const auto unpack = [handover](World& world) { unpack_players(*handover, world); };
@@ -113,8 +116,7 @@ void Reloader::try_again() {
   attempt.rounds = 0;
   attempt.has_caught_up = false;
   if (++attempt.tries > most_tries) return swap();
-  if (requests_.front().change)
-    attempt.rewritten = history::Successor::foreseeable(rewrite(ledger_.snapshot()));
+  if (attempt.is_rewrite) attempt.rewritten = history::Successor::foreseeable(rewrite());
   static_cast<void>(ledger_.saver().transients());  // so that the store has their symbols
   // From before the store is read, or a batch could fall between.
   ledger_.when_durable(ledger_.ticket_for_all(),
@@ -123,19 +125,21 @@ void Reloader::try_again() {
 }
 
 void Reloader::prepare() {
-  const auto read_and_load = [this] {
-    attempt_->stamps = stamps();
-    Image saved;
-    read_served_store(ledger_.file(), [&](Database& store) { saved = store.read(); });
-    load(std::move(saved), attempt_->rewritten);
+  const auto get_ready = [this] {
+    load_from_store();
+    attempt_->next->loading().warm_up();
     attempt_->has_caught_up = true;
   };
-  take_after(read_and_load, &Reloader::judge_round);
+  take_after(get_ready, &Reloader::judge_round);
 }
 
 // On the load thread.
-void Reloader::load(Image saved, Image rewritten) {
-  attempt_->next.emplace(live_.host(), std::move(saved), attempt_->options, std::move(rewritten));
+void Reloader::load_from_store() {
+  attempt_->next.reset();
+  attempt_->stamps = stamps();
+  Image saved;
+  read_served_store(ledger_.file(), [&](Database& store) { saved = store.read(); });
+  attempt_->next.emplace(live_.host(), std::move(saved), attempt_->options, attempt_->rewritten);
   refuse_edited_files();
 }
 
@@ -158,47 +162,46 @@ void Reloader::judge_round() {
 }
 
 void Reloader::swap() {
-  Request& request = requests_.front();
-  request.finish([&] {
-    return unless_out_of_memory([&] {
-      World& last = live_.world();
-      last.clock.scheduler.finish_systems();
-      const Rows transients = ledger_.saver().transients();
-      if (!attempt_->has_caught_up || !catch_up_for_good()) {
-        Image saved = ledger_.snapshot();
-        if (request.change) attempt_->rewritten = rewrite(saved);
-        attempt_->stamps = stamps();
-        attempt_->options.spare_numbers = 0;
-        attempt_->options.files.is_hurried = true;
-        thread_.run_and_wait([&] { load(std::move(saved), attempt_->rewritten); });
-      }
-      Restored made =
-          attempt_->next->loading().finish(transients, [&](World& next) { next.take_over_from(last); });
-      if (!made.world) {
-        log_.write(
-            "the files have a new `migrate` or `retire`, and wait for `reload` in the console. The plan:\n" +
-            made.plan);
-        return made.plan;
-      }
-      request.load.rewritten = std::move(attempt_->rewritten);
-      request.load.is_of_files = !request.change;
-      std::string remarks = take_over(std::move(made), std::move(request.load));
-      set_memory_limit(resident_bytes() >> 21U);
-      live_.world().players.release_messages();
-      if (!request.change) log_.write("reloaded");
-      return remarks;
-    });
-  });
+  requests_.front().finish([this] { return unless_out_of_memory([this] { return pause_and_swap(); }); });
   end();
 }
 
-bool Reloader::catch_up_for_good() {
-  if (requests_.front().change) attempt_->rewritten = rewrite(ledger_.snapshot());
-  return attempt_->next->catch_up(ledger_.take_last_copies()) &&
-         (!requests_.front().change || attempt_->next->rewrite(attempt_->rewritten));
+std::string Reloader::pause_and_swap() {
+  World& last = live_.world();
+  last.clock.scheduler.finish_systems();
+  const Rows transients = ledger_.saver().transients();
+  if (attempt_->is_rewrite) attempt_->rewritten = rewrite();
+  if (!attempt_->has_caught_up || !catch_up_for_good()) {
+    if (!ledger_.save_or_fail()) refuse("the store cannot be written");
+    attempt_->options.spare_numbers = 0;
+    attempt_->options.files.is_hurried = true;
+    thread_.run_and_wait([this] { load_from_store(); });
+  }
+  Restored made =
+      attempt_->next->loading().finish(transients, [&](World& next) { next.take_over_from(last); });
+  if (!made.world) {
+    log_.write(
+        "the files have a new `migrate` or `retire`, and wait for `reload` in the console. The plan:\n" +
+        made.plan);
+    return made.plan;
+  }
+  history::Load& load = requests_.front().load;
+  load.rewritten = std::move(attempt_->rewritten);
+  load.is_of_files = !attempt_->is_rewrite;
+  std::string remarks = take_over(std::move(made), std::move(load));
+  set_memory_limit(resident_bytes() / 2 >> 20U);
+  live_.world().players.release_messages();
+  if (!attempt_->is_rewrite) log_.write("reloaded");
+  return remarks;
 }
 
-Image Reloader::rewrite(const Image& present) const {
+bool Reloader::catch_up_for_good() {
+  return attempt_->next->catch_up(ledger_.take_last_copies()) &&
+         (!attempt_->is_rewrite || attempt_->next->rewrite(attempt_->rewritten));
+}
+
+Image Reloader::rewrite() {
+  const Image present = ledger_.snapshot();
   history::Draft draft(present);
   requests_.front().change(draft);
   return draft.changes();
@@ -215,6 +218,7 @@ std::string Reloader::take_over(Restored made, history::Load load) {
   }
   if (!made.plan.empty()) log_.write(made.plan);
   ledger_.adopt(made, attempt_->next->saved(), std::move(load));
+  static_cast<void>(std::exchange(ledger_.saver().program.definitions, {}));  // the next load reads the store
   if (on_swap) on_swap(*made.world);
   attempt_->last = {live_.adopt(std::move(made.world)), std::move(made.saver)};
   cut_off_ = std::move(made.connected);
@@ -226,11 +230,14 @@ std::string Reloader::take_over(Restored made, history::Load load) {
 void Reloader::end() {
   ledger_.drop_copies();
   if (!attempt_->is_rewrite) read_ = std::move(attempt_->stamps);
+  keep_free_pages(false);
   const auto free_all = [this] {
     attempt_.reset();
     release_free_pages();
   };
   thread_.run(free_all, [this](const std::exception_ptr& /*thrown*/) {
+    release_free_pages();  // of what play made in the last world
+    keep_free_pages(true);
     set_memory_limit(0);
     requests_.pop_front();
     if (!requests_.empty()) take(&Reloader::begin);

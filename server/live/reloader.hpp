@@ -4,7 +4,7 @@
 //   load thread      read the store, link, restore    catch up ...                          free the last
 //   world's thread   play on, and copy each batch ............... catch up, run hooks, swap
 //
-// If it cannot catch up, it begins again. The last try is from a snapshot, while play waits.
+// If it cannot catch up, it begins again. For the last try, play waits.
 #pragma once
 
 #include "server/live/file_stamps.hpp"
@@ -85,9 +85,10 @@ class Reloader {
   void take_when_durable(Step step);
   void take_after(EventLoop::Task work, Step step);
 
-  void load(Image saved, Image rewritten);
-  [[nodiscard]] Image rewrite(const Image& present) const;
+  void load_from_store();
+  [[nodiscard]] Image rewrite();
   void refuse_edited_files() const;
+  std::string pause_and_swap();
   [[nodiscard]] bool catch_up_for_good();
   std::string take_over(Restored made, history::Load load);
   void set_memory_limit(std::size_t more_megabytes);

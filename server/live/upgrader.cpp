@@ -95,7 +95,7 @@ void Upgrader::replace_program(const Attempt& attempt) {
   parts_.reloader.end_thread();
   // That process never returns to anything that uses the world.
   hand_over(launch_, pack, [&world] {
-    stop_keeping_free_pages();
+    keep_free_pages(false);
     std::destroy_at(&world);
     release_free_pages();
   });

@@ -1,4 +1,5 @@
 """Kills a busy server at random moments, and checks that every answered change is there and none is torn.
+In some rounds it is reloading all the while.
 
 For a longer run:  python3 tests/e2e/test_crashes.py ROUNDS [SEED]
 """
@@ -118,6 +119,19 @@ def play_until_killed(server: Server, purses: list[Purse], seconds: float) -> No
         player.close()
 
 
+def reload_until_killed(folder: Path, server: Server, purses: list[Purse], seconds: float) -> None:
+    """The files have a new entity, which competes for a number with what play creates."""
+    with (folder / "mint.ilk").open("a") as world:
+        world.write(f"entity vault_{world.tell()}\n")
+    command = [str(ILK), "console", "--state", str(folder / "state" / "mint")]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as admin:
+        assert admin.stdin is not None
+        admin.stdin.write(b"reload\n" * 1000)
+        admin.stdin.close()
+        play_until_killed(server, purses, seconds)
+    assert "refused" not in server.log(), server.log()
+
+
 def run_rounds(rounds: int, seed: int) -> int:
     """Gives the number of payments that were saved. It goes on past `rounds` until there is one."""
     chance = random.Random(seed)
@@ -133,7 +147,10 @@ def run_rounds(rounds: int, seed: int) -> int:
                 if played >= rounds and (saved := sum(purse.answered for purse in purses)):
                     return saved
                 longest = LONG_ROUND if chance.random() < 0.1 else LONGEST_ROUND
-                play_until_killed(server, purses, chance.uniform(0, longest))
+                if played % 3 == 2:
+                    reload_until_killed(folder, server, purses, chance.uniform(0, 2 * LONG_ROUND))
+                else:
+                    play_until_killed(server, purses, chance.uniform(0, longest))
             finally:
                 server.stop()
     raise AssertionError("no payment was ever saved")

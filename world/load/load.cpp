@@ -338,6 +338,11 @@ bool Loading::catch_up(const Image& batch) { return parts_->restorer.catch_up(ba
 
 bool Loading::has_new_entities() const { return !parts_->files.newborns.empty(); }
 
+void Loading::warm_up() {
+  // Words are code, which is not to see a world that a migration has yet to put right.
+  if (!parts_->restorer.plan().is_grave()) static_cast<void>(parts_->world->commands.is_verb_for({}, ""));
+}
+
 Restored Loading::finish(const Rows& transients, const std::function<void(World&)>& take_over) {
   Restorer& restorer = parts_->restorer;
   Restored result{.paths = parts_->files.program.paths, .plan = restorer.plan().steps()};

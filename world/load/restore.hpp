@@ -54,6 +54,8 @@ class Loading {
   // batch must outlast it too. See catch_up.hpp.
   [[nodiscard]] bool catch_up(const Image& batch);
   [[nodiscard]] bool has_new_entities() const;
+  // Does now what the first command would have to.
+  void warm_up();
 
   // Carries out the plan. `transients` are from Saver::transients, and `take_over` puts the older world's
   // players online before any hook runs. What is left of the Loading then shares no value with the world.

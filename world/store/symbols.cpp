@@ -21,7 +21,6 @@ std::string Symbol::row() const {
 
 Symbols::Symbols(Hierarchy& hierarchy, Names& names, const Rows& saved)
     : hierarchy_(hierarchy), names_(names), loaded_count_(saved.size()), saved_count_(saved.size()) {
-  symbols_.reserve(saved.size());
   saved.each([&](const Row& row) {
     if (row.number != symbols_.size()) throw Damage("a name is missing");
     symbols_.push_back(Symbol::read(*row.value));

@@ -67,7 +67,7 @@ class Symbols {
 
   Hierarchy& hierarchy_;
   Names& names_;
-  std::vector<Symbol> symbols_;
+  std::deque<Symbol> symbols_;
   Lookup<std::uint32_t> by_atom_;  // the symbol plus one; a `rename` may leave several for one atom
   Lookup<Atom*> atoms_;
   std::size_t loaded_count_;
