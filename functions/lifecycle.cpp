@@ -211,7 +211,7 @@ Value Lifecycle::copy(Entity& original) {
     if (cells[original.row].is_set()) note(dispatcher->function, {&source, 1}, cells[original.row]);
   }
   vm_.budget.spend(state_.tuples.naming(original).size());
-  for (const auto& [tuple, key] : state_.tuples.naming(original)) {
+  for (const StoredTuple* tuple : state_.tuples.naming(original)) {
     if (tuple->value.is_set() && tuple->arguments[0] == source)
       note(*tuple->function, tuple->arguments, tuple->value);
   }

@@ -63,10 +63,11 @@ Map count_elements(Budget& budget, const Value& list) {
 }
 
 void add_queries(Library& library, Budget& budget) {
+  const auto length = [](Args a) { return length_of(a[0]); };
   library.add("len(x)", "How many elements a list has, keys a map, or code points a text.")
-      .on_query("list", [](const Value& x) { return Value(x.as_list().size()); })
-      .on_query("map", [](const Value& x) { return Value(x.as_map().size()); })
-      .on_query("text", [](const Value& x) { return Value(x.as_text().length()); });
+      .on("list", Op::length, length)
+      .on("map", Op::length, length)
+      .on("text", Op::length, length);
   library
       .add("contains(x, part)",
            "Whether a list has that element, a map that key, or a text that text within it.")

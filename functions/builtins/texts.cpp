@@ -108,7 +108,7 @@ void add_conversions(Runtime& runtime, Library& library, Budget& budget) {
   library
       .add("text(x)",
            "What \"{x}\" inserts: the `name` of an entity or kind that has one, and otherwise its source.")
-      .on_query("text", [](const Value& x) { return x; })
+      .on("text", Op::to_text, [](Args a) { return a[0]; })
       .on("any", [&, name = &runtime.function("name", 1)](Args a) {
         if (!a[0].is_reference() || a[0].is_nil()) return source_of(budget, a[0]);
         Value called = runtime.vm.call_or_nil(*name, a);

@@ -48,6 +48,10 @@ void Compiler::assign_local(const Expr& expr, const Expr& root, std::span<const 
     update.flag = static_cast<std::uint8_t>(expr.op);
   } else if (expr.op == Operator::add && value.kind == Expr::Kind::list && value.items.size() == 1) {
     emit_change(Op::push, in_register(value.items[0]));
+  } else if (expr.op == Operator::add && value.kind == Expr::Kind::text && !value.waits &&
+             value.items.size() <= parts_at_once) {
+    container(value, variable);
+    out_.at(out_.size() - 1).flag = 1;
   } else if (expr.op != Operator::none) {
     arithmetic(expr.op, expr.at, variable, variable, value);
   } else if (value.kind <= Expr::Kind::name ||

@@ -33,6 +33,9 @@ class Compiler {
   using Label = Emitter::Label;
   using Temporaries = Emitter::Temporaries;
 
+  // A long list or text is built this many parts at a time, so that its length needs no registers.
+  static constexpr std::size_t parts_at_once = 32;
+
   struct Local {
     enum class Holds : std::uint8_t { anything, no_map, map };  // as far as can be told
 

@@ -8,6 +8,19 @@ namespace {
 // Steps are paid where code is entered, for all of it. Branches skip some, so three instructions make a step.
 std::int32_t steps_for(std::size_t instructions) { return static_cast<std::int32_t>(1 + instructions / 3); }
 
+// A more particular instruction does what the call would, and is quicker when its guess holds.
+Op particular_call(const Instruction& call) {
+  const Dispatcher& called = *call.dispatcher;
+  if (called.arity == 0) return Op::read0;
+  if (called.arity == 1 && called.function.field) return Op::read;
+  if (called.function.shared.empty() || !called.function.shared.front()->body.native) return call.op;
+  for (const auto& definition : called.function.shared) {
+    const Native* native = definition->arity == called.arity ? definition->body.native.get() : nullptr;
+    if (native != nullptr && native->op != Op::call) return native->op;
+  }
+  return call.op;
+}
+
 }  // namespace
 
 Register Emitter::take_register() {
@@ -49,11 +62,10 @@ Body Emitter::finish(std::vector<std::string> parameters, std::string_view sourc
   // Only now have the constants stopped moving.
   for (Instruction& instruction : code_->instructions) {
     if (instruction.op == Op::load) instruction.constant = &code_->constants[instruction.numbers.small];
-    if (instruction.op == Op::call1 && instruction.dispatcher->function.field) instruction.op = Op::read;
-    const bool is_last = &instruction == &code_->instructions.back();
-    if (instruction.op == Op::move && !is_last && (&instruction)[1].op == Op::move)
-      instruction.op = Op::move_two;
+    if (instruction.op >= Op::call1 && instruction.op <= Op::call) instruction.op = particular_call(instruction);
+    if (instruction.op == Op::assign && instruction.dispatcher->arity == 0) instruction.op = Op::assign0;
   }
+  for (std::size_t i = 1; i < size(); ++i) at(i - 1).then = as_follower(at(i).op);
   return {Body::Kind::code, steps_for(size()), code_->instructions.data(), {}, std::move(code_)};
 }
 

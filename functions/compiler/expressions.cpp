@@ -5,9 +5,6 @@
 namespace ilk {
 namespace {
 
-// A long list or text is built this many parts at a time, so that its length needs no registers.
-constexpr std::size_t parts_at_once = 32;
-
 std::optional<std::int32_t> small_int(const Expr& expr) {
   constexpr std::int64_t most = std::numeric_limits<std::int32_t>::max();
   const bool is_small = expr.kind == Expr::Kind::literal && expr.value.is_int() &&
@@ -128,10 +125,9 @@ void Compiler::inserted_text(const Expr& expr, Register destination) {
 
 void Compiler::arithmetic(Operator op, Location at, Register destination, Register left, const Expr& right) {
   if (const auto amount = small_int(right); amount && (op < Operator::divide || *amount > 0)) {
-    const Op opcode = op <= Operator::subtract   ? Op::add_int
-                      : op == Operator::multiply ? Op::multiply_int
-                                                 : Op::divide_int;
-    Instruction& operation = out_.emit(opcode, at, destination, left);
+    constexpr std::array opcodes{Op::move,         Op::add_int,    Op::add_int,
+                                 Op::multiply_int, Op::divide_int, Op::modulo_int};
+    Instruction& operation = out_.emit(opcodes.at(static_cast<std::size_t>(op)), at, destination, left);
     operation.flag = static_cast<std::uint8_t>(op);
     operation.numbers.small = op == Operator::subtract ? -*amount : *amount;
     return;
@@ -140,7 +136,7 @@ void Compiler::arithmetic(Operator op, Location at, Register destination, Regist
 }
 
 void Compiler::emit_operation(Operator op, Location at, Register destination, Register left, Register right) {
-  constexpr std::array opcodes{Op::move, Op::add, Op::subtract, Op::multiply, Op::divide, Op::divide};
+  constexpr std::array opcodes{Op::move, Op::add, Op::subtract, Op::multiply, Op::divide, Op::modulo};
   Instruction& operation = out_.emit(opcodes.at(static_cast<std::size_t>(op)), at, destination, left, right);
   operation.flag = static_cast<std::uint8_t>(op);
   operation.numbers.small = static_cast<std::int32_t>(out_.first_free());

@@ -138,7 +138,7 @@ State::Slot State::make_slot(Dispatcher& dispatcher, Args arguments) {
     return {&columns.make(dispatcher, entity), &entity, dispatcher.function.name.id};
   }
   for (const Value& argument : arguments) budget_.scan(argument.is_text() ? argument.weight() : 0);
-  StoredTuple& tuple = tuples.make(dispatcher.function, arguments);
+  StoredTuple& tuple = tuples.make(dispatcher, arguments);
   if (!tuple.value.is_set()) {
     budget_.allocate(bytes_a_tuple);
     budget_.spend(steps_a_tuple);
@@ -246,7 +246,7 @@ void State::shed(Entity& entity, const Ancestry* ancestry, ShapeId shape) {
   }
   const auto naming = tuples.naming(entity);
   budget_.spend(naming.size() * 4);
-  for (const auto& [tuple, key] : naming) {
+  for (StoredTuple* tuple : naming) {
     bool stays = ancestry != nullptr;
     for (std::size_t i = 0; stays && tuple->function->field && i < tuple->arguments.size(); ++i) {
       stays =
@@ -283,7 +283,7 @@ void State::each_value(const Entity& entity, const Visitor& visit) const {
   }
   const auto naming = tuples.naming(entity);
   for (std::size_t place = 0; place < naming.size(); ++place) {
-    const StoredTuple& tuple = *naming[place].tuple;
+    const StoredTuple& tuple = *naming[place];
     const bool is_anchored_here = tuple.anchor() != nullptr && tuple.anchor()->as_referent() == &entity &&
                                   tuple.places[tuple.anchor() - tuple.arguments.data()] == place;
     if (is_anchored_here && tuple.value.is_set()) visit(*tuple.function, tuple.arguments, tuple.value);

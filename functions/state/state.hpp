@@ -23,9 +23,8 @@ class State {
       const Value* cell = Columns::find(dispatcher, *arguments[0].as_entity());
       return cell != nullptr && cell->is_set() ? cell : nullptr;
     }
-    const StoredTuple* tuple = table_.is_plain() ? tuples.find_by_hash(dispatcher.function, arguments)
-                                                 : tuples.find(dispatcher.function, arguments);
-    return tuple != nullptr && tuple->value.is_set() ? &tuple->value : nullptr;
+    const StoredTuple* tuple = Tuples::find(dispatcher.function, arguments);
+    return tuple != nullptr ? &tuple->value : nullptr;
   }
 
   // Many places can share one heavy value, but the store writes it for each. Past this weight, each pays.
@@ -48,15 +47,9 @@ class State {
     slot = std::move(value);
   }
 
-  // The same for a tuple that is near at hand and has a value, which says that the checks on it have passed.
-  [[nodiscard, gnu::always_inline]] StoredTuple* find_nearby(const Dispatcher& dispatcher,
-                                                             const Value* arguments,
-                                                             std::size_t count) const {
-    return dispatcher.has_tuples ? tuples.find_nearby(dispatcher.function, arguments, count).tuple : nullptr;
-  }
-  [[nodiscard]] bool try_overwrite(const Dispatcher& dispatcher, StoredTuple& tuple, const Value& value) {
-    if (value.is_counted() || !dispatcher.accepts(value.tag()) || dispatcher.function.rules.check_value)
-      return false;
+  // The same for a tuple that has a value, which says that the checks on it have passed.
+  [[nodiscard, gnu::always_inline]] bool try_overwrite(const Dispatcher& dispatcher, StoredTuple& tuple, const Value& value) {
+    if (value.is_counted() || !dispatcher.accepts(value.tag())) return false;
     overwrite(journal_, Journal::label(replaced_, 0), &tuple, tuple.value, value);
     return true;
   }

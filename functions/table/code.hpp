@@ -3,6 +3,8 @@
 // name.
 #pragma once
 
+#include <cstring>
+
 #include "functions/syntax/sources.hpp"
 #include "functions/value/value.hpp"
 
@@ -18,7 +20,6 @@ constexpr int max_registers = 500;
 // clang-format off
 #define ILK_OPCODES(X) \
   X(move)            /* A = B */ \
-  X(move_two)        /* the same, and then the move that follows */ \
   X(take)            /* A = B, which is a temporary and is emptied */ \
   X(load)            /* A = constant */ \
   X(load_actor) \
@@ -27,10 +28,12 @@ constexpr int max_registers = 500;
   X(add)             /* A = B + C; for all arithmetic, `small` is the first free register */ \
   X(subtract) \
   X(multiply) \
-  X(divide)          /* also %, by `flag` */ \
+  X(divide) \
+  X(modulo) \
   X(add_int)         /* A = B + small; `flag` is the operator as written */ \
   X(multiply_int) \
   X(divide_int)      /* by a `small` above zero */ \
+  X(modulo_int) \
   X(negate) \
   X(jump) \
   X(jump_if)         /* each test jumps when its outcome is `flag` */ \
@@ -48,7 +51,7 @@ constexpr int max_registers = 500;
   X(range_next) \
   X(each_start)      /* A+1 is the place in A, and B the element; jumps to the `each_next` */ \
   X(each_next) \
-  X(make_list)       /* A = the c values from B; with `flag`, they are added to A */ \
+  X(make_list)       /* A = the c values from B; with `flag`, A += them */ \
   X(make_map) \
   X(make_text) \
   X(make_range) \
@@ -59,12 +62,17 @@ constexpr int max_registers = 500;
   X(update)          /* A[the c keys from B] flag= the value after them */ \
   X(dot)             /* a call1, unless B is a map and the name is a key */ \
   X(read)            /* a call1 of a field */ \
+  X(length)          /* a call1 of `len` */ \
+  X(to_text)         /* a call1 of `text` */ \
+  X(formula)         /* a call of a built-in that has one */ \
+  X(read0)           /* a call with no arguments */ \
   X(call1)           /* A = f(B), with room from C; for all calls, `flag` is of CallFlags */ \
   X(call2)           /* A = f(B, B+1) */ \
   X(call) \
   X(call_value)      /* A = B(the c values after B) */ \
   X(apply)           /* A = B(the elements of B+1), with room from C */ \
   X(next)            /* with the c values from B, or with none the same arguments again */ \
+  X(assign0)         /* f() = A */ \
   X(assign1)         /* f(B) = A; with `flag`, B is a local, and may be a map to change */ \
   X(assign)          /* f(B…) = A */ \
   X(assign_value)    /* B(the c values after B) = A */ \
@@ -81,13 +89,40 @@ constexpr int max_registers = 500;
   X(try_end) \
   X(visit)           /* calls a system on its next tuple, or halts */ \
   X(halt)
+
+// Those that most often come after another. The loop has code of its own for each such pair.
+#define ILK_FOLLOWERS(X, with) \
+  X(move, with) X(load, with) X(add, with) X(subtract, with) X(multiply, with) X(add_int, with) \
+  X(multiply_int, with) X(divide_int, with) X(modulo_int, with) X(jump_if, with) X(jump_if_nil, with) \
+  X(jump_if_equal, with) X(jump_if_less, with) X(jump_if_at_most, with) X(jump_if_equal_int, with) \
+  X(jump_if_less_int, with) X(jump_if_at_most_int, with) X(loop, with) X(range_next, with) \
+  X(each_next, with) X(push, with) X(index, with) X(update, with) X(read, with) X(read0, with) \
+  X(length, with) X(formula, with) X(call1, with) X(call2, with) X(assign1, with) X(return_value, with)
 // clang-format on
 
-enum class Op : std::uint8_t {
+enum class Op : std::uint16_t {
 #define ILK_ENUMERATOR(name) name,
   ILK_OPCODES(ILK_ENUMERATOR)
 #undef ILK_ENUMERATOR
 };
+
+enum class Follower : std::uint16_t {
+  none,
+#define ILK_ENUMERATOR(name, with) name,
+  ILK_FOLLOWERS(ILK_ENUMERATOR, )
+#undef ILK_ENUMERATOR
+};
+
+constexpr Follower as_follower(Op op) {
+  switch (op) {
+#define ILK_CASE(name, with) \
+  case Op::name: return Follower::name;
+    ILK_FOLLOWERS(ILK_CASE, )
+#undef ILK_CASE
+    case Op::dot: return Follower::read;
+    default: return Follower::none;
+  }
+}
 
 // What a call's instruction says of it. All but the first are read only if the call comes to wait.
 struct CallFlags {
@@ -115,8 +150,20 @@ struct Instruction {
     std::int32_t distance;  // of a jump, in instructions
   };
 
-  Op op = Op::halt;
-  std::uint8_t flag = 0;
+  static constexpr unsigned op_bits = 7;
+  static constexpr unsigned follower_bits = 5;
+
+  // `op` and `then` as one number, read at once. A compiler would read each, and put them together.
+  [[nodiscard, gnu::always_inline]] std::size_t pair() const {
+    constexpr unsigned pair_bits = op_bits + follower_bits;
+    std::uint16_t bits = 0;
+    std::memcpy(&bits, static_cast<const void*>(this), sizeof bits);
+    return std::endian::native == std::endian::little ? bits % (1U << pair_bits) : bits >> (16 - pair_bits);
+  }
+
+  Op op : op_bits = Op::halt;
+  Follower then : follower_bits = Follower::none;  // what the next instruction is
+  std::uint16_t flag : 4 = 0;
   std::uint16_t a = 0;
   std::uint16_t b = 0;
   std::uint16_t c = 0;

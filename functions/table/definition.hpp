@@ -34,9 +34,8 @@ struct Term {
 struct Native {
   std::function<Value(Args)> run;
 
-  // The same, if it has one argument and only looks at it. The VM then needs no ceremony.
-  using Query = Value (*)(const Value&);
-  Query query = nullptr;
+  // The instruction that does its work with no call, for as long as no other definition applies.
+  Op op = Op::call;
 
   // What it gives for numbers, unless that has a fault.
   Formula formula = Formula::none;

@@ -28,7 +28,7 @@ void Dispatcher::prepare() {
   is_hook = table_.is_hook(function.name);
   hook_mask = is_hook ? ~std::uint64_t{0} : 0;
   accepted_tags = function.field ? function.field->type.sure_tags(table_.shapes()) : ~0U;
-  has_tuples = arity != 1 && function.stores.test(arity) && !is_plain_;
+  if (function.rules.check_value) accepted_tags = 0;
   personal_sources_.clear();
   inherits_values = false;
   for (const Atom* ancestor : table_.shapes().of_atom(function.name).ancestry->order()) {
@@ -60,6 +60,27 @@ void Dispatcher::list(const Definition& definition) {
 void Dispatcher::note_bodies() {
   only = shared_.size() == 1 && shared_.front()->body.code ? shared_.front() : nullptr;
   only_entry = only != nullptr ? only->body.entry : nullptr;
+  note_built_ins();
+}
+
+void Dispatcher::note_built_ins() {
+  built_in_tags_ = 0;
+  formula = Formula::none;
+  if (is_irregular || is_plain_ || is_hook || shared_.empty() || !shared_.front()->body.native) return;
+  std::uint32_t tags = ~0U;
+  for (const Definition* definition : shared_) {
+    if (const Native* native = definition->body.native.get(); native != nullptr) {
+      formula = std::max(formula, native->formula);
+      continue;
+    }
+    for (const Tag tag : {Tag::integer, Tag::real, Tag::text, Tag::list, Tag::map}) {
+      const Ancestry& ancestry = *table_.shapes()[static_cast<ShapeId>(tag)].ancestry;
+      const auto holds = [&](const Term& term) { return term.position != 1 || ancestry.contains(term.atom()); };
+      if (std::ranges::all_of(definition->terms, holds)) tags &= ~(1U << static_cast<unsigned>(tag));
+    }
+  }
+  built_in_tags_ = tags;
+  if (!is_built_in_for(Tag::integer) || !is_built_in_for(Tag::real)) formula = Formula::none;
 }
 
 void Dispatcher::include(const Definition& definition) {
@@ -189,8 +210,8 @@ void Dispatcher::clear_tables() {
 }
 
 void Dispatcher::invalidate() {
-  accepted_tags = 0;
-  has_tuples = false;
+  accepted_tags = built_in_tags_ = 0;
+  formula = Formula::none;
   if (!std::exchange(is_prepared_, false)) return;
   clear_tables();
   shared_.clear();

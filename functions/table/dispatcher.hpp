@@ -18,6 +18,8 @@
 namespace ilk {
 
 struct Function;
+struct StoredTuple;
+class TupleSet;
 class Table;
 
 class Dispatcher {
@@ -42,22 +44,11 @@ class Dispatcher {
 
   // Which definition answers a call is decided in these two, for the VM's loop and for C++ alike: from the
   // tables, where `count` is the arity as the caller knows it, and from a chain that is ranked in full.
-  [[nodiscard, gnu::always_inline]] Choice choose(const Value* arguments, std::size_t count,
-                                                  bool expects_column = false) const {
+  [[nodiscard, gnu::always_inline]] Choice choose(const Value* arguments, std::size_t count) const {
     if (count != 1) return first_of(cached(arguments, count));
-    const ForShape& known = for_shape(arguments->shape());
-    if (__builtin_expect(known.column != nullptr, expects_column)) {
-      const Value* cell = known.column + arguments->as_entity()->row;
-      if (is_constant(known.best)) [[likely]] {
-        // Who has a value and who the default is past guessing, so this is chosen without a branch.
-        const auto own = std::bit_cast<std::uintptr_t>(cell);
-        const auto usual = std::bit_cast<std::uintptr_t>(&known.best->body.constant);
-        const auto* value =
-            std::bit_cast<const Value*>(usual ^ ((usual ^ own) & -std::uintptr_t{cell->is_set()}));
-        if (value == nullptr) __builtin_unreachable();
-        return {value};
-      }
-      if (cell->is_set()) return {cell};
+    const ForShape& known = for_shape(arguments->shape_of_likely_reference());
+    if (known.column != nullptr) [[unlikely]] {
+      if (const Value* value = value_of(*arguments->as_entity())) return {value};
     }
     return first_of(known);
   }
@@ -69,9 +60,43 @@ class Dispatcher {
     return first_of({*chain, chain});
   }
 
+  // The value that `choose` gives for one entity, if it gives one.
+  [[nodiscard, gnu::always_inline]] const Value* value_of(const Entity& entity) const {
+    const ForShape& known = for_shape(entity.shape);
+    const Value* usual = nullptr;
+    if (is_constant(known.best)) [[likely]] {
+      usual = &known.best->body.constant;
+    }
+    if (known.column == nullptr) [[unlikely]] {
+      return usual;
+    }
+    const Value* cell = known.column + entity.row;
+    if (usual == nullptr) return cell->is_set() ? cell : nullptr;
+    // Who has a value and who the default is past guessing, so this is chosen without a branch.
+    const auto own = std::bit_cast<std::uintptr_t>(cell);
+    const auto other = std::bit_cast<std::uintptr_t>(usual);
+    const auto* value = std::bit_cast<const Value*>(other ^ ((other ^ own) & -std::uintptr_t{cell->is_set()}));
+    if (value == nullptr) __builtin_unreachable();
+    return value;
+  }
+
   // The answer to a call with one argument, if the tables say that it needs no code.
   [[nodiscard]] const Value* known_value(const Value& argument) const {
     return is_plain_ ? nullptr : choose(&argument, 1).value;
+  }
+
+  // For any arity but one. Empty until `chain` has been asked for such shapes.
+  [[nodiscard, gnu::always_inline]] Target cached(const Value* arguments, std::size_t count) const {
+    const Cell* cell = &root_;
+#pragma GCC unroll 2
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::uint32_t its_class = class_of_[i].get(arguments[i].shape_of_likely_reference());
+      if (its_class >= cell->branch.size) [[unlikely]] {
+        return {};
+      }
+      cell = cell->branch.cells + its_class;
+    }
+    return cell->target;
   }
 
   // Its Target is empty until `chain` has been asked for that shape.
@@ -98,6 +123,11 @@ class Dispatcher {
     return (accepted_tags >> static_cast<unsigned>(tag) & 1U) != 0;
   }
 
+  // Whether only built-in definitions can apply to a call that starts with such a plain value.
+  [[nodiscard]] bool is_built_in_for(Tag tag) const {
+    return (built_in_tags_ >> static_cast<unsigned>(tag) & 1U) != 0;
+  }
+
   void set_column(ShapeId shape, Value* column) { by_shape_.at(shape).column = column; }
 
   // Calls in progress may still hold chains, so these last until `free_chains`.
@@ -118,8 +148,11 @@ class Dispatcher {
   const Definition* only = nullptr;
   const Instruction* only_entry = nullptr;
 
+  TupleSet* tuples = nullptr;  // once any has been stored that no column holds
+  StoredTuple* alone = nullptr;  // the only one, with no arguments; it may be unset
+  Formula formula = Formula::none;  // that the call works out for numbers, if nothing else applies to any
+
   bool is_hook = false;
-  bool has_tuples = false;  // so it pays to look for a stored value before anything else
 
   // Whether shapes alone may not settle a call, for any of three causes:
   //   - a definition of this function or of an ancestor names an entity (`has_personal_definitions`);
@@ -152,18 +185,6 @@ class Dispatcher {
     if (is_constant(target.best)) return {&target.best->body.constant};
     return {nullptr, target.best, target.chain};
   }
-  [[nodiscard, gnu::always_inline]] Target cached(const Value* arguments, std::size_t count) const {
-    const Cell* cell = &root_;
-#pragma GCC unroll 2
-    for (std::size_t i = 0; i < count; ++i) {
-      const std::uint32_t its_class = class_of_[i].get(arguments[i].shape_of_likely_reference());
-      if (its_class >= cell->branch.size) [[unlikely]] {
-        return {};
-      }
-      cell = cell->branch.cells + its_class;
-    }
-    return cell->target;
-  }
 
   Chain fill(Args arguments);
   Chain rank_plainly(const Ranking& ranking);
@@ -173,8 +194,10 @@ class Dispatcher {
   Cell* find_room(std::span<const std::uint32_t> classes);
   void list(const Definition& definition);
   void note_bodies();
+  void note_built_ins();
   void clear_tables();
 
+  std::uint32_t built_in_tags_ = 0;
   Lookup<ForShape> by_shape_;
   Cell root_{};
   std::array<Lookup<std::uint32_t>, max_arity> class_of_;  // for each position, by shape; zero until known

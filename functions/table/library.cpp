@@ -31,11 +31,11 @@ Library::Builder& Library::Builder::on(std::string_view kinds, std::function<Val
 
 Library::Builder& Library::Builder::on(std::string_view kinds, Formula formula,
                                        std::function<Value(Args)> run) {
-  return on(kinds, body_of({.run = std::move(run), .formula = formula}));
+  return on(kinds, body_of({.run = std::move(run), .op = formula != Formula::none ? Op::formula : Op::call, .formula = formula}));
 }
 
-Library::Builder& Library::Builder::on_query(std::string_view kind, Native::Query query) {
-  return on(kind, body_of({[query](Args a) { return query(a[0]); }, query}));
+Library::Builder& Library::Builder::on(std::string_view kinds, Op op, std::function<Value(Args)> run) {
+  return on(kinds, body_of({std::move(run), op}));
 }
 
 Library::Builder& Library::Builder::on(std::string_view kinds, Body body) {

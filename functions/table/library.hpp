@@ -33,8 +33,8 @@ class Library {
     // For one that gives what a formula does, whenever that can be worked out.
     Builder& on(std::string_view kinds, Formula formula, std::function<Value(Args)> run);
 
-    // For a plain value, where the answer takes no time to speak of and cannot be refused.
-    Builder& on_query(std::string_view kind, Native::Query query);
+    // For one that has an instruction of its own.
+    Builder& on(std::string_view kinds, Op op, std::function<Value(Args)> run);
 
     [[nodiscard]] Function::Rules& rules() const { return function_.rules; }
 

@@ -152,7 +152,7 @@ void Table::note_new_body(const Definition& definition) {
   touch();
   const Function& owner = function(definition.function());
   // What a dispatcher knows of bodies: whether a hook starts with a constant, and where an only definition
-  // starts.
+  // starts. No built-in's body is ever replaced.
   if (!owner.name.children.empty() || owner.name.name == "any" || is_hook(owner.name) ||
       dispatcher(owner.name, definition.arity).only == &definition) {
     invalidate(owner, definition.arity);

@@ -19,6 +19,8 @@ utf8proc_ssize_t decode(std::string_view text, utf8proc_int32_t& point) {
                           static_cast<utf8proc_ssize_t>(text.size()), &point);
 }
 
+bool is_blank(char byte) { return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n'; }
+
 std::string map_code_points(std::string_view text, utf8proc_int32_t (*change)(utf8proc_int32_t)) {
   std::string changed;
   changed.reserve(text.size());
@@ -84,7 +86,7 @@ std::string sanitize(std::string_view text, bool keep_line_feeds) {
 }
 
 std::size_t count_code_points(std::string_view text) {
-  std::size_t count = 0;
+  std::size_t count = take_printable_ascii(text).size();
   for (const char byte : text) count += starts_code_point(byte) ? 1 : 0;
   return count;
 }
@@ -138,10 +140,9 @@ std::string_view without_byte_order_mark(std::string_view text) {
 }
 
 std::string_view trim(std::string_view text) {
-  constexpr std::string_view blanks = " \t\r\n";
-  const auto first = text.find_first_not_of(blanks);
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
 }
 
 }  // namespace ilk

@@ -71,6 +71,15 @@ class Budget {
     if (value.weight() > static_cast<std::uint64_t>(limits.bytes)) out_of_memory();
   }
 
+  // For one more plain element in a list of this weight, where nothing may throw.
+  [[nodiscard]] bool has_room_beside(std::uint64_t weight) const {
+    return weight + sizeof(Value) <= static_cast<std::uint64_t>(limits.bytes);
+  }
+  void note_element() {
+    note_allocation(sizeof(Value));
+    note_steps(allocation_steps + 1);
+  }
+
   [[noreturn]] void exhausted() const;
 
  private:

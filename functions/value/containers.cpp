@@ -2,10 +2,18 @@
 
 #include <cmath>
 
+#include "functions/text/short_texts.hpp"
 #include "functions/text/unicode.hpp"
 #include "functions/value/closure.hpp"
 
 namespace ilk {
+namespace {
+
+constexpr std::int64_t most_unmixed = 1U << 20U;
+
+bool is_small(auto number) { return number > -most_unmixed && number < most_unmixed; }
+
+}  // namespace
 
 std::size_t Text::length() const {
   if (length_ == uncounted) length_ = count_code_points(bytes_);
@@ -27,6 +35,14 @@ std::size_t Text::offset_of(std::size_t index, std::size_t& work) const {
 void Text::append(std::string_view more) {
   if (length_ != uncounted) length_ += count_code_points(more);
   bytes_ += more;
+}
+
+void Text::append(Args texts, std::size_t their_size) {
+  const std::size_t start = bytes_.size();
+  bytes_.resize(start + their_size);
+  char* end = bytes_.data() + start;
+  for (const Value& text : texts) end = copy_bytes(text.as_string(), end);
+  if (length_ != uncounted) length_ += count_code_points({bytes_.data() + start, their_size});
 }
 
 void Text::truncate(std::size_t size) {
@@ -61,14 +77,12 @@ bool is_same_key(const Value& a, const Value& b) {
 // The golden ratio spreads numbers that come in a row with hardly a clash. Large ones could be chosen to
 // clash, and are mixed first.
 [[gnu::always_inline]] inline std::size_t Map::first_bucket(const Value& key) const {
-  constexpr double most_unmixed = 1U << 20U;
-  const bool is_small = key.is_number() && std::abs(key.as_real()) < most_unmixed &&
-                        (key.is_int() || key.as_real() == std::trunc(key.as_real()));
-  const std::uint64_t bits = key.tag() == Tag::entity ? key.number()
-                             : key.is_atom()          ? ~std::uint64_t{key.as_atom()->id}
-                             : !is_small              ? key.hash()
-                             : key.is_int()           ? key.as_int()
-                                                      : static_cast<std::int64_t>(key.as_real());
+  const std::uint64_t bits = key.tag() == Tag::entity                 ? key.number()
+                             : key.is_int() && is_small(key.as_int()) ? key.as_int()
+                             : key.is_atom()                          ? ~std::uint64_t{key.as_atom()->id}
+                             : key.is_real() && is_small(key.as_real()) && key.as_real() == std::trunc(key.as_real())
+                                 ? static_cast<std::int64_t>(key.as_real())
+                                 : key.hash();
   return bits * 0x9E3779B97F4A7C15U >> static_cast<unsigned>(std::countl_zero(buckets_.size()) + 1);
 }
 
@@ -85,19 +99,23 @@ bool is_same_key(const Value& a, const Value& b) {
   }
 }
 
-[[gnu::always_inline]] inline Map::Place Map::place_of(const Value& key) const {
-  if (key.tag() == Tag::entity)
-    return search(
-        key, [&](const Value& mine) { return mine.tag() == Tag::entity && mine.number() == key.number(); });
-  if (key.is_int())
-    return search(key, [&](const Value& mine) {
-      return mine.is_int() ? mine.as_int() == key.as_int() : mine.is_real() && mine == key;
-    });
-  if (key.is_atom()) return search(key, [&](const Value& mine) { return key.is_identical(mine); });
+// Apart, so that the kinds of key which need no call need no registers saved for one.
+[[gnu::noinline]] Map::Place Map::place_of_other(const Value& key) const {
+  if (!key.is_text()) return search(key, [&](const Value& mine) { return is_same_key(mine, key); });
   return search(key, [&](const Value& mine) {
-    if (!key.is_text()) return is_same_key(mine, key);
-    return mine.is_text() && (&mine.as_text() == &key.as_text() || mine.as_string() == key.as_string());
+    return mine.is_text() && (&mine.as_text() == &key.as_text() || are_same_bytes(mine.as_string(), key.as_string()));
   });
+}
+
+[[gnu::always_inline]] inline Map::Place Map::place_of(const Value& key) const {
+  if (key.tag() == Tag::entity) return search(key, [&](const Value& mine) { return mine.header() == key.header(); });
+  if (key.is_int() && is_small(key.as_int())) {
+    return search(key, [number = key.as_int()](const Value& mine) {
+      return mine.is_int() ? mine.as_int() == number : mine.is_real() && mine.as_real() == static_cast<double>(number);
+    });
+  }
+  if (key.is_atom()) return search(key, [&](const Value& mine) { return key.is_identical(mine); });
+  return place_of_other(key);
 }
 
 const Value* Map::find(const Value& key) const {
@@ -119,7 +137,7 @@ bool Map::set(const Value& key, Value value) {
   weigh_in(key);
   weigh_in(value);
   if (entries_.capacity() == 0) entries_.reserve(least_capacity);
-  entries_.push_back({key, std::move(value)});
+  entries_.emplace_back(key, std::move(value));
   if (entries_.size() * 2 <= buckets_.size()) {
     buckets_[place.bucket] = entries_.size();
   } else if (entries_.size() > most_unindexed) {

@@ -24,6 +24,7 @@ class Text : public Counted {
   [[nodiscard]] std::size_t offset_of(std::size_t index, std::size_t& work) const;
 
   void append(std::string_view more);
+  void append(Args texts, std::size_t their_size);
   void truncate(std::size_t size);
 
  private:
@@ -105,6 +106,8 @@ class List : public Nested {
 class Map : public Nested {
  public:
   struct Entry {
+    Entry(Value key, Value value) : key(std::move(key)), value(std::move(value)) {}
+
     Value key;
     Value value;
   };
@@ -135,12 +138,21 @@ class Map : public Nested {
 
   [[nodiscard]] std::size_t first_bucket(const Value& key) const;
   [[nodiscard]] Place place_of(const Value& key) const;
+  [[nodiscard]] Place place_of_other(const Value& key) const;
   [[nodiscard]] Place search(const Value& key, const auto& matches) const;
   void reindex();
 
   std::vector<Entry> entries_;
   std::vector<std::uint32_t> buckets_;  // a position plus one, or zero; empty while the map is small
 };
+
+// Of a list, a map or a text.
+[[nodiscard]] inline std::size_t length_of(const Value& container) {
+  if (container.is_list()) [[likely]] {
+    return container.as_list().size();
+  }
+  return container.is_map() ? container.as_map().size() : container.as_text().length();
+}
 
 // Of a list, or among a map's values; null if it has none there.
 [[nodiscard]] inline const Value* element_of(const Value& container, std::size_t place) {

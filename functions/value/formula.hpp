@@ -131,6 +131,17 @@ template <Formula F>
   }
 }
 
+// The usual cases of an operator on two ints, by the processor's own tests. Gives false for all others.
+template <Formula F>
+[[gnu::always_inline]] inline bool try_on_ints(std::int64_t a, std::int64_t b, std::int64_t& result) {
+  if constexpr (F == Formula::add) return !__builtin_add_overflow(a, b, &result);
+  if constexpr (F == Formula::subtract) return !__builtin_sub_overflow(a, b, &result);
+  if constexpr (F == Formula::multiply) return !__builtin_mul_overflow(a, b, &result);
+  if (a < 0 || b <= 0) return false;
+  result = F == Formula::divide ? a / b : a % b;
+  return true;
+}
+
 // Every int up to this size is a real too, so it may be compared as one.
 [[nodiscard]] constexpr bool is_exactly_real(std::int64_t integer) {
   return integer >= -(std::int64_t{1} << 53U) && integer <= std::int64_t{1} << 53U;
@@ -165,6 +176,9 @@ template <Formula F>
 // The same for an operator, where two ints have been seen to.
 template <Formula F>
 [[gnu::always_inline]] inline bool try_on_reals(Value& result, const Value& a, const Value& b) {
+  if (a.is_real() && b.is_real()) [[likely]] {
+    return try_formula<F>(result, a, b, b);
+  }
   return (a.is_real() || b.is_real()) && try_formula<F>(result, a, b, b);
 }
 

@@ -167,15 +167,20 @@ Value index(Budget& budget, const Value& container, const Value& key) {
   return letter;
 }
 
-void set_element(Budget& budget, Value& root, const Value& key, Value element) {
-  prepare_to_change(budget, root);
-  if (root.is_list()) {
-    const std::size_t place = place_of_index(key, root.as_list().size());
-    root.own_list().exchange(place, std::move(element));
-  } else if (budget.scan(key.weight()); root.own_map().set(key, std::move(element))) {
+[[gnu::flatten]] void set_entry(Budget& budget, Value& map, const Value& key, Value&& value) {
+  budget.scan(key.weight());
+  if (map.own_map().set(key, std::move(value))) {
     budget.allocate(sizeof(Map::Entry));
     budget.spend(steps_a_new_key);
   }
+  budget.admit(map);
+}
+
+void set_element(Budget& budget, Value& root, const Value& key, Value element) {
+  prepare_to_change(budget, root);
+  if (root.is_map()) return set_entry(budget, root, key, std::move(element));
+  const std::size_t place = place_of_index(key, root.as_list().size());
+  root.own_list().exchange(place, std::move(element));
   budget.admit(root);
 }
 

@@ -35,6 +35,7 @@ void push(Budget& budget, Value& target, Value item);
 void update(Budget& budget, Value& root, Args path, Operator op, const Value& operand);
 
 // root[key] = element.
+void set_entry(Budget& budget, Value& map, const Value& key, Value&& value);  // which nothing else holds
 void set_element(Budget& budget, Value& root, const Value& key, Value element);
 
 [[nodiscard]] Value make_range(Budget& budget, const Value& first, const Value& last);

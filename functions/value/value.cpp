@@ -27,6 +27,8 @@ void Value::destroy(std::uint64_t header, std::uint64_t payload) noexcept {
   }
 }
 
+void Value::let_go() const noexcept { release(header_, payload_); }
+
 void Value::unshare() {
   replace(header_, is_text()   ? std::bit_cast<std::uint64_t>(new Text(as_text()))
                    : is_list() ? std::bit_cast<std::uint64_t>(new List(as_list()))

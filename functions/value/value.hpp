@@ -200,12 +200,9 @@ class Value {
   }
 
   // As assigning does, but the compiler makes no temporary.
-  [[gnu::always_inline]] void set_number(std::int64_t integer) {
-    replace(static_cast<unsigned>(Tag::integer), integer);
-  }
-  [[gnu::always_inline]] void set_number(double real) {
-    replace(static_cast<unsigned>(Tag::real), std::bit_cast<std::uint64_t>(real));
-  }
+  [[gnu::always_inline]] void set_number(std::int64_t integer) { set_plain(Tag::integer, integer); }
+  [[gnu::always_inline]] void set_number(double real) { set_plain(Tag::real, std::bit_cast<std::uint64_t>(real)); }
+  [[gnu::always_inline]] void set_nil() { set_plain(Tag::nil, 0); }
 
   // For what is an int already.
   std::int64_t increment() { return static_cast<std::int64_t>(++payload_); }
@@ -251,6 +248,14 @@ class Value {
       ++pointer<Counted>()->holders;
     }
   }
+  [[gnu::always_inline]] void set_plain(Tag tag, std::uint64_t payload) {
+    if (is_counted()) [[unlikely]] {
+      let_go();
+    }
+    header_ = static_cast<std::uint64_t>(tag);
+    payload_ = payload;
+  }
+  void let_go() const noexcept;
   [[gnu::always_inline]] void replace(std::uint64_t header, std::uint64_t payload) {
     const std::uint64_t old_header = header_;
     const std::uint64_t old_payload = payload_;

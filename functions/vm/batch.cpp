@@ -16,7 +16,7 @@ constexpr std::size_t effort_of_a_call_alone = 16;
 constexpr std::size_t effort_of_a_path = 120;
 constexpr std::size_t effort_of_an_instruction = 30;
 
-constexpr std::array<Instruction, 2> system_call{{{Op::call, CallFlags::optional}, {Op::halt}}};
+constexpr std::array<Instruction, 2> system_call{{{.op = Op::call, .flag = CallFlags::optional}, {}}};
 
 }  // namespace
 
@@ -88,18 +88,19 @@ void Batch::step(const Instruction& at) {
   };
   switch (at.op) {
     case Op::move:
-    case Op::move_two:
     case Op::take: return give(reg(at.b));
     case Op::load: return give(Held::of(*at.constant));
     case Op::load_actor: return give(Held::of(actor_));
     case Op::add:
     case Op::subtract:
     case Op::multiply:
-    case Op::divide: return operate(op, reg(at.b), reg(at.c));
+    case Op::divide:
+    case Op::modulo: return operate(op, reg(at.b), reg(at.c));
     case Op::add_int:
       return operate(op, reg(at.b), Held::of(op == Operator::add ? at.numbers.small : -at.numbers.small));
     case Op::multiply_int:
-    case Op::divide_int: return operate(op, reg(at.b), small());
+    case Op::divide_int:
+    case Op::modulo_int: return operate(op, reg(at.b), small());
     case Op::update: return at.c == 0 ? operate(op, reg(at.a), reg(at.b)) : stop();
     case Op::negate: return give(compute(Formula::negate, reg(at.b), reg(at.b), reg(at.b)));
     case Op::index: return give(element(reg(at.b), reg(at.c)));
@@ -123,6 +124,10 @@ void Batch::step(const Instruction& at) {
       if (reg(at.b).tag == Tag::map) return stop();
       [[fallthrough]];
     case Op::read:
+    case Op::length:
+    case Op::to_text:
+    case Op::formula:
+    case Op::read0:
     case Op::call1: return call(*at.dispatcher, &reg(at.b), at.c);
     case Op::call2:
     case Op::call: return path_->depth == 0 ? call_system() : call(*at.dispatcher, &reg(at.b), at.b);

@@ -129,12 +129,10 @@ Batch::Held Batch::call_native(const Body& body, const Held* arguments) {
     path_->steps += body.cost;
     return result;
   }
-  if (native.query == nullptr || arguments->tag == Tag::atom) return {};
-  Value answer;
-  return gather([&](std::size_t lane) {
-    answer = native.query(value_in(*arguments, lane));
-    return answer.is_counted() ? nullptr : &answer;
-  });
+  if (native.op == Op::to_text && arguments->tag == Tag::text) return *arguments;
+  if (native.op != Op::length || !arguments->is_counted()) return {};
+  Value length;
+  return gather([&](std::size_t lane) { return &(length = length_of(value_in(*arguments, lane))); });
 }
 
 // As in the VM's loop, a column's being there says that the checks on the entities have passed.

@@ -10,7 +10,7 @@ namespace ilk {
 // CallFlags, only `ignored` is read from these.
 [[nodiscard]] inline const Instruction* return_to_cpp(std::uint8_t flags) {
   static constexpr std::array<Instruction, 4> ways{
-      {{Op::call}, {Op::halt}, {Op::call, CallFlags::ignored}, {Op::halt}}};
+      {{Op::call}, {Op::halt}, {.op = Op::call, .flag = CallFlags::ignored}, {Op::halt}}};
   return &ways[flags & CallFlags::ignored];
 }
 

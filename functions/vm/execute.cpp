@@ -1,11 +1,13 @@
 // The loop. Each instruction ends by jumping straight to the next one's label, which gives the processor a
-// branch to learn for each, and it must all be one function for that. Only what is common and cannot be
-// refused is done here; the rest goes to slow_paths.cpp, with `frame->pc` saved first for its trace.
+// branch to learn for each, and it must all be one function for that. There are three ways through one:
+//
+//   step.hpp          the usual case, joined here with the next instruction's
+//   op_…              whatever else is common and cannot be refused
+//   slow_paths.cpp    the rest, with `frame->pc` saved first for its trace
 #include "functions/table/watcher.hpp"
 #include "functions/value/show.hpp"
-#include "functions/vm/publish.hpp"
+#include "functions/vm/step.hpp"
 #include "functions/vm/system_run.hpp"
-#include "functions/vm/vm.hpp"
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define REGISTER(offset) (*reinterpret_cast<Value*>(reinterpret_cast<char*>(base) + (offset)))
@@ -14,7 +16,7 @@
 #define C REGISTER(pc->c)
 #define LIKELY(condition) __builtin_expect(static_cast<bool>(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
-#define RUN() goto* labels_[static_cast<std::size_t>(pc->op)]
+#define RUN() goto* labels_[pc->pair()]
 #define SKIP(distance) \
   do {                 \
     pc += (distance);  \
@@ -34,50 +36,25 @@
     SPEND(pc->numbers.small);   \
     SKIP(pc->numbers.distance); \
   } while (false)
-#define ON_INTS(overflows, right)                                                                    \
-  if (std::int64_t result = 0;                                                                       \
-      LIKELY(B.is_int() && (right).is_int() && !overflows(B.as_int(), (right).as_int(), &result))) { \
-    A.set_number(result);                                                                            \
-    NEXT();                                                                                          \
-  }
 #define ON_REALS(op, right, slowly)                                           \
   do {                                                                        \
     if (UNLIKELY(!try_on_reals<formula_of(op)>(A, B, right))) SLOWLY(slowly); \
     NEXT();                                                                   \
   } while (false)
 #define SMALL Value(pc->numbers.small)
-#define DIVIDE(right, slowly)                                                                    \
-  do {                                                                                           \
-    const bool is_division = static_cast<Operator>(pc->flag) == Operator::divide;                \
-    if (LIKELY(B.is_int() && (right).is_int() && B.as_int() >= 0 && (right).as_int() > 0)) {     \
-      A.set_number(is_division ? B.as_int() / (right).as_int() : B.as_int() % (right).as_int()); \
-      NEXT();                                                                                    \
-    }                                                                                            \
-    if (is_division) ON_REALS(Operator::divide, right, slowly);                                  \
-    SLOWLY(slowly);                                                                              \
-    NEXT();                                                                                      \
-  } while (false)
-#define COMPARE(relation, right, is_exact)                                                    \
-  do {                                                                                        \
-    if (LIKELY(A.is_int() && (right).is_int())) JUMP_IF(A.as_int() relation(right).as_int()); \
-    if (A.is_real() && (is_exact)) JUMP_IF(A.as_real() relation(right).as_real());            \
-    const int order = SLOWLY(compare(budget, A, right));                                      \
-    JUMP_IF(order relation 0);                                                                \
+#define COMPARE(relation, right, is_exact)                                         \
+  do {                                                                             \
+    if (A.is_real() && (is_exact)) JUMP_IF(A.as_real() relation(right).as_real()); \
+    const int order = SLOWLY(compare(budget, A, right));                           \
+    JUMP_IF(order relation 0);                                                     \
   } while (false)
 // Starts the code of `best`, the first definition in `chain`.
-#define ENTER(first_instruction)                         \
-  do {                                                   \
-    frame->pc = pc;                                      \
-    if (UNLIKELY(frame == last_frame_)) refuse_depth();  \
-    SPEND(best->body.cost);                              \
-    ++frame;                                             \
-    frame->base = base = window;                         \
-    frame->chain = chain;                                \
-    frame->dispatcher = dispatcher;                      \
-    frame->reshapes = reshapes_ & dispatcher->hook_mask; \
-    publish(frame_, frame);                              \
-    pc = (first_instruction);                            \
-    RUN();                                               \
+#define ENTER()                                                                                          \
+  do {                                                                                                   \
+    if (LIKELY(Step(*this, frame, base, pc).enter(*dispatcher, chain, best->body.entry, window) ==       \
+               Step::Went::away))                                                                        \
+      RUN();                                                                                             \
+    SLOWLY(refuse_entry());                                                                              \
   } while (false)
 // Gives the value if that is the choice, and otherwise sets `best` and `chain`.
 #define CHOOSE(...)                                      \
@@ -90,25 +67,12 @@
     best = choice.best;                                  \
     chain = choice.chain;                                \
   } while (false)
-#define READ_NEARBY(count)                                                         \
-  if (const StoredTuple* tuple = state_.find_nearby(*dispatcher, window, count)) { \
-    put(A, tuple->value);                                                          \
-    NEXT();                                                                        \
-  }
 // Carries out that choice, with the arguments at `window`. Each use is a branch of its own to learn.
 #define CALL(count)                                                        \
   if (UNLIKELY(best == nullptr)) goto resolve;                             \
-  if (best == dispatcher->only) ENTER(dispatcher->only_entry);             \
-  if (best->body.kind == Body::Kind::code) ENTER(best->body.entry);        \
+  if (best->body.kind == Body::Kind::code) ENTER();        \
   if (UNLIKELY(best->body.kind == Body::Kind::none)) goto nothing_applies; \
-  CALL_NATIVE(window, count)
-#define CALL_NATIVE(arguments, count)                                                         \
-  if (const Formula formula = best->body.native->formula;                                     \
-      formula == Formula::none || table_.is_plain() || !try_formula(formula, A, arguments)) { \
-    SLOWLY(call_native(*best, {arguments, count}, window));                                   \
-  } else {                                                                                    \
-    budget.note_steps(best->body.cost);                                                       \
-  }                                                                                           \
+  SLOWLY(call_native(*best, {window, count}, window)); \
   NEXT()
 #define CONTINUE_HOOK()         \
   do {                          \
@@ -121,32 +85,66 @@
   frame_ = --frame;   \
   base = frame->base; \
   pc = frame->pc
+
+#define STEP(name)                                                                  \
+  {                                                                                 \
+    const Step::Went went = Step(*this, frame, base, pc).take<Op::name>();                          \
+    if (UNLIKELY(went == Step::Went::nowhere)) goto op_##name;                      \
+    if (went == Step::Went::away) RUN();                       \
+    ++pc;                                                                           \
+  }
+// Those that are joined with each of ILK_FOLLOWERS. One with no step is then reached by a jump that needs no
+// guessing.
+// clang-format off
+#define LEADERS(X) \
+  X(move) X(load) X(add) X(subtract) X(multiply) X(add_int) X(multiply_int) X(divide_int) X(modulo_int) \
+  X(jump_if) X(jump_if_less) X(jump_if_less_int) X(jump_if_at_most_int) X(index) X(update) X(dot) X(read) \
+  X(read0) X(length) X(assign1)
+// clang-format on
+#define LONE_CODE(name) lone_##name : STEP(name) RUN();
+#define PAIR_CODE(second, first) first##_then_##second : STEP(first) STEP(second) RUN();
+#define PAIRS_CODE(first) ILK_FOLLOWERS(PAIR_CODE, first)
+#define LONE_LABEL(name) &&lone_##name,
+#define PAIR_LABEL(second, first) {Op::first, Follower::second, &&first##_then_##second},
+#define PAIRS_LABELS(first) ILK_FOLLOWERS(PAIR_LABEL, first)
 // NOLINTEND(bugprone-macro-parentheses)
 
 namespace ilk {
 
 bool Vm::execute() {
   if (UNLIKELY(labels_.front() == nullptr)) {
-#define LABEL_ADDRESS(name) &&op_##name,
-    labels_ = {ILK_OPCODES(LABEL_ADDRESS)};
-#undef LABEL_ADDRESS
+    struct Pair {
+      Op op;
+      Follower then;
+      void* code;
+    };
+    static const Pair pairs[] = {LEADERS(PAIRS_LABELS)};
+    static const decltype(lone_labels_) lone{ILK_OPCODES(LONE_LABEL)};
+    lone_labels_ = lone;
+    const auto replace = [this](std::initializer_list<Op> ops, void* code) {
+      for (const Op op : ops) lone_labels_[static_cast<std::size_t>(op)] = code;
+    };
     if (table_.is_plain()) {
-      const auto replace = [this](std::initializer_list<Op> ops, void* label) {
-        for (const Op op : ops) labels_[static_cast<std::size_t>(op)] = label;
-      };
-      replace({Op::read, Op::call1}, &&plain_call1);
+      replace({Op::read, Op::length, Op::to_text, Op::call1}, &&plain_call1);
       replace({Op::dot}, &&plain_dot);
-      replace({Op::assign1}, &&op_assign);
-      replace({Op::move_two}, &&op_move);
-      replace({Op::next}, &&next_with_checks);
+      replace({Op::formula}, &&plain_formula);
+      replace({Op::read0, Op::call2}, &&op_call);
+      replace({Op::assign0, Op::assign1}, &&op_assign);
+      replace({Op::next}, &&op_next);
       replace({Op::bump, Op::bump_int}, &&op_update_stored);
       replace({Op::return_value, Op::return_nil}, &&plain_return);
-      replace({Op::add, Op::subtract, Op::multiply, Op::divide, Op::add_int, Op::multiply_int, Op::divide_int,
-               Op::index, Op::push, Op::update},
+      replace({Op::add, Op::subtract, Op::multiply, Op::divide, Op::modulo, Op::add_int, Op::multiply_int,
+               Op::divide_int, Op::modulo_int, Op::index, Op::push, Op::update},
               &&plain_operation);
-      watched_labels_ = labels_;
-      if (table_.watcher != nullptr) labels_.fill(&&watched);
     }
+    for (std::size_t op = 0; op < lone_labels_.size(); ++op) {
+      for (unsigned then = 0; then < 1U << Instruction::follower_bits; ++then) {
+        labels_[Instruction{static_cast<Op>(op), static_cast<Follower>(then)}.pair()] =
+            table_.watcher != nullptr ? &&watched : lone_labels_[op];
+      }
+    }
+    for (const auto& [op, then, code] : std::span(pairs).first(table_.is_plain() ? 0 : std::size(pairs)))
+      labels_[Instruction{op, then}.pair()] = code;
   }
 
   Frame* frame = frame_;
@@ -161,19 +159,19 @@ bool Vm::execute() {
   std::int64_t amount = 0;
   RUN();
 
+  ILK_OPCODES(LONE_CODE)
+  LEADERS(PAIRS_CODE)
+
+  // Their steps always go somewhere.
 op_move:
-  put(A, B);
-  NEXT();
-op_move_two:
-  put(A, B);
-  ++pc;
-  put(A, B);
-  NEXT();
+op_load:
+op_jump:
+op_jump_if:
+op_jump_if_nil:
+  __builtin_unreachable();
+
 op_take:
   put(A, std::move(B));
-  NEXT();
-op_load:
-  put(A, *pc->constant);
   NEXT();
 op_load_actor:
   put(A, actor);
@@ -186,45 +184,36 @@ op_load_function:
   NEXT();
 
 op_add:
-  ON_INTS(__builtin_add_overflow, C);
   ON_REALS(Operator::add, C, arithmetic(Operator::add, C));
 op_subtract:
-  ON_INTS(__builtin_sub_overflow, C);
   ON_REALS(Operator::subtract, C, arithmetic(Operator::subtract, C));
 op_multiply:
-  ON_INTS(__builtin_mul_overflow, C);
   ON_REALS(Operator::multiply, C, arithmetic(Operator::multiply, C));
 op_divide:
-  DIVIDE(C, arithmetic(static_cast<Operator>(pc->flag), C));
-op_add_int:
-  ON_INTS(__builtin_add_overflow, SMALL);
-  if (pc->numbers.small != 0) ON_REALS(Operator::add, SMALL, arithmetic_with_small());
-  SLOWLY(arithmetic_with_small());  // -0.0 - 0 is not -0.0 + 0
+  ON_REALS(Operator::divide, C, arithmetic(Operator::divide, C));
+op_modulo:
+  SLOWLY(arithmetic(Operator::modulo, C));
   NEXT();
+op_add_int:
+  if (pc->numbers.small != 0) ON_REALS(Operator::add, SMALL, arithmetic_with_small());
+  goto op_modulo_int;  // -0.0 - 0 is not -0.0 + 0
 op_multiply_int:
-  ON_INTS(__builtin_mul_overflow, SMALL);
   ON_REALS(Operator::multiply, SMALL, arithmetic_with_small());
 op_divide_int:
-  DIVIDE(SMALL, arithmetic_with_small());
+  ON_REALS(Operator::divide, SMALL, arithmetic_with_small());
+op_modulo_int:
+  SLOWLY(arithmetic_with_small());
+  NEXT();
 op_negate:
   if (UNLIKELY(!try_formula<Formula::negate>(A, B, B, B))) A = SLOWLY(negate(B));
   NEXT();
 
-op_jump:
-  SKIP(pc->numbers.distance);
-op_jump_if:
-  JUMP_IF(A.is_true());
-op_jump_if_nil:
-  JUMP_IF(A.is_nil());
 op_jump_if_map:
   JUMP_IF(A.is_map());
 op_jump_if_is:
-  if (LIKELY(A.is_entity() && B.is_atom())) JUMP_IF(shapes_.has(A.as_entity()->shape, *B.as_atom()));
   frame->pc = pc;
   JUMP_IF(is(A, B));
 op_jump_if_equal:
-  if (A.is_int() && B.is_int()) JUMP_IF(A.as_int() == B.as_int());
-  if (A.is_entity() ? B.is_entity() : A.is_atom()) JUMP_IF(A.is_identical(B));
   frame->pc = pc;
   JUMP_IF(equal(budget, A, B));
 op_jump_if_less:
@@ -239,29 +228,25 @@ op_jump_if_at_most_int:
   COMPARE(<=, SMALL, true);
 
 op_loop:
-  LOOP();
+op_range_next:
+  SLOWLY(budget.exhausted());
 op_range_start:
   if (UNLIKELY(!A.is_int() || !(&A)[1].is_int())) SLOWLY(require_range(A, (&A)[1]));
   if (A.as_int() > (&A)[1].as_int()) SKIP(pc->numbers.distance);
   B = A.as_int();
   NEXT();
-op_range_next: {
-  Value& counter = A;
-  if (UNLIKELY(counter.as_int() == (&counter)[1].as_int())) NEXT();
-  B.set_number(counter.increment());
-  LOOP();
-}
 op_each_start:
   if (UNLIKELY(!A.has_elements())) SLOWLY(refuse_each(A));
   (&A)[1].set_number(std::int64_t{0});
   SKIP(pc->numbers.distance);
 op_each_next:
-  if (LIKELY(A.is_list())) {
+  if (UNLIKELY(A.is_list())) goto op_loop;
+  if (A.is_map()) {
     const std::size_t place = (&A)[1].as_int();
-    if (place == A.as_list().size()) NEXT();
+    if (place == A.as_map().size()) NEXT();
     (&A)[1].increment();
-    put(B, A.as_list()[place]);
-  } else if (!SLOWLY(next_of_each())) {
+    put(B, A.as_map().entry(place).key);
+  } else if (!SLOWLY(next_letter())) {
     NEXT();
   }
   LOOP();
@@ -281,67 +266,49 @@ op_unpack:
   SLOWLY(unpack());
   NEXT();
 op_update:
-  if (A.is_list() && pc->c == 1 && pc->flag == 0 && B.is_int() && !A.is_shared() &&
-      A.own_list().try_set(B.as_int(), (&B)[1]))
-    NEXT();
-  SLOWLY(update_local());
-  NEXT();
-op_push:
-  if (A.is_list() && !A.is_shared() && A.own_list().try_push(B)) {
-    SLOWLY(budget.allocate(sizeof(Value)));
-    budget.admit(A);
+  if (A.is_map() && pc->c == 1 && pc->flag == 0 && !A.is_shared()) {
+    SLOWLY(set_entry(budget, A, B, std::move((&B)[1])));
     NEXT();
   }
+op_push:
   SLOWLY(update_local());
   NEXT();
 op_index:
-  if (LIKELY(B.is_list() && C.is_int() && static_cast<std::size_t>(C.as_int()) < B.as_list().size())) {
-    put(A, B.as_list()[C.as_int()]);
-  } else if (B.is_map() && !C.is_counted()) {
+  if (LIKELY(B.is_map())) {
     const Value* found = B.as_map().find(C);
     budget.note_steps(1);
-    found != nullptr ? put(A, *found) : void(A = Value());
+    if (UNLIKELY(C.is_counted())) SLOWLY(budget.scan(C.weight()));
+    found != nullptr ? put(A, *found) : A.set_nil();
   } else {
     put(A, SLOWLY(index(budget, B, C)));
   }
   NEXT();
 
+op_formula:
+  if (pc->dispatcher->arity != 1) goto op_call;
 op_dot:
-  if (UNLIKELY(B.is_map()) && SLOWLY(read_entry())) NEXT();
 op_read:
-  if (LIKELY(B.is_entity())) {
-    if (const Value* value = pc->dispatcher->choose(&B, 1, true).value; LIKELY(value != nullptr)) {
-      put(A, *value);
-      NEXT();
-    }
-  }
+  if (UNLIKELY(B.is_map()) && pc->op == Op::dot && SLOWLY(read_entry())) NEXT();
+op_length:
+op_to_text:
 op_call1: {
   dispatcher = pc->dispatcher;
   const Value& argument = B;
   CHOOSE(&argument, 1);
   window = &C;
   // A built-in reads its argument where it is.
-  if (best != nullptr && best->body.kind == Body::Kind::native) {
-    if (const Native::Query query = best->body.native->query; query != nullptr && !argument.is_atom()) {
-      put(A, query(argument));
-      if (window == &argument && window != &A) *window = Value();  // or it would keep a list shared
-      NEXT();
-    }
-    CALL_NATIVE(&argument, 1);
+  if (UNLIKELY(best != nullptr && best->body.kind == Body::Kind::native)) {
+    SLOWLY(call_native(*best, {&argument, 1}, window));
+    NEXT();
   }
-  if (window != &argument) put(*window, argument);
+  put(*window, argument);
   CALL(1);
 }
 op_call2:
-  dispatcher = pc->dispatcher;
-  window = &B;
-  READ_NEARBY(2);
-  CHOOSE(window, 2);
-  CALL(2);
+op_read0:
 op_call:
   dispatcher = pc->dispatcher;
   window = &B;
-  if (dispatcher->arity == 0) READ_NEARBY(0);
   CHOOSE(window, dispatcher->arity);
   CALL(dispatcher->arity);
 op_call_value:
@@ -357,20 +324,11 @@ call_value:
     dispatcher = routine.dispatcher;
     chain = routine.alone.data();
     best = &routine.definition;
-    ENTER(best->body.entry);
+    ENTER();
   }
   dispatcher = SLOWLY(&table_.dispatcher(callee(B), amount));
   goto resolve_afresh;
 op_next:
-  dispatcher = frame->dispatcher;
-  chain = frame->chain + 1;
-  best = *chain;
-  if (LIKELY(pc->c == 0 && best->body.kind == Body::Kind::code && !dispatcher->is_hook)) {
-    window = &B;
-    for (std::size_t i = 0; i < dispatcher->arity; ++i) put(window[i], base[i]);
-    ENTER(best->body.entry);
-  }
-next_with_checks:
   chain = SLOWLY(next_chain());
   if (is_end(chain)) {
     A = Value();
@@ -397,18 +355,14 @@ invoke:
 nothing_applies:
   if ((pc->flag & CallFlags::optional) == 0 && !dispatcher->is_hook)
     SLOWLY(refuse_call(*dispatcher, {window, dispatcher->arity}));
-  A = Value();
+  A.set_nil();
   NEXT();
 
 op_return_value:
   if (UNLIKELY(frame->reshapes != 0)) goto op_return_nil;
-  if (LIKELY(highest_counted_ < base)) {
-    const Value& result = A;
-    LEAVE();
-    put(A, result);
-  } else {
+  {
     Value result = std::move(A);
-    sweep_from(base);
+    release_from(base);
     LEAVE();
     put(A, std::move(result));
   }
@@ -438,25 +392,20 @@ leave_with_nil:
     }
   }
   LEAVE();
-  A = Value();
+  A.set_nil();
   NEXT();
 
 op_assign1:
-  if (UNLIKELY(A.is_counted()) &&
-      (A.weight() > State::most_to_save_freely || !state_.quota.try_keep(A.weight())))
-    goto op_assign;
-  // A column is there only where the checks on the entity have passed before.
-  if (Value* column = pc->dispatcher->for_shape(B.shape()).column;
-      LIKELY(column != nullptr && pc->dispatcher->accepts(A.tag()))) {
-    State::overwrite(journal, pc->dispatcher->cell_label, B.as_entity(), column[B.as_entity()->row], A);
+  if (A.is_counted() && A.weight() <= State::most_to_save_freely && state_.quota.try_keep(A.weight()) &&
+      Step(*this, frame, base, pc).assign_to_column() == Step::Went::on)
     NEXT();
-  }
+op_assign0:
 op_assign:
   if (UNLIKELY(pc->flag != 0 && B.is_map())) {
     SLOWLY(update_entry(Operator::none, A));
     NEXT();
   }
-  if (StoredTuple* tuple = state_.find_nearby(*pc->dispatcher, &B, pc->dispatcher->arity);
+  if (StoredTuple* tuple = stored_tuple(*pc->dispatcher, &B);
       tuple != nullptr && state_.try_overwrite(*pc->dispatcher, *tuple, A))
     NEXT();
   SLOWLY(state_.assign(*pc->dispatcher, {&B, pc->dispatcher->arity}, A));
@@ -483,7 +432,7 @@ bump: {
   __builtin_prefetch(&cell + 24, 1);  // a system comes to the next rows soon
   std::int64_t sum = cell.as_int();
   if (UNLIKELY(!cell.is_int())) {
-    const Value* value = field.choose(&B, 1).value;
+    const Value* value = field.value_of(*entity);
     if (value == nullptr || !value->is_int()) NEXT();
     sum = value->as_int();
   }
@@ -537,7 +486,7 @@ op_visit: {
     dispatcher = run.streak_dispatcher();
     chain = run.streak_chain();
     best = *chain;
-    ENTER(best->body.entry);
+    ENTER();
   }
   dispatcher = run.next(window);
   if (dispatcher == nullptr) return true;
@@ -551,7 +500,10 @@ op_halt:
   // The plain mode's instructions. The other calls need none, since its tables stay empty.
 watched:
   SLOWLY(table_.watcher->step({frame->chain, frame->dispatcher, base, pc}));
-  goto* watched_labels_[static_cast<std::size_t>(pc->op)];
+  goto* lone_labels_[static_cast<std::size_t>(pc->op)];
+plain_formula:
+  if (pc->dispatcher->arity != 1) goto op_call;
+  goto plain_call1;
 plain_dot:
   if (B.is_map() && SLOWLY(read_entry())) NEXT();
 plain_call1:

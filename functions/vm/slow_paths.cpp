@@ -21,16 +21,24 @@ Value list_from(Budget& budget, std::span<Value> parts) {
   return map;
 }
 
-Value text_from(Budget& budget, Args parts) {
+// Pays for a text of these parts, and gives its size.
+std::size_t pay_for_text(Budget& budget, Args parts) {
   std::size_t size = 0;
   for (const Value& part : parts) {
     if (!part.is_text()) refuse("`text` must give a text, not {}", describe(part));
     size += part.as_string().size();
   }
   budget.allocate(sizeof(Text) + size);
-  std::string text(size, ' ');
-  char* end = text.data();
-  for (const Value& part : parts) end += part.as_string().copy(end, size);
+  return size;
+}
+
+Value text_from(Budget& budget, Args parts) {
+  const std::size_t size = pay_for_text(budget, parts);
+  for (const Value& part : parts) {
+    if (part.as_string().size() == size) return part;
+  }
+  Value text = std::string_view();
+  text.own_text().append(parts, size);
   return text;
 }
 
@@ -58,6 +66,11 @@ void Vm::arithmetic_with_small() {
 void Vm::build() {
   const Instruction& at = *frame_->pc;
   const std::span<Value> parts(&reg(at.b), at.c);
+  if (Value& whole = reg(at.a); at.op == Op::make_text && at.flag != 0 && whole.is_text() && !whole.is_shared()) {
+    whole.own_text().append(parts, pay_for_text(budget, parts));
+    budget.admit(whole);
+    return release_from(parts.data());
+  }
   Value built = at.op == Op::make_text   ? text_from(budget, parts)
                 : at.op == Op::make_list ? list_from(budget, parts)
                                          : map_from(budget, parts);
@@ -93,9 +106,18 @@ void Vm::operate_on_a_copy() {
     case Op::index: return put(reg(at.a), index(budget, reg(at.b), reg(at.c)));
     case Op::add_int:
     case Op::multiply_int:
-    case Op::divide_int: return arithmetic_with_small();
+    case Op::divide_int:
+    case Op::modulo_int: return arithmetic_with_small();
     default: return arithmetic(static_cast<Operator>(at.flag), reg(at.c));
   }
+}
+
+StoredTuple* Vm::stored_tuple(const Dispatcher& dispatcher, const Value* arguments) const {
+  if (dispatcher.tuples == nullptr || table_.is_plain()) return nullptr;
+  const Args all(arguments, dispatcher.arity);
+  // Whether a kind may be assigned depends on the mode, and a text must be paid for.
+  if ((!all.empty() && all[0].is_atom()) || std::ranges::any_of(all, &Value::is_text)) return nullptr;
+  return all.size() == 2 ? dispatcher.tuples->find_pair(arguments) : Tuples::find(dispatcher.function, all);
 }
 
 bool Vm::update_stored() {
@@ -108,8 +130,7 @@ bool Vm::update_stored() {
     update_entry(op, reg(at.a));
     return true;
   }
-  if (StoredTuple* tuple = state_.find_nearby(dispatcher, arguments.data(), arguments.size());
-      tuple != nullptr && at.a == 0) {
+  if (StoredTuple* tuple = at.a == 0 ? stored_tuple(dispatcher, arguments.data()) : nullptr) {
     Value changed;
     if (op != Operator::modulo &&
         try_operator(op, changed, tuple->value, *(arguments.data() + arguments.size())) &&
@@ -164,16 +185,10 @@ void Vm::refuse_each(const Value& sequence) {
   refuse("`for` goes over a list, a map, a text or a range, not {}", describe(sequence));
 }
 
-bool Vm::next_of_each() {
+bool Vm::next_letter() {
   const Value& sequence = reg(frame_->pc->a);
   Value& place = *(&reg(frame_->pc->a) + 1);
-  std::size_t at = place.as_int();
-  if (sequence.is_map()) {
-    if (at == sequence.as_map().size()) return false;
-    put(reg(frame_->pc->b), sequence.as_map().entry(at).key);
-    place = at + 1;
-    return true;
-  }
+  const std::size_t at = place.as_int();
   std::string_view rest = std::string_view(sequence.as_string()).substr(at);
   rest.remove_prefix(offset_of_code_point(rest, 0));
   if (rest.empty()) return false;

@@ -45,6 +45,7 @@ Vm::Vm(Table& table, State& state, Resolver& resolver, Changes& changes, const S
   last_frame_ = &frames_.back();
   highest_counted_ = stack_;
   top_ = stack_ + 1;
+  for (std::size_t n = 0; n < numerals_.size(); ++n) numerals_[n] = to_source(n);
 }
 
 Vm::~Vm() { munmap(stack_, register_count * sizeof(Value)); }
@@ -109,7 +110,7 @@ std::optional<Value> Vm::try_call(Dispatcher& dispatcher, Args arguments) {
 
 bool Vm::visit(SystemRun& run) {
   std::array<Instruction, 3> loop{
-      {{Op::call, CallFlags::optional | CallFlags::ignored}, {Op::visit}, {Op::halt}}};
+      {{.op = Op::call, .flag = CallFlags::optional | CallFlags::ignored}, {Op::visit}, {Op::halt}}};
   loop[1].system = &run;
   run.end_streak();
   CppFrame caller(*this, &loop[1]);
@@ -159,7 +160,7 @@ bool Vm::run(std::size_t outer_try_blocks) {
 void Vm::make_plain() {
   assert(!is_running() && "the loop chooses its instructions as it starts");
   table_.set_plain(true);
-  labels_ = {};
+  labels_.front() = nullptr;
 }
 
 void Vm::watch(Watcher* watcher) {
@@ -191,6 +192,11 @@ Atom& Vm::callee(const Value& function) {
 
 void Vm::refuse_depth() const {
   refuse_past_limit("calls are nested past the limit of depth {}", max_call_depth);
+}
+
+void Vm::refuse_entry() const {
+  if (frame_ == last_frame_) refuse_depth();
+  budget.exhausted();
 }
 
 void Vm::refuse_call(const Dispatcher& dispatcher, Args arguments) const {

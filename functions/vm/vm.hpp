@@ -99,6 +99,7 @@ class Vm {
     Journal::Mark mark;
   };
   class CppFrame;
+  class Step;
 
   static Value unless_failed(std::optional<Value> result) {
     if (!result) throw Failure{};
@@ -122,7 +123,7 @@ class Vm {
     if (!destination.try_copy(value)) put_counted(destination, value);
   }
   [[gnu::noinline]] void put_counted(Value& destination, const Value& value) noexcept {
-    if (value.is_counted()) highest_counted_ = std::max(highest_counted_, &destination);
+    highest_counted_ = std::max(highest_counted_, &destination);
     destination = value;
   }
   void put(Value& destination, Value&& value) noexcept {
@@ -145,10 +146,11 @@ class Vm {
   void build();
   void update_local();
   void operate_on_a_copy();
+  StoredTuple* stored_tuple(const Dispatcher& dispatcher, const Value* arguments) const;  // to overwrite
   bool update_stored();
   void unpack();
   [[noreturn]] static void refuse_each(const Value& sequence);
-  bool next_of_each();
+  bool next_letter();
   bool is(const Value& value, const Value& kind);
   bool read_entry();
   void update_entry(Operator op, const Value& operand);
@@ -163,6 +165,7 @@ class Vm {
   void call_native(const Definition& definition, Args arguments, Value* room);
   RankedDefinitions& room_for_call() { return rooms_[frame_ - frames_.data()]; }
   [[noreturn]] void refuse_depth() const;
+  [[noreturn]] void refuse_entry() const;
   [[noreturn]] void refuse_call(const Dispatcher& dispatcher, Args arguments) const;
   [[nodiscard]] static Location location_of(const Frame& frame);
   void add_trace(Error& error) const;
@@ -183,9 +186,6 @@ class Vm {
   Value* highest_counted_;
   std::uint64_t reshapes_ = 1;
 
-  // Where each instruction's code is. Here, it is found from a register that the loop holds anyway.
-  std::array<void*, static_cast<std::size_t>(Op::halt) + 1> labels_{};
-
   State& state_;
 
   Table& table_;
@@ -199,8 +199,12 @@ class Vm {
   std::vector<Frame> frames_;
   std::vector<RankedDefinitions> rooms_;  // one for each frame's callee
   std::vector<TryBlock> try_blocks_;
-  decltype(labels_) watched_labels_{};  // what `labels_` would be, while they all lead to the watcher
-  bool waits_again_ = false;            // from `suspend` to the `resume` that it returns to
+  std::array<Value, 256> numerals_;  // the texts of the least ints, which most that are shown are
+  bool waits_again_ = false;  // from `suspend` to the `resume` that it returns to
+
+  // Where the code is for each Instruction::pair. Here, it is found from a register that the loop holds anyway.
+  std::array<void*, std::size_t{1} << (Instruction::op_bits + Instruction::follower_bits)> labels_{};
+  std::array<void*, std::size_t{1} << Instruction::op_bits> lone_labels_{};  // for one instruction, by its `op`
 };
 
 }  // namespace ilk

@@ -38,7 +38,7 @@ class CallerSearch {
       } else if (instruction.op == Op::make_function) {
         search(static_cast<const RoutinePart*>(instruction.piece)->routine->definition);
       } else if (std::ranges::count(dispatchers_, instruction.dispatcher) > 0) {
-        const bool assigns = instruction.op >= Op::assign1 && instruction.op <= Op::update_stored;
+        const bool assigns = instruction.op >= Op::assign0 && instruction.op <= Op::update_stored;
         uses.emplace(at, Use{user_, assigns ? "assigns" : "calls"});
       }
     }

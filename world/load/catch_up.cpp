@@ -80,7 +80,7 @@ std::size_t CatchUp::count_tuples_naming(std::span<const Value> entities) const 
   for (const Value& one : entities) {
     count +=
         std::ranges::count_if(runtime_.state.tuples.naming(*one.as_entity()),
-                              [](const Tuples::Listing& listing) { return listing.tuple->value.is_set(); });
+                              [](const StoredTuple* tuple) { return tuple->value.is_set(); });
   }
   return count;
 }
