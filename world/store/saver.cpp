@@ -1,14 +1,15 @@
 #include "world/store/saver.hpp"
 
-#include <set>
-
 #include <algorithm>
+#include <set>
 
 namespace ilk {
 namespace {
 
 constexpr std::size_t rows_between_looks_at_the_time = 64;
 constexpr std::size_t bytes_of_a_long_row = 4096;
+// A long list is scattered over more memory than the processor holds.
+constexpr std::size_t lookahead = 8;
 
 // A world that changes faster than it is gathered would never be saved. This round does not pause.
 constexpr int last_round = 6;
@@ -82,10 +83,13 @@ bool Saver::put_pending(Image& batch, Deadline deadline) {
   append(batch, std::exchange(unsaved, {}));
   for (std::size_t count = 1; !entities_.empty() || !new_timers_.empty(); ++count) {
     if (entities_.empty()) {
+      if (new_timers_.size() > lookahead && new_timers_[lookahead].second != nullptr)
+        new_timers_[lookahead].second->prefetch();
       if (const Timer* timer = new_timers_.front().second)
         batch.timers.put(timer->id, encoder.timer_row(timer->due, *timer->function, timer->arguments));
       new_timers_.pop_front();
     } else {
+      if (entities_.size() > lookahead) __builtin_prefetch(entities_[entities_.size() - lookahead]);
       if (const Entity& entity = *entities_.back(); entity.is_alive())
         batch.entities.add({entity.number, {}, row_of(entity)});
       entities_.pop_back();

@@ -48,6 +48,11 @@ void free_timer(Timer& timer) {
   operator delete(&timer);
 }
 
+// As 1 or 0.
+std::size_t is_earlier(std::pair<WorldTime, std::uint64_t> a, std::pair<WorldTime, std::uint64_t> b) {
+  return static_cast<std::size_t>(a.first - static_cast<WorldTime>(a.second < b.second) < b.first);
+}
+
 Timer& timer_of(const Change& change) { return *static_cast<Timer*>(change.subject); }
 
 void push_front(Timer::Link*& head, Timer::Link& link, Timer& timer) {
@@ -101,10 +106,12 @@ void Timers::sift(Heap& heap, std::size_t place, Waiting waiting) {
   };
   while (place > 0 && waiting.turn < heap[(place - 1) / heap_width].turn) fill_from((place - 1) / heap_width);
   for (std::size_t first = 0; (first = place * heap_width + 1) < heap.size();) {
-    const auto children = std::span(heap).subspan(first, std::min(heap_width, heap.size() - first));
-    const auto earliest = std::ranges::min_element(children, {}, &Waiting::turn);
-    if (waiting.turn < earliest->turn) break;
-    fill_from(first + (earliest - children.begin()));
+    // Which child is earliest cannot be guessed, so it is found with no branch.
+    std::size_t earliest = first;
+    for (std::size_t child = first + 1; child < std::min(first + heap_width, heap.size()); ++child)
+      earliest += (child - earliest) * is_earlier(heap[child].turn, heap[earliest].turn);
+    if (waiting.turn < heap[earliest].turn) break;
+    fill_from(earliest);
   }
   (heap[place] = waiting).timer->place = place;
 }
@@ -121,7 +128,7 @@ void Timers::dequeue(const Timer& timer) {
   const Waiting last = heap.back();
   heap.pop_back();
   if (last.timer != &timer) sift(heap, timer.place, last);
-  if (!heap.empty()) __builtin_prefetch(heap.front().timer);  // it is likely to run next
+  if (!heap.empty()) heap.front().timer->prefetch();  // it is likely to run next
 }
 
 Timers::Queue Timers::open_queue() {

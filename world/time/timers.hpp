@@ -36,6 +36,12 @@ struct Timer {
   std::uint32_t queue = 0;
   std::uint32_t place = 0;  // in that queue's heap
 
+  // With its first arguments.
+  void prefetch() const {
+    __builtin_prefetch(this);
+    __builtin_prefetch(this + 1);
+  }
+
   [[nodiscard]] bool is_waiting_call() const {
     return !arguments.empty() && WaitingFrame::is_one(arguments[0]);
   }
