@@ -15,7 +15,7 @@ constexpr int slow_turns = 10;
 // lines together, and so meanwhile does everyone else. It leaves a busy loop room below a tenth of a second.
 constexpr std::chrono::milliseconds gathering_time{90};
 // Each gathering runs from its own first line, but those that would end this close together share a waking.
-constexpr std::chrono::milliseconds gathering_slack{10};
+constexpr std::chrono::milliseconds gathering_slack{25};
 // A player who has been quiet may use up this much of the rate in one go.
 constexpr std::chrono::seconds rate_burst{1};
 
