@@ -75,8 +75,17 @@ void prefer_huge_pages(void* memory, std::size_t bytes) {
   madvise(static_cast<char*>(memory) - before, pages * huge_page_bytes, MADV_HUGEPAGE);
 }
 
+void begin_fresh_pages() {
+#ifdef ILK_MIMALLOC
+  mi_heap_t* fresh = mi_heap_new();
+  if (fresh == nullptr) throw std::bad_alloc();
+  if (mi_heap_t* last = mi_heap_set_default(fresh); last != mi_heap_get_backing()) mi_heap_delete(last);
+#endif
+}
+
 void release_free_pages() {
 #ifdef ILK_MIMALLOC
+  mi_heap_collect(mi_heap_get_backing(), true);
   mi_collect(true);
 #endif
 }

@@ -28,6 +28,10 @@ struct FreePages {
 // For a large array that is about to be written throughout. A small one is left alone.
 void prefer_huge_pages(void* memory, std::size_t bytes);
 
+// From now on this thread puts nothing among what it has allocated so far. So if all that is freed later, its
+// pages are wholly free.
+void begin_fresh_pages();
+
 // Hands back to the system what has been freed, after work that needed far more than play does.
 void release_free_pages();
 

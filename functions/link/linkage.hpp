@@ -1,6 +1,8 @@
 // What the two halves of linking, the Declarer and the Definer, share.
 #pragma once
 
+#include <memory_resource>
+
 #include "functions/compiler/name_uses.hpp"
 #include "functions/link/console_layer.hpp"
 #include "functions/link/newborn.hpp"
@@ -17,8 +19,10 @@ struct Linkage {
   std::vector<Newborn> newborns;  // in file order
   std::unordered_map<const Entity*, std::size_t> newborn_places;
 
-  // Half the texts of a large world say what another does.
-  std::unordered_map<std::string_view, Value> texts;
+  // Half the texts of a large world say what another does. The table has memory of its own, or it would leave
+  // a hole beside each of them.
+  std::pmr::monotonic_buffer_resource room;
+  std::pmr::unordered_map<std::string_view, Value> texts{&room};
 
   void share_texts(Expr& code) {
     if (code.kind == Expr::Kind::literal && code.value.is_text())

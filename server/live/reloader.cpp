@@ -37,6 +37,7 @@ Reloader::Reloader(EventLoop& loop, LiveWorld& live, StoreLedger& ledger, Log& l
   attempt_ = std::make_unique<Attempt>();
   attempt_->options = options_;
   attempt_->options.files.is_hurried = handover != nullptr;
+  keep_free_pages(false);
   ledger.read([&](Image saved) {
     if (saved.facts.size() == 0) log_.write("nothing is saved yet, so the world begins afresh");
     SavedAccounts known(saved.records);
@@ -45,7 +46,6 @@ Reloader::Reloader(EventLoop& loop, LiveWorld& live, StoreLedger& ledger, Log& l
     first_plan_ = unless_out_of_memory([&] {
       thread_.run_and_wait(
           [&] { attempt_->next.emplace(live_.host(), std::move(saved), attempt_->options); });
-      keep_free_pages(false);
       Loading& loading = attempt_->next->loading();
       if (handover == nullptr) return take_over(loading.finish(), {history::by_server, "start"});
       const auto unpack = [handover](World& world) { unpack_players(*handover, world); };
@@ -102,6 +102,7 @@ void Reloader::begin() {
   attempt_->options = options_;
   attempt_->options.is_asked_for = request.is_asked_for;
   set_memory_limit(resident_bytes() >> 20U);
+  keep_free_pages(false);
   attempt_->is_rewrite = request.change != nullptr;
   refuse_edited_files();
   try_again();
@@ -136,6 +137,7 @@ void Reloader::prepare() {
 // On the load thread.
 void Reloader::load_from_store() {
   attempt_->next.reset();
+  begin_fresh_pages();
   attempt_->stamps = stamps();
   Image saved;
   read_served_store(ledger_.file(), [&](Database& store) { saved = store.read(); });
@@ -230,7 +232,6 @@ std::string Reloader::take_over(Restored made, history::Load load) {
 void Reloader::end() {
   ledger_.drop_copies();
   if (!attempt_->is_rewrite) read_ = std::move(attempt_->stamps);
-  keep_free_pages(false);
   const auto free_all = [this] {
     attempt_.reset();
     release_free_pages();

@@ -117,7 +117,8 @@ void SavedEntities::restore_undeclared(std::uint64_t number, std::string_view ro
 }
 
 void SavedEntities::place_all() {
-  std::ranges::sort(placings_, {}, &Placing::turn);
+  const auto turn = [](const Placing& one) { return one.turn(); };
+  if (!std::ranges::is_sorted(placings_, {}, turn)) std::ranges::sort(placings_, {}, turn);
   for (const Placing& one : std::exchange(placings_, {})) {
     if (Entity* holder = load_.decoder.entity(one.holder)) {
       load_.world.places.place(*one.entity, holder, one.arrival);

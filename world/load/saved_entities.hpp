@@ -90,10 +90,10 @@ class SavedEntities {
     Entity* entity;
     std::uint64_t holder;
 
+    std::uint64_t number = entity->number;  // a sort of a million is not to visit each
+
     // Those with no arrival yet come last.
-    [[nodiscard]] std::pair<std::uint64_t, std::uint64_t> turn() const {
-      return {arrival - 1, entity->number};
-    }
+    [[nodiscard]] std::pair<std::uint64_t, std::uint64_t> turn() const { return {arrival - 1, number}; }
   };
 
   [[nodiscard]] Standing standing_of(const Heading& heading);
