@@ -14,7 +14,8 @@ namespace ilk {
 // fields of one entity.
 struct Stretch {
   std::size_t end;
-  bool is_batch;
+  bool is_batch = false;
+  std::uint64_t stamp = 0;  // of all that a batch wrote, if that was all numbers
 };
 
 struct Cause {

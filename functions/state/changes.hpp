@@ -22,7 +22,10 @@ class Changes {
     std::vector<Tuple> tuples;             // with no entity in them; they may repeat
   };
 
-  void watch() { is_watched_ = true; }
+  void watch() { is_watched_ = is_list_new_ = true; }
+
+  // Whether the list has been begun afresh since this was last asked.
+  bool is_list_new() { return std::exchange(is_list_new_, false); }
 
   // Rises with every transaction that makes a change.
   [[nodiscard]] std::uint64_t count() const { return count_; }
@@ -50,11 +53,13 @@ class Changes {
 
   Batch take() {
     for (Entity* entity : batch_.entities) entity->is_changed = false;
+    is_list_new_ = true;
     return std::exchange(batch_, {});
   }
 
  private:
   bool is_watched_ = false;
+  bool is_list_new_ = false;
   std::uint64_t count_ = 0;
   Batch batch_;
 };

@@ -60,12 +60,14 @@ void Journal::commit() {
   assert(end_ < begin_ + capacity_ && "`record` leaves room for one more");
   // There is always room for one more, and a kind that none has ends each loop with no other test.
   new (end_) Change{.label = no_kind};
+  if (changes_.is_list_new()) listed_since_ = after_last_commit_;
   for (Change* run = begin_; run != end_;) {
     const std::uint8_t kind = run->kind();
     if ((entity_kinds_ >> kind & 1U) != 0) {
       const bool is_watched = changes_.note();
-      for (; run->kind() == kind; std::destroy_at(run++)) {
-        if (is_watched) changes_.list(run->entity());
+      // A large system's entities are far from the processor, and are best left alone.
+      for (const Stamp since = listed_since_; run->kind() == kind; std::destroy_at(run++)) {
+        if (is_watched && !run->old.is_number_since(since)) changes_.list(run->entity());
       }
       continue;
     }
@@ -77,6 +79,7 @@ void Journal::commit() {
   }
   end_ = begin_;
   stamp_.renew();
+  after_last_commit_ = stamp_;
   if (capacity_ != resting_capacity) reserve(resting_capacity);
 }
 

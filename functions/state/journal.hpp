@@ -109,6 +109,8 @@ class Journal {
   std::uint64_t entity_kinds_ = 0;  // a bit for each
   std::vector<std::function<void()>> closures_;
   Kind closure_;
+  Stamp after_last_commit_;
+  Stamp listed_since_;  // a number stamped since then is of an entity that the Changes list already
 };
 
 }  // namespace ilk

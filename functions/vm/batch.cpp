@@ -45,6 +45,8 @@ Batch::Result Batch::run(const Calls& calls, std::int64_t most_steps) {
   result.has_totals = std::ranges::any_of(fields_, [](const Field& field) { return field.total.is_set(); });
   for (Path& path : paths_) {
     path.keep_below(kept_);
+    for (std::uint32_t rest = path.assigned; rest != 0; rest &= rest - 1)
+      result.wrote_only_numbers &= path.own_values[std::countr_zero(rest)].is_number();
     result.steps += (path.steps + 1) * static_cast<std::int64_t>(path.size);
   }
   if (result.steps > most_steps) return {};

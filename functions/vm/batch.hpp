@@ -34,6 +34,7 @@ class Batch {
     std::int64_t steps = 0;
     bool was_quicker = false;  // than making those one by one, by an estimate that no clock enters into
     bool has_totals = false;   // or else each call changed only its own entity
+    bool wrote_only_numbers = true;
   };
 
   Batch(State& state, Resolver& resolver, Shapes& shapes, Budget& budget, Journal& journal,

@@ -71,7 +71,8 @@ std::size_t SystemRun::try_batch(Batch& batch, const Journal& journal) {
   if (can_batch && calls.lasts.size() >= least_lanes)
     result = batch.run(calls, isolates_calls ? Limits::endless : budget_.left().steps);
 
-  end_stretch(journal, !result.has_totals);
+  end_stretch(
+      {journal.size(), !result.has_totals, result.wrote_only_numbers ? journal.stamp().header >> 8U : 0});
   budget_.note_steps(result.steps);
   is_single ? void(single_ += result.calls) : turn_odometer(result.calls);
   const bool is_whole = result.calls == calls.lasts.size();

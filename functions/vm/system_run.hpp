@@ -83,13 +83,14 @@ class SystemRun {
     steps_to_go -= budget.limits.steps - budget.left().steps + 1;
     if (steps_to_go < 0) return false;
     budget.refill();
-    end_stretch(journal, false);
+    end_stretch({journal.size()});
     mark = journal.begin();
     return true;
   }
-  [[gnu::always_inline]] void end_stretch(const Journal& journal, bool is_batch) {
-    if (stretches != nullptr && journal.size() > mark)
-      stretches->push_back({mark = journal.size(), is_batch});
+  [[gnu::always_inline]] void end_stretch(Stretch stretch) {
+    if (stretches == nullptr || stretch.end <= mark) return;
+    mark = stretch.end;
+    stretches->push_back(stretch);
   }
 
   const bool isolates_calls;

@@ -166,6 +166,37 @@ TEST_CASE("thinning leaves every total balanced in every past") {
   }
 }
 
+TEST_CASE("what batches keep changing is all saved, and a command's change among it is kept exactly") {
+  Keep game(R"(
+    field <bank hero>: int = 0
+    field <tithe hero>: int = 0
+    <period tick>: 1
+    <tick h:hero>: do h.gold -= 1; h.bank += 1 end
+    <period tax>: 7
+    <tax h:hero>: do h.bank -= 1; h.tithe += 1 end
+    <books>: sum([h.gold + h.bank + h.tithe for h in all(hero)])
+  )");
+  const std::uint64_t start = game.change("for i in 1..38 do create(hero) end");
+  const auto run = [&](WorldTime seconds) {
+    Clock& clock = game.world().clock;
+    for (; seconds > 0; --seconds)
+      clock.run_until(clock.now() + time_a_second, std::chrono::steady_clock::time_point::max());
+  };
+  run(20);
+  CHECK(game.last_change() == start + 2);
+  game.save();
+  const std::uint64_t gift = game.change("ann.tithe -= 5; bob.gold += 5");
+  run(3);
+  game.save();
+  run(5);
+  const std::string state = state_of(game.world(), {});
+  game.restart();
+  CHECK(state_of(game.world(), {}) == state);
+  CHECK(game.ask_at(gift, "[ann.gold, ann.bank, ann.tithe, bob.gold]") == "[-10, 18, -3, -5]");
+  for (std::uint64_t moment = start; moment <= game.last_change(); ++moment)
+    CHECK(game.ask_at(moment, "books()") == "400");
+}
+
 TEST_CASE("a system whose calls change now one number and now another is thinned too") {
   Keep game(R"(
     field <bank hero>: int = 0

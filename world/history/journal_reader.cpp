@@ -51,14 +51,20 @@ void JournalReader::add_edits(std::string& edits, Thinner& thinner) {
 void JournalReader::sort_out(Thinner& thinner) {
   const std::span<const ilk::Change> changes = world_.runtime.journal.changes();
   std::size_t start = 0;
-  for (const auto [end, is_batch] : world_.runtime.cause.stretches) {
+  for (const auto [end, is_batch, stamp] : world_.runtime.cause.stretches) {
     const auto stretch = changes.first(end).subspan(std::exchange(start, end));
-    is_batch ? sort_out_batch(stretch, thinner) : sort_out_call(stretch, thinner);
+    if (!is_batch) {
+      sort_out_call(stretch, thinner);
+    } else if ((stamp != 0 && writes_.empty() && thinner.is_vouched_for(stretch)) ||
+               sort_out_batch(stretch, thinner)) {
+      thinner.vouch_for(stamp);
+    }
   }
   sort_out_call(changes.subspan(start), thinner);
 }
 
-void JournalReader::sort_out_batch(std::span<const ilk::Change> changes, Thinner& thinner) {
+// Gives whether all of it is spared.
+bool JournalReader::sort_out_batch(std::span<const ilk::Change> changes, Thinner& thinner) {
   const State& state = world_.runtime.state;
   const auto each_field = [&](auto visit) {
     for (auto first = changes.begin(); first != changes.end();) {
@@ -71,13 +77,14 @@ void JournalReader::sort_out_batch(std::span<const ilk::Change> changes, Thinner
   };
   bool is_all_spared = true;
   each_field([&](auto part, const Dispatcher& field) { is_all_spared &= thinner.sift(part, field); });
-  if (is_all_spared) return;
+  if (is_all_spared) return true;
   each_field([&](auto part, const Dispatcher&) {
     for (const ilk::Change& change : part) {
       const Write write{&change, state.overwritten_by(change)};
       if (!thinner.can_spare({&write, 1}, false)) writes_.push_back(write);
     }
   });
+  return false;
 }
 
 void JournalReader::sort_out_call(std::span<const ilk::Change> changes, Thinner& thinner) {

@@ -27,7 +27,7 @@ class JournalReader {
   };
 
   void sort_out(Thinner& thinner);
-  void sort_out_batch(std::span<const ilk::Change> changes, Thinner& thinner);
+  bool sort_out_batch(std::span<const ilk::Change> changes, Thinner& thinner);
   void sort_out_call(std::span<const ilk::Change> changes, Thinner& thinner);
   void add_life(const ilk::Change& first);
   void add_dropped(std::uint64_t entity, const Definition& definition, bool is_dropped);

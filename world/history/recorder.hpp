@@ -39,7 +39,7 @@ class Recorder {
   Saver& saver_;
   bool is_exact_;
   JournalReader reader_{world_, saver_.encoder};
-  Thinner thinner_;
+  Thinner thinner_{world_.runtime.table};
   std::set<std::uint64_t> connected_;
   std::string edits_;  // of the change to come
   std::string row_;

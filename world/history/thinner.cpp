@@ -9,6 +9,9 @@ using Part = State::Overwritten::Part;
 
 constexpr WorldTime an_hour = 3600 * time_a_second;
 
+// Batches: those of one period of some millions of entities.
+constexpr std::size_t most_vouched_for = 30'000;
+
 // A loop that waits keeps its count among its closure's values.
 bool differ_only_in_numbers(const Value& a, const Value& b) {
   if (a.is_number() && b.is_number()) return true;
@@ -65,6 +68,7 @@ std::size_t hash_of(const Thinner::Write& write) {
 void Thinner::begin(const Atom* by_clock, const Clock& clock, std::uint64_t code_version) {
   if (const std::pair epoch(clock.now() / an_hour, code_version); std::exchange(epoch_, epoch) != epoch) {
     habit_of_ = {};
+    vouched_.clear();
     habits_.resize(1);
     habit_ids_.clear();
     of_others_.clear();
@@ -150,6 +154,33 @@ bool Thinner::sift(std::span<const ilk::Change> changes, const Dispatcher& field
   return are_all_habits;
 }
 
+void Thinner::vouch_for(std::uint64_t stamp) {
+  if (bit_ == 0 || stamp == 0) return;
+  if (vouched_.size() == most_vouched_for) vouched_.pop_front();
+  vouched_.emplace_back(stamp, bit_);
+}
+
+bool Thinner::is_vouched_for(std::span<const ilk::Change> batch) const {
+  std::optional<std::uint64_t> known;
+  return bit_ != 0 && std::ranges::all_of(batch, [&](const ilk::Change& change) {
+           if (!change.old.is_number()) return false;
+           if (change.old.number() == known) return true;
+           known = change.old.number();
+           return std::ranges::binary_search(vouched_, std::pair(*known, bit_));
+         });
+}
+
+void Thinner::end_habit(const Entity& entity, const Habit& habit) {
+  habit_of_.at(entity.index) = 0;
+  if (!entity.is_alive()) return;
+  for (const auto& [field, bits] : habit) {
+    const Value* value = Columns::find(*table_.by_id(field).dispatchers[1], entity);
+    if (value == nullptr || !value->is_number()) continue;
+    const auto found = std::ranges::lower_bound(vouched_, std::pair(value->number(), std::uint8_t{0}));
+    if (found != vouched_.end() && found->first == value->number()) found->second = 0;
+  }
+}
+
 std::span<const std::uint32_t> Thinner::mark(std::span<const Write> writes) {
   restated_.clear();
   if (bit_ != 0) mark_others(writes);
@@ -176,7 +207,8 @@ void Thinner::mark_fields(const Entity& entity, std::span<const Write> writes) {
                                [&](const Write& write) { return write.first->detail() == one.first; });
   };
   if (bit_ == 0 || !entity.is_alive()) {
-    habit_of_.at(entity.index) = std::ranges::any_of(habits_[old], is_written) ? 0 : old;
+    habit_of_.at(entity.index) = old;
+    if (std::ranges::any_of(habits_[old], is_written)) end_habit(entity, habits_[old]);
     return;
   }
   if (std::ranges::none_of(writes, is_of_field, &Write::second)) return;
@@ -193,7 +225,8 @@ void Thinner::mark_fields(const Entity& entity, std::span<const Write> writes) {
     if (number_after(write) == nullptr) habit_.erase(place);
   }
   recorded_in_.at(entity.index) = serial_;
-  habit_of_.at(entity.index) = id_of(habit_);
+  const HabitId habit = id_of(habit_);
+  habit != 0 ? void(habit_of_.at(entity.index) = habit) : end_habit(entity, habit_);
 }
 
 // With no id to spare, the entity has no habit, and all that it does is recorded.

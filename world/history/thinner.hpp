@@ -11,6 +11,7 @@
 // Likewise a timer that only sets itself again is recorded the first time, and then once an hour.
 #pragma once
 
+#include <deque>
 #include <map>
 #include <unordered_map>
 #include <unordered_set>
@@ -24,6 +25,8 @@ class Thinner {
   using Write = std::pair<const ilk::Change*, State::Overwritten>;
   using TimerChange = std::pair<const Timer*, bool>;  // and whether it was added
 
+  explicit Thinner(const Table& table) : table_(table) {}
+
   // For each transaction. `by_clock` is its function, or null if it is to be kept whole.
   void begin(const Atom* by_clock, const Clock& clock, std::uint64_t code_version);
   [[nodiscard]] bool is_thinning() const { return bit_ != 0; }
@@ -34,6 +37,11 @@ class Thinner {
   // The same for one field's part of a batch, where each entity's changes are a call of their own. Gives
   // whether all are habits; if not, ask again of each once the whole batch has been seen.
   bool sift(std::span<const ilk::Change> changes, const Dispatcher& field);
+
+  // Looking at each entity costs several times what a batch does. So a batch of numbers that has been spared
+  // is vouched for by its stamp, and a later one that overwrites only such numbers is spared at a glance.
+  void vouch_for(std::uint64_t stamp);
+  [[nodiscard]] bool is_vouched_for(std::span<const ilk::Change> batch) const;
 
   // Once all have been seen, for what is recorded: the writes to one tuple, or to one entity's fields. Gives
   // the ids of the fields that must be restated, which last until the next call.
@@ -61,7 +69,11 @@ class Thinner {
   void mark_others(std::span<const Write> writes);
   void mark_fields(const Entity& entity, std::span<const Write> writes);
   [[nodiscard]] HabitId id_of(const Habit& habit);
+  void end_habit(const Entity& entity, const Habit& habit);
 
+  const Table& table_;
+  std::deque<std::pair<std::uint64_t, std::uint8_t>>
+      vouched_;                   // stamps, rising, each with its function's bit
   Lookup<HabitId> habit_of_;      // by entity index
   Lookup<Serial> recorded_in_;    // the same
   std::vector<Habit> habits_{1};  // by id

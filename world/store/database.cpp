@@ -1,15 +1,14 @@
 #include "world/store/database.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <zlib.h>
 
 #include <algorithm>
 #include <cassert>
-#include <fstream>
 #include <utility>
 
 #include "world/store/earlier_formats.hpp"
+#include "world/store/store_files.hpp"
 
 namespace ilk {
 namespace {
@@ -86,56 +85,9 @@ Statement& bind_key(Statement& statement, const ImageTable& table, const Row& ro
                            : statement.bind(place, row.name);
 }
 
-// It holds the hashes of passwords. SQLite gives its side files the same permissions.
-Descriptor create_private(const std::filesystem::path& file) {
-  return {file, O_WRONLY | O_CREAT | O_EXCL, "create"};
-}
-
-// A file that a crash cut short could be empty, or pass for a store. So it is named last.
-void make_whole(const std::filesystem::path& file,
-                const std::function<void(const std::filesystem::path&)>& fill) {
-  const std::filesystem::path partial = absolute(file) += ".partial";
-  for (const char* ending : {"", "-journal"}) remove(std::filesystem::path(partial) += ending);
-  const Descriptor made = create_private(partial);
-  try {
-    fill(partial);
-    made.sync();
-    rename(partial, file);
-  } catch (const std::runtime_error&) {
-    remove(partial);
-    throw;
-  }
-  Descriptor(partial.parent_path(), O_RDONLY, "open").sync();
-}
-
-std::filesystem::path log_of(const std::filesystem::path& file) { return file.string() + "-wal"; }
-
-// As a backup's does. Only before this process opens the file in SQLite, whose locks any close would drop.
-bool header_says_it_has_no_log(const std::filesystem::path& file) {
-  constexpr int place_of_write_version = 18;
-  return std::ifstream(file, std::ios::binary).seekg(place_of_write_version).get() == 1;
-}
-
-// SQLite takes whatever log lies beside a file for that file's own.
 std::filesystem::path made_ready(const std::filesystem::path& file, Database::Access access) {
-  const std::filesystem::path log = log_of(file);
-  const auto has_bytes = [](const auto& path) { return exists(path) && file_size(path) > 0; };
-  // It would delete this one, which may be all that is left.
-  if (!has_bytes(file) && has_bytes(log)) refuse_damaged(file, "it is missing or empty, yet it has a log");
-  if (exists(file) && !has_bytes(file)) {
-    throw std::runtime_error(
-        fmt::format("the store {} is empty, so the saved world is not there; put a backup in its place, or "
-                    "delete it to begin afresh",
-                    file.string()));
-  }
-  if (access != Database::Access::write) return file;
-  if (has_bytes(log) && header_says_it_has_no_log(file)) {
-    throw std::runtime_error(
-        fmt::format("{} is a backup, but {} is left from another store; move that away, or put the backup in "
-                    "a new folder",
-                    file.string(), log.filename().string()));
-  }
-  if (!exists(file)) {
+  check_store_files(file, access == Database::Access::write);
+  if (access == Database::Access::write && !exists(file)) {
     make_whole(file, [](const std::filesystem::path& partial) {
       Sqlite made(partial, Sqlite::Access::write);
       begin_store(made);

@@ -46,10 +46,7 @@ class SectionReader : JsonForms, CodeNumbers {
     for (const Json& timer : timers->is_array() ? timers->items : no_timers.items)
       diagnostics_.attempt(timer.at, [&] { read_timer(timer); });
 
-    std::string clock;
-    put_number(clock, now);
-    put_number(clock, next_number_);
-    image_.facts.put(clock_fact, clock);
+    image_.facts.put(clock_fact, ClockFact{static_cast<std::uint64_t>(now), next_number_}.row());
     image_.origin = Image::Origin::export_file;
     symbols_.put_all(image_.symbols);
     return std::move(result_);

@@ -132,9 +132,9 @@ class SectionWriter {
 JsonOut saved_section(const Image& image, Runtime& runtime, Symbols& symbols, SavedCode& code,
                       Spelling& spelling, std::map<std::uint64_t, JsonOut>& declarations) {
   SectionWriter writer(image, runtime, symbols, code, spelling);
-  ByteReader clock(image.facts.find(clock_fact));
-  JsonOut section{{"clock", seconds_of(static_cast<WorldTime>(clock.number()))}};
-  section["next_number"] = clock.number();
+  const ClockFact clock = ClockFact::of(image);
+  JsonOut section{{"clock", seconds_of(static_cast<WorldTime>(clock.now))},
+                  {"next_number", clock.next_entity}};
   add_unless_empty(section, "entities", writer.entities(declarations));
   add_unless_empty(section, "values", writer.values());
   add_unless_empty(section, "timers", writer.timers());

@@ -13,6 +13,9 @@ constexpr std::size_t lookahead = 8;
 
 // A world that changes faster than it is gathered would never be saved. This round does not pause.
 constexpr int last_round = 6;
+constexpr int round_of_being_behind = 3;
+// What changed this many would most likely change them all again before they were gathered.
+constexpr std::size_t long_list = 100'000;
 
 }  // namespace
 
@@ -36,6 +39,7 @@ void Saver::note_timer(const Timer& timer, bool is_added) {
 bool Saver::gather(Image& batch, Deadline deadline) {
   if (!put_pending(batch, deadline)) return false;
   take_changes(batch);
+  if (entities_.size() > long_list) rounds_ = std::max(rounds_, round_of_being_behind - 1);
   if (!put_pending(batch, ++rounds_ < last_round ? deadline : Deadline::max())) return false;
   rounds_ = 0;
   put_clock(batch.facts);
@@ -44,7 +48,7 @@ bool Saver::gather(Image& batch, Deadline deadline) {
   return true;
 }
 
-bool Saver::is_behind() const { return rounds_ >= last_round - 3; }
+bool Saver::is_behind() const { return rounds_ >= round_of_being_behind; }
 
 void Saver::put_clock(Rows& facts) const { facts.put(clock_fact, clock().row()); }
 
