@@ -2,6 +2,8 @@
 // off the world's thread.
 #pragma once
 
+#include <unordered_set>
+
 #include "functions/syntax/names_in_code.hpp"
 #include "world/history/draft.hpp"
 #include "world/store/database.hpp"
