@@ -12,9 +12,6 @@
 namespace ilk {
 namespace {
 
-constexpr std::array<std::string_view, 21> keywords{
-    "and", "break", "continue", "do",  "elif", "else",   "end",  "fail", "false", "for",  "if",
-    "is",  "let",   "nil",      "not", "or",   "return", "then", "true", "try",   "while"};
 constexpr std::array<std::string_view, 10> long_symbols{
     "==", "!=", "<=", ">=", "+=", "-=", "*=", "/=", "..", "->"};
 constexpr std::string_view short_symbols = "+-*/%<>=()[]{},.:;&";

@@ -2,6 +2,7 @@
 // the symbol }, and text("b"). In "{x:<5}" a `format` token stands before the }.
 #pragma once
 
+#include <array>
 #include <string_view>
 #include <vector>
 
@@ -38,6 +39,10 @@ struct Token {
 // `texts`.
 [[nodiscard]] std::vector<Token> tokenize(std::string_view code, Source& source,
                                           std::deque<std::string>& texts);
+
+constexpr std::array<std::string_view, 21> keywords{
+    "and", "break", "continue", "do",  "elif", "else",   "end",  "fail", "false", "for",  "if",
+    "is",  "let",   "nil",      "not", "or",   "return", "then", "true", "try",   "while"};
 
 // Whether a text is one name as it stands: letters, digits and `_`, and no keyword or number.
 [[nodiscard]] bool is_name(std::string_view text);

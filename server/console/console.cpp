@@ -1,11 +1,11 @@
 #include "server/console/console.hpp"
 
+#include "functions/text/pieces.hpp"
 #include "functions/text/unicode.hpp"
 #include "server/console/call_tree.hpp"
 #include "server/console/callers.hpp"
 #include "server/console/help.hpp"
 #include "server/console/why.hpp"
-#include "server/words.hpp"
 
 namespace ilk {
 

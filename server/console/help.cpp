@@ -1,10 +1,10 @@
 #include "server/console/help.hpp"
 
 #include "functions/syntax/lexer.hpp"
+#include "functions/text/pieces.hpp"
 #include "functions/text/unicode.hpp"
 #include "functions/value/show.hpp"
 #include "server/console/why.hpp"
-#include "server/words.hpp"
 
 namespace ilk {
 namespace {

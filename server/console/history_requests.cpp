@@ -1,8 +1,8 @@
 #include "server/console/history_requests.hpp"
 
+#include "functions/text/pieces.hpp"
 #include "functions/text/unicode.hpp"
 #include "functions/value/show.hpp"
-#include "server/words.hpp"
 #include "world/history/written.hpp"
 
 namespace ilk {

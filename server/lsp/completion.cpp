@@ -170,9 +170,8 @@ class Completer {
       return words({"not"}), atoms([](Atom& atom) { return atom.is_declared(); });
     if (context_.before(1) == ":" && !context_.owners.empty()) values_of_field();
     for (const std::string_view local : context_.locals()) offer(local, Kind::local);
-    words({"actor", "and",     "await", "break",  "continue", "do",   "elif", "else", "end",
-           "fail",  "failure", "false", "for",    "if",       "in",   "is",   "let",  "next",
-           "nil",   "not",     "or",    "return", "then",     "true", "try",  "while"});
+    words({"actor", "await", "failure", "in", "next"});
+    for (const std::string_view keyword : keywords) offer(keyword, Kind::keyword);
     atoms([](Atom&) { return true; });
   }
 

@@ -1,9 +1,9 @@
 #include "server/play/stage.hpp"
 
 #include "functions/syntax/lexer.hpp"
+#include "functions/text/pieces.hpp"
 #include "functions/text/style.hpp"
 #include "functions/text/unicode.hpp"
-#include "server/words.hpp"
 #include "world/commands/words.hpp"
 
 namespace ilk {

@@ -1,8 +1,8 @@
 #include "server/play/transcript_file.hpp"
 
 #include "functions/syntax/lexer.hpp"
+#include "functions/text/pieces.hpp"
 #include "functions/text/unicode.hpp"
-#include "server/words.hpp"
 #include "world/files/files.hpp"
 
 namespace ilk {
@@ -44,8 +44,7 @@ TranscriptFile::TranscriptFile(const std::filesystem::path& file, Stage& stage) 
   byte_order_mark_ = whole.substr(0, whole.size() - text.size());
   if (text.substr(0, text.find('\n')).ends_with('\r')) line_end_ = "\r\n";
   while (!text.empty()) {
-    std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    std::string_view line = take_until('\n', text);
     if (line.ends_with('\r')) line.remove_suffix(1);
     lines_.push_back(Lines{std::string(line)});
   }

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "functions/text/pieces.hpp"
 #include "server/accounts/names.hpp"
 #include "server/log.hpp"
-#include "server/words.hpp"
 
 namespace ilk {
 

@@ -6,9 +6,9 @@
 #include <map>
 
 #include "atoms/error.hpp"
+#include "functions/text/pieces.hpp"
 #include "server/net/address.hpp"
 #include "server/session/sessions.hpp"
-#include "server/words.hpp"
 
 namespace ilk {
 namespace {

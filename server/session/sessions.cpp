@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <ctime>
 
+#include "functions/text/pieces.hpp"
 #include "server/accounts/names.hpp"
 #include "server/log.hpp"
 #include "server/net/event_loop.hpp"
 #include "server/session/settings.hpp"
-#include "server/words.hpp"
 
 namespace ilk {
 namespace {

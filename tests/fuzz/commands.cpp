@@ -4,6 +4,7 @@
 
 #include "../support/random_lines.hpp"
 #include "../support/test_world.hpp"
+#include "functions/text/pieces.hpp"
 #include "functions/text/unicode.hpp"
 
 namespace {
@@ -32,11 +33,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   static const std::uint64_t player = std::stoull(game("number_of(ann)"));
   game.world.connect(player);
   const std::string text = spelt_out({data, size});
-  for (std::string_view rest = text; !rest.empty();) {
-    const std::string_view line = rest.substr(0, rest.find('\n'));
-    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-    game.world.input(player, line);
-  }
+  for (std::string_view rest = text; !rest.empty();) game.world.input(player, ilk::take_until('\n', rest));
   if (!game.reports.empty() || ilk::find_bad_utf8(game.sent) != std::string_view::npos) std::abort();
   game.sent.clear();
   game.world.disconnect(player);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "functions/syntax/layout.hpp"
+#include "functions/text/pieces.hpp"
 #include "world/import/circle/convert.hpp"
 #include "world/import/circle/reader.hpp"
 #include "world/import/writer.hpp"
@@ -20,8 +21,7 @@ inline std::string world_of_script(std::string_view script, int owner = 0) {
 inline std::string faults_of_import(std::string_view bytes, areas::Report& report) {
   circle::Records records;
   for (const circle::Section& section : circle::sections) {
-    const std::string_view text = bytes.substr(0, bytes.find(file_separator));
-    bytes.remove_prefix(std::min(text.size() + 1, bytes.size()));
+    const std::string_view text = take_until(file_separator, bytes);
     if (text.empty()) continue;
     try {
       circle::read_file_of(section, std::string(section.folder), text, records);

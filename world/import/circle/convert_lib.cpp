@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <set>
 
+#include "functions/text/pieces.hpp"
 #include "functions/text/style.hpp"
 #include "functions/text/unicode.hpp"
 #include "world/import/circle/convert.hpp"
@@ -23,10 +24,9 @@ bool is_plain_word(std::string_view word) {
 Keywords help_keywords(std::string_view heading, const Catalogue& world) {
   Keywords keywords;
   for (bool is_quoted = false; !heading.empty(); is_quoted = !is_quoted) {
-    const std::string_view part = heading.substr(0, heading.find('"'));
+    const std::string_view part = take_until('"', heading);
     if (is_quoted) keywords.push_back(to_lower(without_styles(world.line(part))));
     if (!is_quoted) std::ranges::copy(world.keywords(part), std::back_inserter(keywords));
-    heading.remove_prefix(std::min(part.size() + 1, heading.size()));
   }
   return keywords;
 }

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <vector>
 
+#include "functions/text/pieces.hpp"
 #include "functions/text/style.hpp"
 #include "functions/text/unicode.hpp"
 #include "world/import/circle/scanner.hpp"
@@ -123,11 +124,7 @@ bool runs_on(const Line& line, const Line& next) {
 
 std::vector<Line> lines_of(std::string_view text) {
   std::vector<Line> lines;
-  while (!text.empty()) {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    lines.emplace_back(line);
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
-  }
+  while (!text.empty()) lines.emplace_back(take_until('\n', text));
   return lines;
 }
 

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <optional>
 
+#include "functions/text/pieces.hpp"
 #include "functions/text/unicode.hpp"
 #include "world/load/load_error.hpp"
 
@@ -59,11 +60,7 @@ Scanner::Scanner(std::string file, std::string_view bytes, Tilde ending)
     : file_(std::move(file)), ending_(ending) {
   bytes = without_byte_order_mark(bytes);
   const char line_end = bytes.find('\n') == std::string_view::npos ? '\r' : '\n';
-  while (!bytes.empty()) {
-    const std::string_view line = bytes.substr(0, bytes.find(line_end));
-    std::erase(lines_.emplace_back(as_utf8(line)), '\r');
-    bytes.remove_prefix(std::min(line.size() + 1, bytes.size()));
-  }
+  while (!bytes.empty()) std::erase(lines_.emplace_back(as_utf8(take_until(line_end, bytes))), '\r');
 }
 
 std::size_t Scanner::next_with_fields() const {

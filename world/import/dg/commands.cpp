@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "functions/text/pieces.hpp"
 #include "functions/text/unicode.hpp"
 
 namespace ilk::dg {
@@ -32,7 +33,7 @@ std::string take_script_command(std::string_view& line) {
     name = to_lower(line.substr(1, end - 1));
     rest = trim(line.substr(end + 1));
   } else if (line.find_first_of("mowMOW") == 0) {
-    name = to_lower(take_word(rest).substr(1));
+    name = to_lower(take_first_word(rest).substr(1));
   }
   if (name == "move") name = "move_thing";
   if (name == "timer") name = "set_timer";
@@ -54,7 +55,7 @@ Lines Commands::translate(const Statement& statement, bool is_outermost) {
     if (to_lower(line).starts_with(shorthand)) line.replace(0, shorthand.size(), meaning);
   }
   std::string_view rest = line;
-  const std::string word = to_lower(take_word(rest));
+  const std::string word = to_lower(take_first_word(rest));
   if (word.starts_with("halt")) return {"return nil"};
   if (rest.empty()) return action(line);
   if (word == "wait") return {wait(terms_.substitute(rest))};
@@ -71,7 +72,7 @@ std::optional<Lines> Commands::about_variables(const std::string& word, std::str
                                                 "dg_letter", "makeuid", "attach",  "detach"};
   if (!words.contains(word)) return std::nullopt;
   if (std::string_view meaning = raw; word == "set") {
-    const std::string name = to_lower(take_word(meaning));
+    const std::string name = to_lower(take_first_word(meaning));
     if (meaning.starts_with("%send%") || meaning.starts_with("%echo") || meaning.starts_with("%force%")) {
       shorthands_["%" + name + "%"] = meaning;
       return Lines{};
@@ -79,10 +80,10 @@ std::optional<Lines> Commands::about_variables(const std::string& word, std::str
   }
   const std::string line = terms_.substitute(raw);
   std::string_view rest = line;
-  const std::string_view name = take_word(rest);
+  const std::string_view name = take_first_word(rest);
   const auto assign = [&](const std::string& value) { return Lines{assignment(name, value, is_outermost)}; };
   const auto of_two = [&](std::string_view function) {
-    const std::string first = terms_.value(take_word(rest));
+    const std::string first = terms_.value(take_first_word(rest));
     return fmt::format("dg_{}({}, {})", function, first, terms_.value(rest));
   };
   if (const auto number = whole_number(rest)) numbers_.insert(*number);
@@ -99,13 +100,13 @@ std::optional<Lines> Commands::about_variables(const std::string& word, std::str
   if (word == "unset" && !has_hole(name)) return Lines{variables_.unset(to_lower(name))};
   if (word == "attach" || word == "detach")
     return Lines{fmt::format("dg_{}({}, {})", word, thing(Sort::trigger, name, word == "attach"),
-                             holder(take_word(rest)))};
+                             holder(take_first_word(rest)))};
 
   const std::string key = terms_.text(to_lower(name));
-  if (word == "rdelete") return Lines{fmt::format("dg_rdelete({}, {})", holder(take_word(rest)), key)};
+  if (word == "rdelete") return Lines{fmt::format("dg_rdelete({}, {})", holder(take_first_word(rest)), key)};
   const std::string value = terms_.variable(name);
   if (word == "remote")
-    return Lines{fmt::format("dg_remote({}, {}, {})", holder(take_word(rest)), key, value)};
+    return Lines{fmt::format("dg_remote({}, {}, {})", holder(take_first_word(rest)), key, value)};
   return Lines{fmt::format("dg_{}(t, {})", word, key)};
 }
 
@@ -117,7 +118,7 @@ std::string Commands::assignment(std::string_view name, const std::string& value
 
 // A bare number is in tenths of a second.
 std::string Commands::wait(std::string_view rest) {
-  if (std::string_view hour = rest; to_lower(take_word(hour)) == "until")
+  if (std::string_view hour = rest; to_lower(take_first_word(hour)) == "until")
     return fmt::format("await dg_wait_until(t, {})", terms_.text(hour));
   const auto letter = std::ranges::find_if(rest, [](char byte) { return byte >= 'a' && byte <= 'z'; });
   const std::string amount = terms_.number(rest.substr(0, letter - rest.begin()));
@@ -133,14 +134,14 @@ Lines Commands::action(std::string_view line) {
   std::string_view rest = line;
   std::string command = take_script_command(rest);
   if (command.empty()) {
-    command = to_lower(take_word(rest));
+    command = to_lower(take_first_word(rest));
     const bool is_magic = command == "dg_cast" || command == "dg_affect";
     if (!is_magic && owner_ != Sort::mobile) command.clear();
     if (!is_magic && owner_ == Sort::mobile && (rest.empty() || (command != "say" && command != "emote")))
       return {fmt::format("dg_do({})", terms_.text(terms_.substitute(line)))};
   }
   if (command == "at") {
-    const std::string place = thing(Sort::room, terms_.substitute(take_word(rest)), false);
+    const std::string place = thing(Sort::room, terms_.substitute(take_first_word(rest)), false);
     if (std::string_view inner = rest; take_script_command(inner) != "at" && !rest.empty()) {
       Lines there = action(rest);
       if (there.empty() || there[0].starts_with("//")) return there;
@@ -159,7 +160,7 @@ Lines Commands::action(std::string_view line) {
 std::optional<std::string> Commands::call(const std::string& command, std::string_view rest) {
   Lines arguments;
   const auto add_words = [&](int most) {
-    for (; most > 0 && !rest.empty(); --most) arguments.push_back(terms_.value(take_word(rest)));
+    for (; most > 0 && !rest.empty(); --most) arguments.push_back(terms_.value(take_first_word(rest)));
   };
   std::string_view signature;
   if (command == "dg_cast") {
@@ -172,18 +173,18 @@ std::optional<std::string> Commands::call(const std::string& command, std::strin
   } else if (command == "dg_affect") {
     signature = "vvvn";
   } else if (command == "load") {
-    const std::string_view sort = take_word(rest);
+    const std::string_view sort = take_first_word(rest);
     const bool is_mobile = is_start_of("mob", sort);
     if (rest.empty() || (!is_mobile && !is_start_of("obj", sort))) return std::nullopt;
-    const std::string_view vnum = take_word(rest);
+    const std::string_view vnum = take_first_word(rest);
     const std::string kind = thing(is_mobile ? Sort::mobile : Sort::object, vnum, true);
     const bool is_named = whole_number(vnum) && kind != vnum;
     arguments.push_back(is_named ? kind : fmt::format("dg_{}({})", is_mobile ? "mobile" : "object", kind));
     add_words(2);
   } else if (command == "door") {
-    arguments.push_back(thing(Sort::room, take_word(rest), false));
+    arguments.push_back(thing(Sort::room, take_first_word(rest), false));
     add_words(1);
-    const std::string_view part = take_word(rest);
+    const std::string_view part = take_first_word(rest);
     if (part.empty()) return std::nullopt;
     arguments.push_back(terms_.text(part));
     arguments.push_back(is_start_of("room", part) ? thing(Sort::room, rest, true) : terms_.value(rest));
@@ -194,9 +195,9 @@ std::optional<std::string> Commands::call(const std::string& command, std::strin
     if (rest.empty() && letter >= 'a') return std::nullopt;
     if (rest.empty()) break;
     if (letter == 'v' || letter == 'V') add_words(1);
-    if (letter == 'n') arguments.push_back(terms_.number(take_word(rest)));
+    if (letter == 'n') arguments.push_back(terms_.number(take_first_word(rest)));
     if (letter == 'r' || letter == 'g')
-      arguments.push_back(thing(Sort::room, take_word(rest), letter == 'g'));
+      arguments.push_back(thing(Sort::room, take_first_word(rest), letter == 'g'));
     if (letter == 't' || letter == 'T') arguments.push_back(terms_.text(rest));
   }
   return fmt::format("{}{}({})", command.starts_with("dg_") ? "" : "dg_", command,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "functions/text/pieces.hpp"
 #include "functions/text/unicode.hpp"
 
 namespace ilk::dg {
@@ -19,7 +20,7 @@ class ScriptParser {
     if (line.size() > longest_line) throw Remark{number, "with too long a line"};
     if (line.starts_with('*')) return block().push_back({Form::comment, number, std::string(line.substr(1))});
     std::string_view rest = line;
-    const std::string word = to_lower(take_word(rest));
+    const std::string word = to_lower(take_first_word(rest));
     const bool has_more = !rest.empty();
     if (word == "if" && has_more) {
       open(Form::choice, {});
@@ -96,19 +97,11 @@ class ScriptParser {
 
 }  // namespace
 
-std::string_view take_word(std::string_view& text) {
-  text = trim(text);
-  const std::string_view word = text.substr(0, text.find_first_of(" \t"));
-  text = trim(text.substr(word.size()));
-  return word;
-}
-
 Block parse_script(std::string_view script, std::vector<Remark>& remarks) {
   ScriptParser parser(remarks);
   for (int number = 0; !script.empty(); ++number) {
-    const std::string_view line = script.substr(0, script.find('\n'));
+    const std::string_view line = take_until('\n', script);
     if (!trim(line).empty()) parser.add(trim(line), number);
-    script.remove_prefix(std::min(line.size() + 1, script.size()));
   }
   return parser.finish();
 }

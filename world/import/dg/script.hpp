@@ -35,7 +35,4 @@ using Block = std::vector<Statement>;
 
 [[nodiscard]] Block parse_script(std::string_view script, std::vector<Remark>& remarks);
 
-// Removes the first word from `text`, and the blanks around it.
-std::string_view take_word(std::string_view& text);
-
 }  // namespace ilk::dg

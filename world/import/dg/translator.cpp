@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "functions/text/pieces.hpp"
 #include "functions/text/unicode.hpp"
 #include "world/import/dg/commands.hpp"
 
@@ -162,11 +163,10 @@ class BodyWriter {
 
 void note_shared_variables(std::string_view script, Setting& setting) {
   while (!script.empty()) {
-    std::string_view line = script.substr(0, script.find('\n'));
-    script.remove_prefix(std::min(line.size() + 1, script.size()));
-    const std::string word = to_lower(take_word(line));
-    if (word == "global") setting.globals.insert(to_lower(take_word(line)));
-    if (word == "remote") setting.remotes.insert(to_lower(take_word(line)));
+    std::string_view line = take_until('\n', script);
+    const std::string word = to_lower(take_first_word(line));
+    if (word == "global") setting.globals.insert(to_lower(take_first_word(line)));
+    if (word == "remote") setting.remotes.insert(to_lower(take_first_word(line)));
   }
 }
 

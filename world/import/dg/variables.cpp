@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "functions/syntax/lexer.hpp"
 #include "functions/text/unicode.hpp"
 #include "world/import/writer.hpp"
 
@@ -21,10 +22,8 @@ bool is_given(const std::string& name) {
 
 // Empty if ilk cannot spell it. A script runs with its owner as `actor`, so DG's is `who`.
 std::string local_name(const std::string& name) {
-  static const std::set<std::string_view> taken{
-      "and",   "await", "break",  "continue", "do",   "elif", "else", "end",  "fail",  "failure",
-      "false", "for",   "if",     "in",       "is",   "let",  "me",   "next", "nil",   "not",
-      "once",  "or",    "return", "t",        "text", "then", "true", "try",  "while", "who"};
+  static const std::set<std::string_view> taken{"await", "failure", "in",   "me", "next",
+                                                "once",  "t",       "text", "who"};
   if (name.empty() || name[0] < 'a' || name.ends_with('_') ||
       name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") != std::string::npos)
     return "";
@@ -32,7 +31,7 @@ std::string local_name(const std::string& name) {
   for (const std::string_view prefix : {"dg_", "room_", "mob_", "obj_", "trigger_", "case_"}) {
     if (name.starts_with(prefix)) return name + "_";
   }
-  return taken.contains(name) ? name + "_" : name;
+  return taken.contains(name) || !is_name(name) ? name + "_" : name;
 }
 
 std::string from_table(const std::string& name) {
