@@ -6,7 +6,7 @@
 #include "server/cli/commands.hpp"
 #include "server/console/line_reader.hpp"
 #include "server/display/render.hpp"
-#include "server/play/stage.hpp"
+#include "server/play/transcript_file.hpp"
 
 namespace ilk {
 namespace {
@@ -28,7 +28,10 @@ void show_on_terminal(const std::vector<Stage::Line>& lines, const Cue& cue) {
 }
 
 void show_as_transcript(const std::vector<Stage::Line>& lines, const Cue& cue) {
-  for (const Stage::Line& line : lines) fmt::print("{}\n", written(line, cue));
+  for (const Stage::Line& line : lines) {
+    fmt::print("{}\n", line.who.empty() ? written(line, cue)
+                                        : line_of_reply(line.who, without_styles(line.text), cue));
+  }
 }
 
 std::string whole_entry(Stage& stage, LineReader& input, const std::string& first_line) {

@@ -82,7 +82,7 @@ class Stage final : public Host {
   std::vector<Line> lines_;
 };
 
-// A line as a transcript has it, after this cue.
+// A line with no styles, marked as a remark or with who saw it, unless that is the cue's viewer.
 [[nodiscard]] std::string written(const Stage::Line& line, const Cue& cue);
 
 }  // namespace ilk

@@ -34,6 +34,12 @@ std::string_view without_trailing_blanks(std::string_view line) {
 
 bool is_blank_or_comment(std::string_view line) { return trim(line).empty() || trim(line).starts_with("//"); }
 
+std::string line_of_reply(const std::string& who, const std::string& text, const Cue& cue) {
+  const bool reads_as_a_reply =
+      !cue_in(text) && !viewer_named_in(text) && to_lower(first_word(text)) != "include";
+  return who == cue.viewer() && reads_as_a_reply ? text : fmt::format("{}| {}", who, text);
+}
+
 TranscriptFile::TranscriptFile(const std::filesystem::path& file, Stage& stage) : path(file) {
   const std::string whole = read_file(file);
   std::string_view text = without_byte_order_mark(whole);
@@ -97,16 +103,13 @@ std::optional<std::filesystem::path> TranscriptFile::included_by(std::string_vie
 
 void TranscriptFile::rewrite(const Step& step, const std::string& who, const Reply& old,
                              const std::vector<Refitted>& fresh) {
-  const auto line_for = [&](const std::string& text) {
-    const bool reads_as_a_reply = !cue_in(text) && !viewer_named_in(text) && !included_by(text);
-    return who == step.cue.viewer() && reads_as_a_reply ? text : fmt::format("{}| {}", who, text);
-  };
   std::vector<Lines> kept;
   for (const Expected& line : old) kept.push_back(std::exchange(lines_[line.number], {}));
   std::size_t latest = old.empty() ? step.last_line : old.front().number;
   for (const auto& [text, was] : fresh) {
     if (was) latest = old[*was].number;
-    lines_[latest].push_back(was && old[*was].text == text ? kept[*was].front() : line_for(text));
+    lines_[latest].push_back(was && old[*was].text == text ? kept[*was].front()
+                                                           : line_of_reply(who, text, step.cue));
   }
   // With no line of hers left, what another player sees would no longer be checked.
   if (fresh.empty() && who != step.cue.viewer()) lines_[latest].push_back(who + "|");

@@ -49,4 +49,7 @@ class TranscriptFile {
 [[nodiscard]] std::string_view without_trailing_blanks(std::string_view line);
 [[nodiscard]] bool is_blank_or_comment(std::string_view line);
 
+// What `who` saw after that cue, with the name before it wherever it would be read as something else.
+[[nodiscard]] std::string line_of_reply(const std::string& who, const std::string& text, const Cue& cue);
+
 }  // namespace ilk

@@ -72,6 +72,12 @@ class Transcripts(ServerTest):
     def test_what_play_records_passes(self) -> None:
         self.passes(self.ilk("play", self.game, typed="share 0\n@ explode()\nshare 2\n").stdout)
 
+    def test_play_records_replies_that_look_like_something_else(self) -> None:
+        typed = 'recite\n@ print("include a.transcript\\n@ 1\\n>look")\n'
+        recorded = self.ilk("play", self.game, typed=typed).stdout
+        self.assertIn("Three.\ntester| > Four.\ntester| ann| Five.\n", recorded)
+        self.passes(recorded)
+
     def test_include_plays_and_checks_another_file(self) -> None:
         self.write("@ let n = 4\n", "start.transcript")
         self.write("\ufeff@ n += 1\r\n", "step.part")
