@@ -96,6 +96,14 @@ TEST_CASE("colour codes become styles that close") {
   CHECK(coloured("\x1B[1;31ma\x1B[0mb\x1B[2J", false) == R"("<b><red>a</red></b>b")");
 }
 
+TEST_CASE("an escape's later numbers may belong to its first") {
+  CHECK(coloured("\x1B[38;5;34ma\x1B[39mb", false) == R"("<#00af00>a</#00af00>b")");
+  CHECK(coloured("\x1B[48;5;1ma\x1B[mb", false) == R"("<on_red>a</on_red>b")");
+  CHECK(coloured("\x1B[38;5;244ma", false) == R"("<#808080>a</#808080>")");
+  CHECK(coloured("\x1B[38;2;31;1;0;4ma", false) == R"("<u><#1f0100>a</#1f0100></u>")");
+  CHECK(coloured("\x1B[1ma\x1B[22mb", false) == R"("<b>a</b>b")");
+}
+
 TEST_CASE("what is no colour code stays text") {
   CHECK(coloured("me@river.org, me@nile.org", false) == R"("me@river.org, me@nile.org")");
   CHECK(coloured("@rhot@n!", false) == R"("<red>hot</red>!")");

@@ -7,6 +7,7 @@
 #include <optional>
 #include <utility>
 
+#include "functions/text/pieces.hpp"
 #include "functions/text/style.hpp"
 #include "functions/text/unicode.hpp"
 
@@ -43,15 +44,47 @@ bool has_reset_code(std::string_view text) {
   return false;
 }
 
+constexpr std::array<std::uint32_t, 6> cube_levels{0x00, 0x5F, 0x87, 0xAF, 0xD7, 0xFF};
+
+Style mixed(Style::Kind kind, std::uint32_t red, std::uint32_t green, std::uint32_t blue) {
+  const auto level = [](std::uint32_t given) { return std::min(given, 0xFFU); };
+  return {.kind = kind, .rgb = true, .colour = level(red) << 16U | level(green) << 8U | level(blue)};
+}
+
+// A terminal's 256: the sixteen, a cube of six levels, and greys from 8 in steps of 10.
+Style indexed(Style::Kind kind, std::uint32_t index) {
+  if (index < 16) return {.kind = kind, .colour = index};
+  if (index >= 232) {
+    const std::uint32_t grey = 8 + 10 * (index - 232);
+    return mixed(kind, grey, grey, grey);
+  }
+  index -= 16;
+  return mixed(kind, cube_levels.at(index / 36), cube_levels.at(index / 6 % 6), cube_levels.at(index % 6));
+}
+
 // "f511": foreground or background, then red, green and blue from 0 to 5.
 std::optional<Style> cube_colour(std::string_view code) {
-  constexpr std::array<std::uint32_t, 6> levels{0x00, 0x5F, 0x87, 0xAF, 0xD7, 0xFF};
   if (code.size() != 4 || code.find_first_of("fFbB") != 0 || code.find_first_not_of("012345", 1) != code.npos)
     return std::nullopt;
-  Style style{.kind = code[0] == 'f' || code[0] == 'F' ? Style::Kind::foreground : Style::Kind::background,
-              .rgb = true};
-  for (const char level : code.substr(1)) style.colour = style.colour << 8U | levels.at(level - '0');
-  return style;
+  const auto level = [code](std::size_t at) { return cube_levels.at(code[at] - '0'); };
+  return mixed(code[0] == 'f' || code[0] == 'F' ? Style::Kind::foreground : Style::Kind::background, level(1),
+               level(2), level(3));
+}
+
+// One that is left out is 0.
+std::uint32_t take_setting(std::string_view& settings) {
+  const std::string_view digits = take_until(';', settings);
+  std::uint32_t setting = 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), setting);
+  return setting;
+}
+
+// What follows 38 or 48: "5;196", or "2;255;0;0".
+Style take_fine_colour(Style::Kind kind, std::string_view& settings) {
+  if (take_setting(settings) != 2) return indexed(kind, take_setting(settings));
+  const std::uint32_t red = take_setting(settings);
+  const std::uint32_t green = take_setting(settings);
+  return mixed(kind, red, green, take_setting(settings));
 }
 
 // A style opens only when something visible follows, so that none is empty.
@@ -143,23 +176,28 @@ class Painter {
     const auto end = rest_.find_first_not_of("0123456789;", 2);
     if (end == std::string_view::npos || std::isalpha(static_cast<unsigned char>(rest_[end])) == 0)
       return false;
-    for (std::size_t at = 2; rest_[end] == 'm' && at <= end; ++at) {
-      std::uint32_t setting = 0;
-      at = std::from_chars(&rest_[at], &rest_[end], setting).ptr - rest_.data();
-      apply_ansi(setting);
-    }
+    if (rest_[end] != 'm') return skip(end + 1);
+    // The `m` stays on, so that a last setting that is left out is still read.
+    for (std::string_view settings = rest_.substr(2, end - 1); !settings.empty();) apply_first_of(settings);
     return skip(end + 1);
   }
 
-  void apply_ansi(std::uint32_t setting) {
-    const std::uint32_t colour = setting % 10;
+  void apply_first_of(std::string_view& settings) {
+    using Kind = Style::Kind;
+    const std::uint32_t setting = take_setting(settings);
     if (setting == 0) wanted_ = {};
-    if (setting == 1) want({.kind = Style::Kind::bold});
-    if (setting == 4) want({.kind = Style::Kind::underline});
-    if (colour >= brightness) return;
-    if (setting / 10 == 3) want({.kind = Style::Kind::foreground, .colour = colour});
-    if (setting / 10 == 4) want({.kind = Style::Kind::background, .colour = colour});
-    if (setting / 10 == 9) want({.kind = Style::Kind::foreground, .colour = colour + brightness});
+    if (setting == 1) want({.kind = Kind::bold});
+    if (setting == 4) want({.kind = Kind::underline});
+    if (setting == 22) wanted(Kind::bold).reset();
+    if (setting == 24) wanted(Kind::underline).reset();
+
+    const std::uint32_t tens = setting / 10;
+    const std::uint32_t colour = setting % 10;
+    const Kind ink = tens == 3 || tens == 9 ? Kind::foreground : Kind::background;
+    if ((tens == 9 || tens == 10) && colour < brightness) want(indexed(ink, colour + brightness));
+    if (tens != 3 && tens != 4) return;
+    if (colour < brightness) return want(indexed(ink, colour));
+    colour == brightness ? want(take_fine_colour(ink, settings)) : wanted(ink).reset();
   }
 
   std::string_view rest_;
