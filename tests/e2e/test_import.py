@@ -41,6 +41,7 @@ class ImportTest(ServerTest):
         done = ilk("import", "circle", source, self.out)
         self.assertEqual((done.returncode, done.stderr), (0, ""))
         self.check_loads()
+        self.assertEqual(ilk("fmt", "--check", self.out).returncode, 0)
         return done.stdout
 
     def check_loads(self) -> None:
@@ -146,6 +147,17 @@ class ImportTest(ServerTest):
             resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
 
         self.check_refused(ilk("import", "circle", EEL_TOWN, self.out, before=limit_files), "cannot write", [])
+        self.out.mkdir()
+        self.check_refused(ilk("import", "circle", EEL_TOWN, self.out, before=limit_files), "cannot write", ["out"])
+        self.assertEqual(list(self.out.iterdir()), [])
+
+    def test_an_empty_folder_is_filled_and_not_replaced(self) -> None:
+        self.out.mkdir(mode=0o700)
+        before = self.out.stat()
+        self.import_cleanly(EEL_TOWN)
+        after = self.out.stat()
+        self.assertEqual((after.st_ino, after.st_mode), (before.st_ino, before.st_mode))
+        self.assertEqual(list(self.out.glob(".*")), [])
 
     def test_the_wrong_folder_is_refused(self) -> None:
         self.check_refused(ilk("import", "circle", EEL_TOWN / "wld", self.out), "has no wld/index", [])

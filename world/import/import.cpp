@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "atoms/error.hpp"
+#include "functions/finally.hpp"
 #include "world/files/files.hpp"
 #include "world/import/reach.hpp"
 #include "world/import/writer.hpp"
@@ -15,26 +16,27 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The files are written beside their destination, and one rename then shows them all.
+// The files are written in a hidden folder, and shown only once all are whole. A new destination is that
+// folder, renamed. One that exists must stay itself: it may be mounted, or the folder that a shell is in.
 void write_folder(const fs::path& folder, const std::map<std::string, std::string>& files) {
+  const bool is_new = !exists(folder);
   fs::create_directories(folder.parent_path());
-  const fs::path draft = folder.parent_path() / fmt::format(".ilk-import-{}", getpid());
+  const fs::path draft = (is_new ? folder.parent_path() : folder) / fmt::format(".ilk-import-{}", getpid());
   if (!fs::create_directory(draft)) refuse("{} is in the way; remove it", draft.string());
-  try {
-    for (const auto& [name, content] : files) {
-      std::ofstream file(draft / name, std::ios::binary);
-      if (file && name == accounts_file)
-        fs::permissions(draft / name, fs::perms::owner_read | fs::perms::owner_write);
-      file << content;
-      file.close();
-      if (!file) refuse("cannot write {}: {}", (folder / name).string(), std::strerror(errno));
-    }
-    fs::rename(draft, folder);
-  } catch (...) {
+  const Finally tidy([&] {
     std::error_code ignored;
     fs::remove_all(draft, ignored);
-    throw;
+  });
+  for (const auto& [name, content] : files) {
+    std::ofstream file(draft / name, std::ios::binary);
+    if (file && name == accounts_file)
+      fs::permissions(draft / name, fs::perms::owner_read | fs::perms::owner_write);
+    file << content;
+    file.close();
+    if (!file) refuse("cannot write {}: {}", (folder / name).string(), std::strerror(errno));
   }
+  if (is_new) return fs::rename(draft, folder);
+  for (const auto& [name, content] : files) fs::rename(draft / name, folder / name);
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ namespace ilk::areas {
 
 using Reader = Game (*)(const std::filesystem::path& from, Report& report);
 
-// `to` must not exist, or be an empty folder. It appears whole or not at all.
+// `to` must not exist, or be an empty folder. If anything cannot be read or written, nothing appears there.
 Report import_game(Reader read, const std::filesystem::path& from, const std::filesystem::path& to);
 
 }  // namespace ilk::areas
