@@ -3,7 +3,9 @@
 
 #include <CLI/CLI.hpp>
 
+#include "atoms/suggest.hpp"
 #include "server/cli/commands.hpp"
+#include "server/cli/folders.hpp"
 #include "server/cli/serve.hpp"
 #include "world/load/load_error.hpp"
 
@@ -24,9 +26,14 @@ class CommandLine {
     add_import_command();
   }
 
-  int run(int count, char** arguments) {
+  int run(std::vector<std::string> arguments) {
+    if (!arguments.empty() && arguments.front() == "help") {
+      arguments.erase(arguments.begin());
+      arguments.emplace_back("--help");
+    }
+    if (!arguments.empty() && !accepts_as_first(arguments.front())) return usage_status;
     try {
-      app_.parse(count, arguments);
+      app_.parse(std::vector(arguments.rbegin(), arguments.rend()));  // CLI11 takes them from the back
     } catch (const CLI::ParseError& error) {
       return app_.exit(error) == 0 ? 0 : usage_status;
     }
@@ -36,6 +43,21 @@ class CommandLine {
   }
 
  private:
+  // CLI11 would only list the words that it did not expect.
+  bool accepts_as_first(const std::string& word) {
+    if (word.starts_with('-')) return true;
+    NearName near(word);
+    for (const CLI::App* known : app_.get_subcommands({})) {
+      if (known->get_name() == word) return true;
+      near.consider(known->get_name());
+    }
+    std::error_code unreadable;
+    const bool is_a_world = near.best().empty() && std::filesystem::exists(word, unreadable);
+    fmt::print(stderr, "error: there is no command `{}`{}\nRun with --help for the commands.\n", word,
+               is_a_world ? "; to play that world, type: ilk play " + for_shell(word) : near.hint());
+    return false;
+  }
+
   CLI::App& command(CLI::App& parent, const std::string& name, const std::string& purpose,
                     const std::string& example, const std::function<int()>& action) {
     CLI::App& added = *parent.add_subcommand(name, purpose);
@@ -237,7 +259,7 @@ class CommandLine {
 
 int main(int count, char** arguments) {
   try {
-    const int status = ilk::CommandLine().run(count, arguments);
+    const int status = ilk::CommandLine().run({arguments + 1, arguments + count});
     if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return status;
     fmt::print(stderr, "error: cannot write all of the output; is the disk full?\n");
   } catch (const ilk::LoadError& error) {

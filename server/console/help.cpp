@@ -19,6 +19,18 @@ Each entry happens whole or not at all. Tab completes names, and Ctrl-D leaves.
   atom torch is thing       <weight torch>: 2         forget <weight torch>
 )";
 
+constexpr auto word_helps = std::to_array<WordHelp>({
+    {"actor", "actor", "Whoever is acting, such as the player who typed the command. In a timer it is nil."},
+    {"await", "await f(x…)", "Waits until that call has ended, while the game goes on, and gives its value."},
+    {"fail", "fail text",
+     "Refuses: all that the command or the `try` has done is undone. A player is shown the text."},
+    {"failure", "failure", "The text of the last `fail`."},
+    {"forget", "forget <f x>", "Removes the definition with that pattern."},
+    {"next", "next()",
+     "Runs the next best definition of this call, with the same arguments or with those given."},
+    {"try", "try statement", "Gives true; or, after a `fail`, undoes the statement and gives false."},
+});
+
 std::vector<std::string_view> topics_of(const Library& library) {
   std::vector<std::string_view> topics;
   for (const Library::Help& help : library.help()) {
@@ -70,6 +82,11 @@ std::string about_atom(Runtime& runtime, Atom& atom) {
 
 }  // namespace
 
+const WordHelp* help_on_word(std::string_view name) {
+  const auto* found = std::ranges::find(word_helps, name, &WordHelp::name);
+  return found != word_helps.end() ? found : nullptr;
+}
+
 std::string comment_on(const Sources& sources, Location at, std::string_view indent) {
   std::string comment;
   Sources::Position place = sources.locate(at);
@@ -96,7 +113,7 @@ std::string help_text(Runtime& runtime, std::span<const Console::Command> comman
   for (const Console::Command& command : commands) {
     if (first_word(command.usage) == name) text += fmt::format("{}\n  {}\n", command.usage, command.help);
   }
-  if (name == "forget") text += "forget <f x>\n  Removes the definition with that pattern.\n";
+  if (const WordHelp* word = help_on_word(name)) text += fmt::format("{}\n  {}\n", word->usage, word->text);
   Atom* atom = runtime.names.find(name, runtime.names.top());
   for (const Library::Help& help : runtime.library.help()) {
     if (help.name == name && atom == &runtime.atom(name))

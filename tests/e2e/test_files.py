@@ -107,6 +107,20 @@ Only you.
         shown = self.ilk("console", "w", typed="help double")
         self.assertTrue(shown.endswith("more.ilk:5\n    // Twice\n    // over.\n"), shown)
 
+    def test_help_tells_of_the_words_of_the_language(self) -> None:
+        self.write("w/more.ilk", "")
+        self.assertIn("fail text\n  Refuses", self.ilk("console", "w", typed="help fail"))
+
+    def test_a_mistyped_command_is_named(self) -> None:
+        self.write("w/more.ilk", "")
+        for typed, advice in (("paly", "did you mean `play`?"), ("w", "ilk play w"), ("frobnicate", "--help")):
+            run = subprocess.run([ILK, typed, "w"], cwd=self.folder, capture_output=True, text=True)
+            self.assertEqual(run.returncode, 2)
+            self.assertIn(f"there is no command `{typed}`", run.stderr)
+            self.assertIn(advice, run.stderr)
+        self.assertEqual(self.ilk("help"), self.ilk("--help"))
+        self.assertEqual(self.ilk("help", "import", "circle"), self.ilk("import", "circle", "--help"))
+
     def test_quit_leaves_the_console_only_on_a_terminal(self) -> None:
         self.assertEqual(self.ilk("console", "w", typed="quit\n1"), "quit\n1\n")
         keyboard, terminal = pty.openpty()
