@@ -74,8 +74,10 @@ class Answerer {
   Message hover(const Message& parameters) {
     const Target target = target_of(parameters);
     const auto subject = subject_of(target, parameters);
-    // In a file that reads well, a word that is no mention is a part of a text or a comment.
-    if (!subject || (!subject->is_mentioned && !target.member->file->mistakes.has_errors())) return {};
+    if (!subject) return {};
+    // In a file that reads well, any other word is a part of a text or a comment.
+    const bool is_code = subject->is_mentioned || subject->is_package || subject->is_keyword;
+    if (!is_code && !target.member->file->mistakes.has_errors()) return {};
     const std::string text = hover_text(*target.project, *subject);
     if (text.empty()) return {};
     return {{"contents", {{"kind", "markdown"}, {"value", text}}},

@@ -41,6 +41,8 @@ class Completer {
       json == JsonContext::Kind::property ? words({"is", "before", "after"}) : words({"end"});
       members(values_named(context_.owners), false);
     }
+    std::ranges::stable_partition(
+        found_.items, [&](const Completions::Item& item) { return item.label.starts_with(context_.typed); });
     return std::move(found_);
   }
 
@@ -53,11 +55,12 @@ class Completer {
            (!name.starts_with('_') && name.find('_' + typed) != std::string_view::npos);
   }
 
-  void offer(std::string_view label, Kind kind, std::string detail = "") {
+  void offer(std::string_view label, Kind kind, std::string detail = "",
+             PackageId package = Names::built_in) {
     if (!fits(label)) return;
     found_.is_cut_short = found_.items.size() == most_completions;
     if (!found_.is_cut_short && offered_.emplace(label).second)
-      found_.items.push_back({std::string(label), kind, std::move(detail)});
+      found_.items.push_back({std::string(label), kind, std::move(detail), package});
   }
 
   void words(std::initializer_list<std::string_view> words) {
@@ -68,29 +71,39 @@ class Completer {
     const Names& names = runtime_.names;
     if (found_.is_cut_short || !fits(atom.name) || names.find(atom.name, package_) != &atom) return;
     if (atom.name.starts_with('_') && !names.owns(package_, atom)) return;
+    const auto [kind, detail] = describe(atom);
+    offer(atom.name, kind, detail, names.owner(atom).value_or(Names::built_in));
+  }
+
+  [[nodiscard]] std::pair<Kind, std::string> describe(Atom& atom) const {
     if (const Field* field = runtime_.table.field(atom))
-      return offer(atom.name, Kind::field, field->declaration->pattern_text() + ": " + field->type.text());
-    if (atom.role == Atom::Role::entity) return offer(atom.name, Kind::entity, "entity");
-    if (atom.is_declared())
-      return offer(atom.name, atom.is_aspect() ? Kind::aspect : Kind::kind,
-                   atom.is_aspect() ? "aspect" : "atom");
+      return {Kind::field, field->declaration->pattern_text() + ": " + field->type.text()};
+    if (atom.role == Atom::Role::entity) return {Kind::entity, "entity"};
+    if (atom.is_aspect()) return {Kind::aspect, "aspect"};
+    if (atom.is_declared()) return {Kind::kind, "atom"};
     const auto help = std::ranges::find(runtime_.library.help(), atom.name, &Library::Help::name);
+    if (help != runtime_.library.help().end()) return {Kind::function, help->usage};
     const Function* function = runtime_.table.find(atom);
     const bool is_defined = function != nullptr && !function->shared.empty();
-    offer(atom.name, Kind::function,
-          help != runtime_.library.help().end() ? help->usage
-          : is_defined                          ? function->shared.front()->pattern_text(true)
-                                                : "");
+    return {Kind::function, is_defined ? function->shared.front()->pattern_text(true) : ""};
+  }
+
+  // Of those offered since there were so many, the world's own come first, and what is built in last.
+  void put_nearest_first(std::size_t since) {
+    std::ranges::stable_sort(std::span(found_.items).subspan(since), std::greater(),
+                             &Completions::Item::package);
   }
 
   // Entities come last, for there may be thousands.
   void atoms(const std::function<bool(Atom&)>& is_wanted) {
     for (const bool of_entities : {false, true}) {
+      const std::size_t before = found_.items.size();
       for (Atom& atom : runtime_.hierarchy.atoms()) {
         if (atom.role >= Atom::Role::function && (atom.role == Atom::Role::entity) == of_entities &&
             is_wanted(atom))
           offer(atom);
       }
+      put_nearest_first(before);
     }
   }
   void kinds() {
@@ -107,9 +120,17 @@ class Completer {
   void in_names() {
     const std::string_view previous = context_.before(1);
     if (context_.first_word == "use") return packages();
+    if (context_.first_word == "rename" || context_.first_word == "retire") return in_evolution();
     if (previous == "is" || previous == "before" || previous == "after") return kinds();
     if (previous != "," && previous != context_.first_word) return words({"is", "with", "before", "after"});
     if (previous == "," || previous == "extend") atoms([](Atom& atom) { return atom.is_declared(); });
+  }
+
+  // The old name is gone from the files, so only the new one can be offered.
+  void in_evolution() {
+    if (context_.first_word != "rename") return;
+    if (context_.before(1) == "to") return atoms([](Atom&) { return true; });
+    if (context_.before(2) == "rename" || context_.before(2) == ",") words({"to"});
   }
 
   void packages() {
@@ -217,12 +238,14 @@ class Completer {
       if (function->field ? takes_it(function->field->declaration) : function->rules.initialize != nullptr)
         offer(function->name);
     }
+    const std::size_t fields = found_.items.size();
     for (const Function* function : functions) {
       const auto may_be_offered = [&](const auto& one) {
         return takes_it(one) && (is_after_dot || !one->body.native);
       };
       if (!function->field && std::ranges::any_of(function->shared, may_be_offered)) offer(function->name);
     }
+    put_nearest_first(fields);
   }
 
   const Project& project_;

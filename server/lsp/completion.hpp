@@ -22,6 +22,7 @@ struct Completions {
     std::string label;
     Kind kind;
     std::string detail;
+    PackageId package = Names::built_in;
   };
 
   std::vector<Item> items;  // the likeliest first

@@ -2,6 +2,7 @@
 
 #include "functions/link/json_data.hpp"
 #include "functions/text/unicode.hpp"
+#include "server/lsp/cursor_context.hpp"
 
 namespace ilk::lsp {
 namespace {
@@ -142,6 +143,12 @@ std::optional<Subject> subject_at(const Project& project, const Project::Member&
     const auto [start, end] = file.name_around(cursor);
     if (start == end) return std::nullopt;
     subject = {to_lower(file.text_of(start, end)), start};
+    subject->is_package = std::ranges::any_of(
+        file.module.uses, [&](const Name& used) { return file.name_around(used.at).first == subject->at; });
+    if (subject->is_package) return subject;
+    subject->is_keyword = !file.is_json() &&
+                          (subject->name == "await" || std::ranges::count(keywords, subject->name) > 0) &&
+                          CursorContext(file.text_of(file.source.start, end)).is_name;
   }
   if (subject->local == 0) subject->atom = project.runtime().names.find(subject->name, member.package);
   return subject;

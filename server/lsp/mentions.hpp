@@ -24,7 +24,10 @@ struct Subject {
   Location at = 0;
   Location local = 0;
   Atom* atom = nullptr;
-  bool is_mentioned = false;  // if not, it is only a word in broken code, a comment or a text
+  bool is_mentioned =
+      false;  // if not, it is one of the next two, or a word in broken code, a comment or a text
+  bool is_package = false;  // after `use`
+  bool is_keyword = false;  // in code
 };
 
 [[nodiscard]] std::optional<Subject> subject_at(const Project& project, const Project::Member& member,

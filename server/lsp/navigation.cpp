@@ -1,8 +1,10 @@
 #include "server/lsp/navigation.hpp"
 
+#include "functions/text/pieces.hpp"
 #include "functions/text/unicode.hpp"
 #include "functions/value/show.hpp"
 #include "server/console/help.hpp"
+#include "world/files/files.hpp"
 
 namespace ilk::lsp {
 namespace {
@@ -102,6 +104,31 @@ std::string about_definitions(const Project& project, Atom& atom) {
   return code.empty() ? "" : as_code(code);
 }
 
+std::vector<const ParsedFile*> files_of_package(const Project& project, std::string_view name) {
+  std::vector<const ParsedFile*> files;
+  for (const Project::Member& member : project.members()) {
+    if (project.runtime().names.packages()[member.package].name == name) files.push_back(member.file);
+  }
+  return files;
+}
+
+// The first paragraph of its README.
+std::string about_package(const Project& project, std::string_view name) {
+  for (const ParsedFile* file : files_of_package(project, name)) {
+    const std::filesystem::path page = file->path.parent_path() / "README.md";
+    if (!is_regular_file(page)) continue;
+    const std::string text = sanitize(read_file(page), true);
+    std::string paragraph;
+    for (std::string_view rest = text; !rest.empty();) {
+      const std::string_view line = trim(take_until('\n', rest));
+      if (line.empty() && !paragraph.empty()) break;
+      if (!line.empty() && !line.starts_with('#')) paragraph.append(line) += '\n';
+    }
+    return fmt::format("{}\n[README.md]({})\n", paragraph, uri_of(page));
+  }
+  return "";
+}
+
 std::string heading_of(const Pattern& pattern) {
   return sanitize(pattern.source.empty() ? pattern.function().text : pattern.source);
 }
@@ -110,6 +137,7 @@ std::string heading_of(const Pattern& pattern) {
 
 std::string hover_text(const Project& project, const Subject& subject) {
   Runtime& runtime = project.runtime();
+  if (subject.is_package) return about_package(project, subject.name);
   if (subject.local != 0) {
     const Sources::Position place = runtime.sources.locate(subject.local);
     constexpr std::size_t longest = 200;
@@ -127,6 +155,8 @@ std::string hover_text(const Project& project, const Subject& subject) {
     parts.push_back(about_definitions(project, *subject.atom));
   }
   std::erase(parts, "");
+  if (const WordHelp* word = help_on_word(subject.name); word != nullptr && parts.empty())
+    return fmt::format("{}{}\n", as_code(fmt::format("{}\n", word->usage)), word->text);
   return fmt::format("{}", fmt::join(parts, "\n"));
 }
 
@@ -137,6 +167,9 @@ std::vector<Place> definitions_of(const Project& project, const Subject& subject
     const ParsedFile* file = project.file_at(at);
     if (file != nullptr && added.insert(at).second) places.push_back(file->place_of_token(at));
   };
+  if (subject.is_package) {
+    for (const ParsedFile* file : files_of_package(project, subject.name)) places.push_back({file->path});
+  }
   add(subject.local);
   if (subject.atom == nullptr) return places;
   Runtime& runtime = project.runtime();

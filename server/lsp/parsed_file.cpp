@@ -29,7 +29,9 @@ bool is_world_file(const std::filesystem::path& path) {
 }
 
 ParsedFile::ParsedFile(std::filesystem::path file, Document text, Sources& sources)
-    : path(std::move(file)), document(std::move(text)), source(sources.add(path.string(), document.text())) {
+    : path(std::move(file)),
+      document(std::move(text)),
+      source(sources.add(path.string(), with_line_feeds(document.text()))) {
   is_readable = is_json() ? read_json_file(source, sources, module, mistakes, saved)
                           : parse_file(source, sources, module, mistakes);
   kept_.swap(source.kept);  // a load would drop them

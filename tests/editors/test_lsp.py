@@ -74,6 +74,10 @@ class Problems(EditorTest):
             self.assertIn("expected `)`", found["stock"])
         self.assertEqual(self.problems(self.rules, RULES), [])
 
+    def test_lines_may_end_in_a_carriage_return_as_on_disk(self) -> None:
+        [problem] = self.editor.show(self.rules, ("// One.\n<f>: shnie(hall)\n" + RULES).replace("\n", "\r"))[:1]
+        self.assertEqual(problem["range"]["start"], {"line": 1, "character": 5})
+
     def test_an_edit_shows_in_other_files_and_goes_with_its_buffer(self) -> None:
         self.editor.show(self.places)
         self.editor.show(self.rules, RULES.replace("field <keeper room>: creature", "field <keeper room>: int"))
@@ -160,6 +164,21 @@ class Questions(EditorTest):
         self.assertIn("a local", self.hover(self.rules, "{o|il}"))
         self.assertIsNone(self.editor.at("hover", self.rules, "// o|il"))
 
+    def test_the_words_of_the_language_are_explained(self) -> None:
+        self.editor.show(self.rules, RULES + '<shine room>: do await pause(1); fail "fail" + actor.name end // await\n')
+        told = {"ne|xt()": "next best", "aw|ait p": "Waits", 'fa|il "': "Refuses", "|actor": "acting"}
+        for marked, words in told.items():
+            self.assertIn(words, self.hover(self.rules, marked))
+        for marked in ('"fa|il"', "// aw|ait"):
+            self.assertIsNone(self.editor.at("hover", self.rules, marked))
+
+    def test_a_use_leads_to_its_package(self) -> None:
+        self.editor.show(self.rules, "use mail\n" + RULES)
+        self.assertRegex(self.hover(self.rules, "use st|ock"), r"(?s)^The basic game.*stock/README\.md")
+        found = self.editor.at("definition", self.rules, "use ma|il")
+        self.assertEqual({path_of(one["uri"]).parent.name for one in found}, {"mail"})
+        self.assertEqual(set(self.quotes(found)), {""})
+
     def test_definitions_come_in_rank_order_even_from_broken_code(self) -> None:
         self.editor.show(self.rules, RULES + "<f>: shine(hall +")
         self.assertEqual(self.quotes(self.editor.at("definition", self.rules, "sh|ine(hall")),
@@ -205,6 +224,16 @@ class Questions(EditorTest):
         self.assertEqual(self.offers("entity a is room with\n  keeper: ward")[0], "warden")
         self.assertIn("north", self.offers("entity a is room with\n  exit "))
         self.assertEqual(self.offers('<f>: "sh') + self.offers("// sh"), [])
+
+    def test_the_likeliest_completions_come_first(self) -> None:
+        kinds = self.offers("entity a is ")
+        self.assertEqual(kinds[:3], ["lamp", "storm_lamp", "sooty"])
+        self.assertLess(kinds.index("room"), kinds.index("any"))
+        self.assertEqual(self.offers("<f>: lam"), ["lamp", "storm_lamp", "old_lamp"])
+        names = self.offers("<f>: fi")
+        self.assertLess(names.index("fields_of"), names.index("is_field"))
+        self.assertEqual(self.offers("rename fuel "), ["to"])
+        self.assertEqual(self.offers("rename fuel to oi"), ["oil"])
 
     def test_completion_in_half_written_json(self) -> None:
         def offers(typed: str) -> list[str]:

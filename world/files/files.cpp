@@ -54,8 +54,11 @@ std::string read_file(const fs::path& path) {
   if (!file.read(text.data(), static_cast<std::streamsize>(size)))
     refuse("cannot read {}: {}", path.string(), std::strerror(errno));
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) text = from_utf16(std::move(text), path);
-  if (text.find('\n') == std::string::npos)
-    std::ranges::replace(text, '\r', '\n');  // lines that end in CR alone
+  return with_line_feeds(std::move(text));
+}
+
+std::string with_line_feeds(std::string text) {
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   return text;
 }
 

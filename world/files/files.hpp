@@ -14,6 +14,9 @@ constexpr std::uintmax_t max_file_bytes = std::uintmax_t{1} << 30U;
 // UTF-8.
 [[nodiscard]] std::string read_file(const std::filesystem::path& path);
 
+// Makes lines that all end in CR alone end in LF. No byte moves.
+[[nodiscard]] std::string with_line_feeds(std::string text);
+
 // Whole or not at all. The file keeps its permissions, and a link stays a link.
 void replace_file(const std::filesystem::path& path, std::string_view text);
 
