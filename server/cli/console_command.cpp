@@ -1,3 +1,4 @@
+#include "functions/text/pieces.hpp"
 #include "functions/text/style.hpp"
 #include "functions/text/unicode.hpp"
 #include "server/cli/commands.hpp"
@@ -6,9 +7,27 @@
 #include "server/console/interruption.hpp"
 #include "server/console/line_reader.hpp"
 #include "server/console/remote_console.hpp"
+#include "world/files/files.hpp"
+#include "world/store/state_folder.hpp"
 
 namespace ilk {
 namespace {
+
+// An entry may be pasted from a transcript, where each of its lines starts with `@`.
+std::string without_marks(std::string_view entry) {
+  if (!entry.starts_with('@')) return std::string(entry);
+  std::string bare;
+  while (!entry.empty()) {
+    if (entry.starts_with('@')) entry.remove_prefix(entry.starts_with("@ ") ? 2 : 1);
+    bare.append(take_until('\n', entry)).append(entry.empty() ? "" : "\n");
+  }
+  return bare;
+}
+
+bool is_state_folder(const std::filesystem::path& folder) {
+  std::error_code unreadable;
+  return exists(folder / store_file_name, unreadable);
+}
 
 // Reads and runs entries until the input ends. `has_erred` may also be set by the world meanwhile. On a
 // terminal, Ctrl-C empties `budget`, if there is one.
@@ -18,13 +37,13 @@ int converse(AnyConsole& console, const std::string& banner, bool& shows_traces,
   LineReader input(".ilk_history", [&](std::string_view prefix) { return console.completions(prefix); });
   shows_traces = input.is_terminal();
   if (input.is_terminal()) fmt::print("{} Type help, or Ctrl-D to leave.\n", banner);
-  while (const auto entry =
-             input.entry("ilk> ", [&](std::string_view text) { return console.is_unfinished(text); })) {
+  while (const auto entry = input.entry(
+             "ilk> ", [&](std::string_view text) { return console.is_unfinished(without_marks(text)); })) {
     // In a script these are names like any other: stock has both.
     if (input.is_terminal() && (trim(*entry) == "quit" || trim(*entry) == "exit")) break;
     std::optional<Interruption> interruption;
     if (input.is_terminal() && budget != nullptr) interruption.emplace(*budget);
-    const Console::Reply reply = console.run(*entry);
+    const Console::Reply reply = console.run(without_marks(*entry));
     if (!reply.output.empty()) fmt::print("{}\n", without_styles(reply.output));
     std::fflush(stdout);
     if (reply.error.empty()) continue;
@@ -37,6 +56,9 @@ int converse(AnyConsole& console, const std::string& banner, bool& shows_traces,
 }  // namespace
 
 int run_console(const std::filesystem::path& world, std::uint64_t seed) {
+  if (is_state_folder(world) && files_below(world, {".ilk", ".json"}).empty())
+    refuse("{} holds a saved game, and no world; to join its server, type: ilk console --state {}",
+           world.string(), for_shell(world));
   // Loading keeps the limits, so that a runaway `created` is reported here as it is everywhere.
   PrivateWorld loaded(world, stdout, Limits(), seed);
   loaded.world.runtime.budget.limits = Limits::none();
@@ -75,6 +97,11 @@ int run_stored_console(const std::filesystem::path& world, const std::filesystem
 }
 
 int run_live_console(const std::filesystem::path& state) {
+  if (is_directory(state) && !is_state_folder(state)) {
+    if (const std::filesystem::path meant = default_state_folder(state); is_state_folder(meant))
+      refuse("nothing is saved in {}; for the state of that world, type: ilk console --state {}",
+             state.string(), for_shell(meant));
+  }
   RemoteConsole console(state);
   bool shows_traces = false;
   bool has_erred = false;

@@ -162,7 +162,8 @@ class CommandLine {
     CLI::App& test = command(app_, "test", "Replay transcripts, each on a fresh world", "ilk test myworld",
                              [this] { return run_test(world_, test_, seed_); });
     world_option(test).required();
-    test.add_option("FILE", test_.transcripts, "Transcripts; by default all in the world's tests/")
+    test.add_option("FILE", test_.transcripts,
+                    "Transcripts, or their names in the world's tests/; by default all there")
         ->type_name("");
     test.add_flag("--update", test_.updates,
                   "Rewrite the replies that differ, keeping comments and each ... that fits");

@@ -4,11 +4,26 @@
 #include "world/files/files.hpp"
 
 namespace ilk {
+namespace {
+
+// A transcript in the world's tests/ may go by its name alone.
+std::filesystem::path transcript_named(const std::filesystem::path& name,
+                                       const std::filesystem::path& world) {
+  const std::filesystem::path within = tests_folder(world) / name;
+  for (const std::filesystem::path& file :
+       {name, within, std::filesystem::path(within).concat(".transcript")}) {
+    if (is_regular_file(file)) return file;
+  }
+  return name;
+}
+
+}  // namespace
 
 int run_test(const std::filesystem::path& world, TestOptions options, std::uint64_t seed) {
   if (has_ending(world, ".transcript")) refuse("name the world first: ilk test WORLD {}", world.string());
   const LoadOptions files{world, data_folder(), true};
   std::vector<std::filesystem::path>& transcripts = options.transcripts;
+  for (std::filesystem::path& file : transcripts) file = transcript_named(file, world);
   if (transcripts.empty()) {
     const std::filesystem::path folder = tests_folder(world);
     if (std::filesystem::is_directory(folder)) transcripts = files_below(folder, {".transcript"});

@@ -108,11 +108,9 @@ Only you.
         self.assertTrue(shown.endswith("more.ilk:5\n    // Twice\n    // over.\n"), shown)
 
     def test_help_tells_of_the_words_of_the_language(self) -> None:
-        self.write("w/more.ilk", "")
         self.assertIn("fail text\n  Refuses", self.ilk("console", "w", typed="help fail"))
 
     def test_a_mistyped_command_is_named(self) -> None:
-        self.write("w/more.ilk", "")
         for typed, advice in (("paly", "did you mean `play`?"), ("w", "ilk play w"), ("frobnicate", "--help")):
             run = subprocess.run([ILK, typed, "w"], cwd=self.folder, capture_output=True, text=True)
             self.assertEqual(run.returncode, 2)
@@ -120,6 +118,22 @@ Only you.
             self.assertIn(advice, run.stderr)
         self.assertEqual(self.ilk("help"), self.ilk("--help"))
         self.assertEqual(self.ilk("help", "import", "circle"), self.ilk("import", "circle", "--help"))
+
+    def test_the_console_takes_what_is_pasted_from_a_transcript(self) -> None:
+        typed = "@ 1 + 1\n@[1,\n@ 2]\n@ help fail\nlen(`\n@ `)\n"
+        self.assertRegex(self.ilk("console", "w", typed=typed), r"^2\n\[1, 2\]\nfail text\n.*\n3\n$")
+
+    def test_a_transcript_may_go_by_its_name(self) -> None:
+        self.write("w/tests/sum.transcript", "@ 1 + 1\n2\n")
+        self.write("w/tests/wrong.transcript", "@ 1 + 1\n3\n")
+        for name in ("sum", "sum.transcript", "w/tests/sum.transcript"):
+            self.assertEqual(self.ilk("test", "w", name), "ok   w/tests/sum.transcript\n1 passed, 0 failed\n")
+        self.assertIn("cannot read sun:", self.ilk("test", "w", "sun"))
+
+    def test_a_world_and_its_state_are_not_taken_for_each_other(self) -> None:
+        self.write("state/w/world.db", "")
+        for slip in (["state/w"], ["--state", "w"]):
+            self.assertIn("type: ilk console --state state/w\n", self.ilk("console", *slip))
 
     def test_quit_leaves_the_console_only_on_a_terminal(self) -> None:
         self.assertEqual(self.ilk("console", "w", typed="quit\n1"), "quit\n1\n")
