@@ -15,7 +15,7 @@ namespace ilk {
 struct Stretch {
   std::size_t end;
   bool is_batch = false;
-  std::uint64_t stamp = 0;  // of all that a batch wrote, if that was all numbers
+  std::uint64_t stamp = 0;  // if a batch wrote only numbers: their stamp, which no other value has
 };
 
 struct Cause {

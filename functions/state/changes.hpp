@@ -22,10 +22,13 @@ class Changes {
     std::vector<Tuple> tuples;             // with no entity in them; they may repeat
   };
 
-  void watch() { is_watched_ = is_list_new_ = true; }
+  void watch() {
+    is_watched_ = true;
+    ++list_number_;
+  }
 
-  // Whether the list has been begun afresh since this was last asked.
-  bool is_list_new() { return std::exchange(is_list_new_, false); }
+  // Rises whenever the list begins afresh.
+  [[nodiscard]] std::uint64_t list_number() const { return list_number_; }
 
   // Rises with every transaction that makes a change.
   [[nodiscard]] std::uint64_t count() const { return count_; }
@@ -53,13 +56,13 @@ class Changes {
 
   Batch take() {
     for (Entity* entity : batch_.entities) entity->is_changed = false;
-    is_list_new_ = true;
+    ++list_number_;
     return std::exchange(batch_, {});
   }
 
  private:
   bool is_watched_ = false;
-  bool is_list_new_ = false;
+  std::uint64_t list_number_ = 0;
   std::uint64_t count_ = 0;
   Batch batch_;
 };

@@ -60,7 +60,8 @@ void Journal::commit() {
   assert(end_ < begin_ + capacity_ && "`record` leaves room for one more");
   // There is always room for one more, and a kind that none has ends each loop with no other test.
   new (end_) Change{.label = no_kind};
-  if (changes_.is_list_new()) listed_since_ = after_last_commit_;
+  if (std::exchange(list_number_, changes_.list_number()) != changes_.list_number())
+    listed_since_ = after_last_commit_;
   for (Change* run = begin_; run != end_;) {
     const std::uint8_t kind = run->kind();
     if ((entity_kinds_ >> kind & 1U) != 0) {
@@ -68,6 +69,7 @@ void Journal::commit() {
       // A large system's entities are far from the processor, and are best left alone.
       for (const Stamp since = listed_since_; run->kind() == kind; std::destroy_at(run++)) {
         if (is_watched && !run->old.is_number_since(since)) changes_.list(run->entity());
+        assert((!is_watched || run->entity().is_changed) && "a number's first overwriting lists its entity");
       }
       continue;
     }

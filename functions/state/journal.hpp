@@ -109,8 +109,13 @@ class Journal {
   std::uint64_t entity_kinds_ = 0;  // a bit for each
   std::vector<std::function<void()>> closures_;
   Kind closure_;
+
+  // A saved number with this stamp or a later one was written since the Changes began their list, and that
+  // write listed its entity. The stamp moves with the value from shape to shape, an undo puts back the older
+  // one, and what a load puts back has none.
+  Stamp listed_since_;
   Stamp after_last_commit_;
-  Stamp listed_since_;  // a number stamped since then is of an entity that the Changes list already
+  std::uint64_t list_number_ = 0;  // of the Changes, as of the last commit
 };
 
 }  // namespace ilk

@@ -2,6 +2,7 @@
 #include <regex>
 #include <sstream>
 
+#include "support/busy_game.hpp"
 #include "support/catch.hpp"
 #include "support/random_play.hpp"
 
@@ -169,5 +170,33 @@ TEST_CASE("restoring and undoing never double or strand a thing, and are part of
     const std::uint64_t moment = played.any_moment();
     INFO("seed " << seed << " at " << moment << "\n" << played.told);
     REQUIRE(played.tidy(history_state(*game.at(moment).world)) == played.tidy(played.moments.at(moment)));
+  }
+}
+
+TEST_CASE("among batches that are thinned, every past balances, and has exactly what a command set") {
+  const unsigned seed = GENERATE(range(1U, 7U));
+  BusyGame game(seed);
+  const std::uint64_t start = game.last_change();
+  std::map<std::uint64_t, std::pair<std::string, std::string>> set_by;
+  for (int step = 0; step < 90; ++step) {
+    const std::size_t event = game.below(40);
+    if (event == 0) {
+      game.story += "// reload\n";
+      game.reload();
+    } else if (event < 30) {
+      game.pass_a_second();
+    } else {
+      const std::uint64_t before = game.last_change();
+      const std::string number = game.do_a_deed();
+      if (game.last_change() > before) set_by[game.last_change()] = {number, game(number)};
+    }
+  }
+  CHECK(game.batched_calls > 5000);
+  for (std::uint64_t moment = start; moment <= game.last_change(); ++moment) {
+    INFO("seed " << seed << " at " << moment << "\n" << game.story);
+    const Restored past = game.at(moment);
+    const auto& [number, value] = set_by[moment];
+    REQUIRE(EntryRunner(*past.world).run("books()").value == "0");
+    REQUIRE(EntryRunner(*past.world).run(number).value == value);
   }
 }

@@ -1,4 +1,5 @@
 // Any history equals itself after saving and loading, after a reload, and after export and loading.
+#include "support/busy_game.hpp"
 #include "support/catch.hpp"
 #include "support/random_play.hpp"
 
@@ -54,4 +55,23 @@ TEST_CASE("a random history is the same after export and loading, and goes on th
     copy(entry);
   }
   REQUIRE(history_state(copy.world()) == history_state(game.world()));
+}
+
+TEST_CASE(
+    "what batches and commands keep changing is all saved, however the saver's rounds fall among them") {
+  const unsigned seed = GENERATE(range(1U, 7U));
+  BusyGame game(seed);
+  game.save();
+  for (int step = 0; step < 150; ++step) {
+    game.below(2) == 0 ? game.pass_a_second() : void(game.do_a_deed());
+    const std::size_t event = game.below(20);
+    if (event == 0) game.reload();
+    bool is_saved = false;
+    for (std::size_t slices = event % 5; slices > 0 && !is_saved; --slices) is_saved = game.save_a_little();
+    if (!is_saved) continue;
+    INFO("seed " << seed << "\n" << game.story);
+    REQUIRE(state_of(*restore_world(game.host, game.saved(), game.options()).world, {}) ==
+            state_of(game.world(), {}));
+  }
+  CHECK(game.batched_calls > 5000);
 }

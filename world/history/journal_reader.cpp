@@ -55,10 +55,11 @@ void JournalReader::sort_out(Thinner& thinner) {
     const auto stretch = changes.first(end).subspan(std::exchange(start, end));
     if (!is_batch) {
       sort_out_call(stretch, thinner);
-    } else if ((stamp != 0 && writes_.empty() && thinner.is_vouched_for(stretch)) ||
-               sort_out_batch(stretch, thinner)) {
-      thinner.vouch_for(stamp);
+      continue;
     }
+    // An earlier write that is to be recorded may be to one of these entities.
+    const bool is_spared_at_a_glance = stamp != 0 && writes_.empty() && thinner.is_vouched_for(stretch);
+    if (is_spared_at_a_glance || sort_out_batch(stretch, thinner)) thinner.vouch_for(stamp);
   }
   sort_out_call(changes.subspan(start), thinner);
 }

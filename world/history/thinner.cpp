@@ -156,27 +156,29 @@ bool Thinner::sift(std::span<const ilk::Change> changes, const Dispatcher& field
 
 void Thinner::vouch_for(std::uint64_t stamp) {
   if (bit_ == 0 || stamp == 0) return;
+  assert((vouched_.empty() || vouched_.back().first < stamp) && "each batch has a stamp of its own");
   if (vouched_.size() == most_vouched_for) vouched_.pop_front();
   vouched_.emplace_back(stamp, bit_);
 }
 
 bool Thinner::is_vouched_for(std::span<const ilk::Change> batch) const {
   std::optional<std::uint64_t> known;
-  return bit_ != 0 && std::ranges::all_of(batch, [&](const ilk::Change& change) {
-           if (!change.old.is_number()) return false;
-           if (change.old.number() == known) return true;
-           known = change.old.number();
-           return std::ranges::binary_search(vouched_, std::pair(*known, bit_));
-         });
+  const auto is_vouched = [&](const ilk::Change& change) {
+    if (!change.old.is_number()) return false;
+    const std::uint64_t stamp = change.old.number();
+    return std::exchange(known, stamp) == stamp || std::ranges::binary_search(vouched_, Voucher(stamp, bit_));
+  };
+  return bit_ != 0 && std::ranges::all_of(batch, is_vouched);
 }
 
+// A number that is overwritten loses its stamp, but the entity's others still bear theirs.
 void Thinner::end_habit(const Entity& entity, const Habit& habit) {
   habit_of_.at(entity.index) = 0;
   if (!entity.is_alive()) return;
   for (const auto& [field, bits] : habit) {
     const Value* value = Columns::find(*table_.by_id(field).dispatchers[1], entity);
     if (value == nullptr || !value->is_number()) continue;
-    const auto found = std::ranges::lower_bound(vouched_, std::pair(value->number(), std::uint8_t{0}));
+    const auto found = std::ranges::lower_bound(vouched_, Voucher(value->number(), 0));
     if (found != vouched_.end() && found->first == value->number()) found->second = 0;
   }
 }
@@ -225,8 +227,8 @@ void Thinner::mark_fields(const Entity& entity, std::span<const Write> writes) {
     if (number_after(write) == nullptr) habit_.erase(place);
   }
   recorded_in_.at(entity.index) = serial_;
-  const HabitId habit = id_of(habit_);
-  habit != 0 ? void(habit_of_.at(entity.index) = habit) : end_habit(entity, habit_);
+  habit_of_.at(entity.index) = id_of(habit_);
+  if (habit_of_.get(entity.index) == 0) end_habit(entity, habit_);
 }
 
 // With no id to spare, the entity has no habit, and all that it does is recorded.

@@ -38,8 +38,9 @@ class Thinner {
   // whether all are habits; if not, ask again of each once the whole batch has been seen.
   bool sift(std::span<const ilk::Change> changes, const Dispatcher& field);
 
-  // Looking at each entity costs several times what a batch does. So a batch of numbers that has been spared
-  // is vouched for by its stamp, and a later one that overwrites only such numbers is spared at a glance.
+  // Sifting costs several times what a batch does. So the stamp of a batch that has been spared is vouched
+  // for: each saved number that bears it is a habit of that function. A later batch that overwrites only
+  // such numbers is spared at a glance. That holds only while no habit is waiting to be recorded.
   void vouch_for(std::uint64_t stamp);
   [[nodiscard]] bool is_vouched_for(std::span<const ilk::Change> batch) const;
 
@@ -60,6 +61,9 @@ class Thinner {
     Serial recorded_in = 0;
     std::uint8_t bits = 0;
   };
+  // A stamp, and the bit of the function that wrote it, or zero once it is taken back.
+  using Voucher = std::pair<std::uint64_t, std::uint8_t>;
+
   // Added to a habit's id while a change to the entity is waiting to be recorded.
   static constexpr HabitId is_broken = 0x8000;
 
@@ -72,8 +76,7 @@ class Thinner {
   void end_habit(const Entity& entity, const Habit& habit);
 
   const Table& table_;
-  std::deque<std::pair<std::uint64_t, std::uint8_t>>
-      vouched_;                   // stamps, rising, each with its function's bit
+  std::deque<Voucher> vouched_;   // by rising stamp
   Lookup<HabitId> habit_of_;      // by entity index
   Lookup<Serial> recorded_in_;    // the same
   std::vector<Habit> habits_{1};  // by id
