@@ -92,6 +92,10 @@ void Definer::check_stored_values(const Function& function, Location at) {
   if (function.stores.none()) return;
   const auto check = [&](const Function& stored, Args arguments, Value value) {
     if (&stored != &function) return;
+    if (function.field->is_transient) {
+      refuse("{} has a saved value, so the field cannot be transient; `unset` it first",
+             call_text(function.name, arguments));
+    }
     runtime_.state.check_assignable(*function.dispatchers[arguments.size()], arguments);
     function.field->admit(runtime_.shapes, value);
   };

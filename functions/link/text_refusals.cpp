@@ -1,5 +1,7 @@
 #include "functions/link/text_refusals.hpp"
 
+#include "functions/finally.hpp"
+
 namespace ilk {
 
 void check_text_refusals(Linkage& linkage) {
@@ -10,12 +12,17 @@ void check_text_refusals(Linkage& linkage) {
   const auto check = [&](Atom& function, const Value& text, Location at) {
     if (!text.is_text()) return;
     const std::array<Value, 2> arguments{&function, text};
-    linkage.diagnostics.attempt(at, [&] {
-      if (!runtime.resolver.applies(text_refusal, arguments)) return;
+    if (!runtime.resolver.applies(text_refusal, arguments)) return;
+    // A load has no limits, and what it changes now is never saved. This has the usual ones, and is undone.
+    const Finally lift(
+        [&, none = std::exchange(runtime.budget.limits, {})] { runtime.budget.limits = none; });
+    const Outcome outcome = runtime.transact({}, [&] {
       const std::optional<Value> answer = runtime.vm.try_call(text_refusal, arguments);
       const Value refusal = answer ? *answer : runtime.failure_text();
       if (refusal.is_true()) refuse("{}", runtime.text_of(refusal).as_string());
+      return false;
     });
+    if (outcome.status == Outcome::Status::erred) linkage.diagnostics.add({at, outcome.message});
   };
   for (const Function* function : runtime.table.functions()) {
     for (const Definition* definition : function->definitions()) {

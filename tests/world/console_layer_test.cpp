@@ -135,3 +135,14 @@ TEST_CASE("what was built joins the files as the very same things, and is made a
   CHECK(SavedGame(TestWorld::Files{{"world/w.ilk", world}, {"world/built.ilk", built}})("hall is dark") ==
         "true");
 }
+
+TEST_CASE("the console cannot make transient what has a saved value, which no load would then take") {
+  SavedGame game(yard);
+  game("hall.greet = 3");
+  CHECK_HAS(game("transient field <greet room>"), "greet(hall) has a saved value");
+  game("unset(greet, hall)");
+  CHECK(game("transient field <greet room>").empty());
+  game("hall.greet = 4");
+  game.restart();
+  CHECK(game("is_assigned(greet, hall)") == "false");
+}

@@ -299,3 +299,10 @@ TEST_CASE("a world may forget what its packages call, but not what it calls itse
   CHECK(errors_in("use stock\nforget <take item>\nforget <look>").empty());
   CHECK_HAS(errors_in("use stock\nforget <look>\n<f>: look()"), "w.ilk:3:6", "could answer");
 }
+
+TEST_CASE("a text_refusal has the usual limits, and changes nothing") {
+  const std::string dice = "field <dice any>: text\nfield <asked>: int = 0\n<dice int>: \"1d6\"\n";
+  CHECK_HAS(TestWorld(dice + "<text_refusal dice text>: while true do end").errors, "w.ilk:3:", "steps");
+  TestWorld counting(dice + "<text_refusal dice text>: do asked() += 1; nil end");
+  CHECK(counting("asked()") == "0");
+}
