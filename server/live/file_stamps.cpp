@@ -21,4 +21,11 @@ FileStamps stamps_of(std::span<const std::filesystem::path> packages) {
   return stamps;
 }
 
+FileStamps unedited_since(std::filesystem::file_time_type then, FileStamps stamps) {
+  std::erase_if(stamps, [then, now = std::chrono::file_clock::now()](const auto& stamp) {
+    return std::get<1>(stamp) > then && std::get<1>(stamp) <= now;
+  });
+  return stamps;
+}
+
 }  // namespace ilk

@@ -14,4 +14,7 @@ using FileStamps =
 // Each package is a file or a folder.
 [[nodiscard]] FileStamps stamps_of(std::span<const std::filesystem::path> packages);
 
+// Without those that have been saved since then, which will therefore seem edited.
+[[nodiscard]] FileStamps unedited_since(std::filesystem::file_time_type then, FileStamps stamps);
+
 }  // namespace ilk

@@ -1,5 +1,7 @@
 #include "server/live/reloader.hpp"
 
+#include <sstream>
+
 #include "atoms/allocator.hpp"
 #include "atoms/pages.hpp"
 #include "functions/finally.hpp"
@@ -22,11 +24,26 @@ constexpr std::uint64_t least_spare_numbers = 100;
 constexpr int most_rounds = 6;
 constexpr std::size_t bytes_of_a_short_round = std::size_t{64} << 10U;
 
-// A running world is untouched until the new one is whole, so it can go on if there is no room for both.
-std::string unless_out_of_memory(const std::function<std::string()>& load) try {
+// A running world is untouched until the new one is whole, so it can go on whatever the system refuses.
+std::string unless_system_fails(const std::function<std::string()>& load) try {
   return load();
 } catch (const std::bad_alloc&) {
   throw LoadError("error: there is not enough memory to load the world\n");
+} catch (const std::system_error& failure) {
+  throw LoadError(fmt::format("error: {}\n", failure.what()));
+}
+
+// The first line of each warning that the last load did not give, wherever it now stands.
+std::string news_among(const std::string& warnings, std::set<std::string>& known) {
+  const std::set<std::string> before = std::exchange(known, {});
+  std::string news;
+  std::istringstream lines(warnings);
+  for (std::string line; std::getline(lines, line);) {
+    const std::size_t label = line.find("warning: ");
+    if (label == std::string::npos || line.starts_with(' ')) continue;
+    if (!before.contains(*known.insert(line.substr(label)).first)) news += line + '\n';
+  }
+  return news;
 }
 
 }  // namespace
@@ -43,7 +60,7 @@ Reloader::Reloader(EventLoop& loop, LiveWorld& live, StoreLedger& ledger, Log& l
     SavedAccounts known(saved.records);
     live_.host().lend(&known.accounts);
     const Finally take_back([this] { live_.host().lend(nullptr); });
-    first_plan_ = unless_out_of_memory([&] {
+    first_plan_ = unless_system_fails([&] {
       thread_.run_and_wait(
           [&] { attempt_->next.emplace(live_.host(), std::move(saved), attempt_->options); });
       Loading& loading = attempt_->next->loading();
@@ -81,7 +98,7 @@ void Reloader::take(Step step, const std::exception_ptr& thrown) {
     cause = std::current_exception();
   }
   requests_.front().finish(
-      [&] { return unless_out_of_memory([&]() -> std::string { std::rethrow_exception(cause); }); });
+      [&] { return unless_system_fails([&]() -> std::string { std::rethrow_exception(cause); }); });
   end();
 }
 
@@ -138,6 +155,7 @@ void Reloader::prepare() {
 void Reloader::load_from_store() {
   attempt_->next.reset();
   begin_fresh_pages();
+  attempt_->began = std::chrono::file_clock::now();
   attempt_->stamps = stamps();
   Image saved;
   read_served_store(ledger_.file(), [&](Database& store) { saved = store.read(); });
@@ -164,7 +182,7 @@ void Reloader::judge_round() {
 }
 
 void Reloader::swap() {
-  requests_.front().finish([this] { return unless_out_of_memory([this] { return pause_and_swap(); }); });
+  requests_.front().finish([this] { return unless_system_fails([this] { return pause_and_swap(); }); });
   end();
 }
 
@@ -179,8 +197,10 @@ std::string Reloader::pause_and_swap() {
     attempt_->options.files.is_hurried = true;
     thread_.run_and_wait([this] { load_from_store(); });
   }
-  Restored made =
-      attempt_->next->loading().finish(transients, [&](World& next) { next.take_over_from(last); });
+  Restored made = attempt_->next->loading().finish(transients, [&](World& next) {
+    next.runtime.state.quota.limits = last.runtime.state.quota.limits;  // its hooks run beside both worlds
+    next.take_over_from(last);
+  });
   if (!made.world) {
     log_.write(
         "the files have a new `migrate` or `retire`, and wait for `reload` in the console. The plan:\n" +
@@ -218,13 +238,16 @@ std::string Reloader::take_over(Restored made, history::Load load) {
   if (load.is_of_files && !made.world->admits_players()) {
     made.plan += "warning: no one can play, for the world does not define `new_player`; `use stock` does\n";
   }
+  made.plan += news_among(made.warnings, warned_);
   if (!made.plan.empty()) log_.write(made.plan);
   ledger_.adopt(made, attempt_->next->saved(), std::move(load));
   static_cast<void>(std::exchange(ledger_.saver().program.definitions, {}));  // the next load reads the store
   if (on_swap) on_swap(*made.world);
   attempt_->last = {live_.adopt(std::move(made.world)), std::move(made.saver)};
   cut_off_ = std::move(made.connected);
-  if (std::exchange(paths_, made.paths) != made.paths) attempt_->stamps = stamps();
+  // Only the load could tell which files it has.
+  if (std::exchange(paths_, made.paths) != made.paths)
+    attempt_->stamps = unedited_since(attempt_->began, stamps());
   loaded_ = attempt_->stamps;
   return std::move(made.plan);
 }

@@ -65,6 +65,7 @@ class Reloader {
     int tries = 0;
     int rounds = 0;
     std::uint64_t next_entity = 0;  // as this try began
+    std::filesystem::file_time_type began = std::chrono::file_clock::now();
     FileStamps stamps;
     std::optional<history::Successor> next;
     bool has_caught_up = false;
@@ -101,6 +102,7 @@ class Reloader {
   std::vector<std::uint64_t> cut_off_;
   std::vector<std::filesystem::path> paths_;
   std::string first_plan_;
+  std::set<std::string> warned_;
   FileStamps read_;    // by the last try
   FileStamps loaded_;  // by the last that succeeded
   FileStamps last_seen_;
