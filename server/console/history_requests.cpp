@@ -39,7 +39,8 @@ struct Things {
 };
 
 // Code cannot name a destroyed entity, but its number or its declared name will do here.
-Things things_named(std::string_view expression, EntryRunner& entries, const Runtime& runtime) {
+Things things_named(std::string_view expression, EntryRunner& entries, const World& world) {
+  const Runtime& runtime = world.runtime;
   const std::string name = to_lower(expression);
   if (const std::uint64_t number = names_in(name) == std::vector{name} ? number_in(name) : 0) {
     if (number >= runtime.entities.next_number()) refuse("there has never been an entity {}", name);
@@ -48,6 +49,8 @@ Things things_named(std::string_view expression, EntryRunner& entries, const Run
   const Atom* named =
       entries.variables.contains(name) ? nullptr : runtime.names.find(name, runtime.names.top());
   if (named != nullptr && named->role == Atom::Role::entity) return {{named->entity_number}};
+  if (named == nullptr && !entries.variables.contains(name) && world.host.character(expression))
+    refuse("`{0}` is a player's name; write character(\"{0}\")", expression);
 
   Things things;
   const Outcome outcome = entries.inspect_value(expression, [&](const Value& value) {
@@ -74,7 +77,7 @@ std::vector<Topic> topics_of(std::string_view text, EntryRunner& entries, const 
   using history::Side;
   const Names& names = legend.world.runtime.names;
   const std::string field = take_field(text);
-  const Things things = things_named(text, entries, legend.world.runtime);
+  const Things things = things_named(text, entries, legend.world);
   std::vector<Topic> topics;
   if (field.empty() || field == "location" || field == "contents") {
     const Side side = field.empty() ? Side::any : field == "location" ? Side::location : Side::contents;
@@ -123,7 +126,7 @@ RestoreRequest read_restore_request(std::string_view text, EntryRunner& entries,
   const std::string_view when = take_ending(text, "to");
   if (when.empty() || text.empty())
     refuse(R"(expected `restore X to WHEN`, as in: restore character("ann") to 2h)");
-  const Things things = things_named(text, entries, world.runtime);
+  const Things things = things_named(text, entries, world);
   if (!things.atoms.empty())
     refuse("`{0}` is no entity; `all({0})` gives those of a kind", things.atoms.front()->name);
   return {things.entities, history::read_when(when, history::time_now())};

@@ -90,7 +90,9 @@ class Listing(InnTest):
 
     def test_slips_are_named(self) -> None:
         self.start()
+        self.play("Ann")
         for entry, cause in {
+            "restore Ann to 1": 'write character("Ann")',
             "history swrod": "did you mean `sword`",
             "history sword.locaton": "there is no field `locaton`",
             "history #999": "never been an entity #999",

@@ -352,3 +352,10 @@ TEST_CASE("`attached` runs oldest first after `extend`, however that is applied"
   way == 0 ? game(extension) : load(game, world + extension, way == 1);
   CHECK(game("order()") == "[2, 3, 4, 5]");
 }
+
+TEST_CASE("a slip in the new name of a rename is shown as one") {
+  SavedGame game(bank);
+  game("hall.gold = 5");
+  CHECK_HAS(game.edit(bank_with("gold", "coins") + "rename gold to cions"), "`gold` is renamed to `cions`",
+            "make that `rename gold to coins`");
+}

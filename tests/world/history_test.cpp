@@ -387,3 +387,14 @@ TEST_CASE("a restore leaves out what the files have let go, and says so") {
   CHECK(told.find("brings back") == std::string::npos);
   CHECK(game("[ann.contents, ann.gold, len(all(entity))]") == "[[sting], 5, 5]");
 }
+
+TEST_CASE("no change is undone twice, not even one that only ended a timer") {
+  Keep game;
+  game.change("after(100, beats)");
+  for (const char* entry : {"cancel(beats)", "ann.gold = 1"}) {
+    const std::uint64_t slip = game.change(entry);
+    CHECK_HAS(game.undo(slip), "Undid");
+    CHECK_HAS(game.undo(slip), fmt::format("has already been undone, by change {}", slip + 1));
+  }
+  CHECK(game.world().clock.timers.count() == 1);
+}

@@ -37,6 +37,8 @@ class Undoing {
     leave_what_outlasts();
     for (const Edit& edit : edits_) claim(edit);
     if (!declarations_.empty()) topics_.push_back(topic_of_declarations());
+    // One that only set or ended timers has no quarrel with any other, but must not be undone twice.
+    if (topics_.empty()) change.each_edit([this](const Edit& edit) { add_topics(topics_, edit); });
     std::ranges::sort(topics_);
     topics_.erase(std::ranges::unique(topics_).begin(), topics_.end());
   }
@@ -135,6 +137,8 @@ void Undoing::refuse_if_built_on(Database& database) {
   if (topics_.empty()) return;
   database.search({.after = change_.number, .topics = topics_}, [&](const Change& later) {
     if (undone.contains(later.number)) return true;
+    if (later.undoes == change_.number)
+      refuse("change {} has already been undone, by change {}", change_.number, later.number);
     if (later.undoes > change_.number) {
       undone.insert(later.undoes);
     } else if (builds_on_it(later)) {

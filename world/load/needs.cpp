@@ -76,10 +76,10 @@ void Needs::report() {
   for (const Lack& lack : lacks_) {
     const std::string& name = lack.atom->name;
     std::string what = fmt::format("the files no longer declare `{}`, which saved things need", name);
-    std::string remedy = fmt::format(
-        "To keep them, add `rename {} to {}`; to let them go, `retire {}`", name,
-        guess_new_name(lack, lacks_.size() > most_guesses ? std::span<const Atom* const>() : new_atoms),
-        name);
+    const std::string guess =
+        guess_new_name(lack, lacks_.size() > most_guesses ? std::span<const Atom* const>() : new_atoms);
+    std::string remedy =
+        fmt::format("To keep them, add `rename {0} to {1}`; to let them go, `retire {0}`", name, guess);
     if (taken_.contains(lack.atom)) {
       what = fmt::format("the files now declare `{}`, but saved things mean the one of `{}` by it", name,
                          symbols_.describe(*lack.atom).owner);
@@ -89,6 +89,11 @@ void Needs::report() {
           name);
     } else if (lack.atom->role > Atom::Role::key) {
       what = fmt::format("the files change the nature of `{}`, which saved things need", name);
+    } else if (!symbols_.is_new(*lack.atom) && evolver_.was_renamed(symbols_.of(*lack.atom))) {
+      const std::string_view former = replaced(name, evolver_.former_names());
+      what = fmt::format("`{}` is renamed to `{}`, which the files do not declare", former, name);
+      remedy = fmt::format("To keep them, make that `rename {} to {}`; to let them go, `retire {}`", former,
+                           guess, name);
     }
     plan_.put_at_stake(what, lack.subjects.text(), remedy);
   }
