@@ -59,7 +59,7 @@ std::vector<Value> Players::online() const {
 }
 
 void Players::send(const Value& who, Value text) {
-  if (who.is_entity() && is_connected(*who.as_entity())) post(*who.as_entity(), line, std::move(text));
+  if (is_player(who)) post(*who.as_entity(), line, std::move(text));
 }
 
 Outcome Players::act(const Value& actor, const std::function<bool()>& work) {
@@ -74,7 +74,7 @@ Outcome Players::act(const Value& actor, const std::function<bool()>& work) {
 }
 
 bool Players::tell(const Value& actor, const Outcome& outcome) {
-  if (!actor.is_entity() || !is_connected(*actor.as_entity())) return false;
+  if (!is_player(actor)) return false;
   const bool has_failed = outcome.status == Outcome::Status::failed;
   if (!has_failed) {
     const Notice notice("server_went_wrong");
@@ -85,7 +85,7 @@ bool Players::tell(const Value& actor, const Outcome& outcome) {
 }
 
 void Players::renew_prompt(const Value& who) {
-  if (who.is_entity() && is_connected(*who.as_entity())) post(*who.as_entity(), prompt, {});
+  if (is_player(who)) post(*who.as_entity(), prompt, {});
 }
 
 void Players::post(const Entity& player, Message message, Value content) {
@@ -126,9 +126,6 @@ Value Players::client_map(const Entity& player) {
 void Players::add_builtins() {
   Library& library = runtime_.library;
   Budget& budget = runtime_.budget;
-  const auto is_player = [this](const Value& who) {
-    return who.is_entity() && is_connected(*who.as_entity());
-  };
   // Every byte is laid out and written after the transaction, so it is paid for now.
   const auto pay_to_send = [&budget](const Value& content) {
     constexpr std::size_t steps_a_message = 20;
@@ -154,7 +151,7 @@ void Players::add_builtins() {
         post(*a[0].as_entity(), gmcp, std::move(message));
         return Value();
       });
-  library.add("disconnect(p)", "Ends the player's session, after its output.").on("any", [=, this](Args a) {
+  library.add("disconnect(p)", "Ends the player's session, after its output.").on("any", [this](Args a) {
     if (is_player(a[0])) post(*a[0].as_entity(), close, {});
     return Value();
   });
@@ -182,7 +179,7 @@ void Players::add_builtins() {
       .add("client(p)",
            "A map of `width`, `height`, `colour` (0, 16, 256 or 16777216), `screen_reader`, `gmcp` and "
            "`program`; nil if p is not connected.")
-      .on("any", [=, this](Args a) { return is_player(a[0]) ? client_map(*a[0].as_entity()) : Value(); });
+      .on("any", [this](Args a) { return is_player(a[0]) ? client_map(*a[0].as_entity()) : Value(); });
 }
 
 }  // namespace ilk

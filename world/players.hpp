@@ -48,6 +48,9 @@ class Players {
  private:
   enum Message : std::uint8_t { line, apology, gmcp, prompt, close };
 
+  [[nodiscard]] bool is_player(const Value& who) const {
+    return who.is_entity() && is_connected(*who.as_entity());
+  }
   void post(const Entity& player, Message message, Value content);
   void deliver(std::uint64_t player, Message message, const Value& content);
   [[nodiscard]] Value client_map(const Entity& player);

@@ -123,9 +123,9 @@ void World::destroy_character(std::uint64_t number) {
 }
 
 void World::connect(std::uint64_t number) {
-  if (Entity* character = runtime.entities.find(number)) players.add(*character);
-  const Commands::Typing arrival(commands, number);
   const Value character = runtime.entities.find(number);
+  if (character.is_entity()) players.add(*character.as_entity());
+  const Commands::Typing arrival(commands, number);
   const std::uint64_t question = waits.first_question_id(character);
   act_as(number, runtime.function("connected", 1));
   if (question != 0 && question == waits.first_question_id(character)) waits.put_question(character);

@@ -127,13 +127,12 @@ class Search {
 // Keeps every style, those within a match too, so that each that was opened is closed.
 std::string with_matches_replaced(Search& search, std::string_view styled,
                                   const std::function<void(std::string&)>& append_replacement) {
-  constexpr std::size_t bytes_a_style = 4;
   std::string result;
   std::size_t passed = 0;
   const auto pass_to = [&](std::size_t offset, bool keeps_letters) {
     while (!styled.empty() && (passed < offset || (keeps_letters && styled.front() == style_lead))) {
       const bool is_style = styled.front() == style_lead;
-      const std::string_view unit = styled.substr(0, is_style ? bytes_a_style : 1);
+      const std::string_view unit = styled.substr(0, is_style ? style_mark_size : 1);
       if (is_style || keeps_letters) result += unit;
       passed += is_style ? 0 : 1;
       styled.remove_prefix(unit.size());

@@ -158,4 +158,14 @@ std::vector<Term> terms_of(const Names& names, const Pattern& pattern) {
   return terms;
 }
 
+std::optional<std::vector<Value>> tuple_of(std::span<const Term> pattern) {
+  std::vector<Value> arguments;
+  for (const Term& term : pattern.subspan(1)) {
+    if (term.is_guard) continue;
+    if (term.position != arguments.size() + 1) return std::nullopt;
+    arguments.push_back(term.value());
+  }
+  return arguments;
+}
+
 }  // namespace ilk

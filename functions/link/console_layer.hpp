@@ -99,5 +99,7 @@ class ConsoleLayer {
 
 // What a pattern names to the world's own files; nothing, if any of it is unknown or destroyed.
 [[nodiscard]] std::vector<Term> terms_of(const Names& names, const Pattern& pattern);
+// The arguments of the one tuple that a pattern names; nothing if it joins atoms with `&`.
+[[nodiscard]] std::optional<std::vector<Value>> tuple_of(std::span<const Term> pattern);
 
 }  // namespace ilk

@@ -60,16 +60,12 @@ void Definer::keep_keys_known(std::string_view code) {
 }
 
 bool Definer::unset_stored(const Terms& terms) {
-  std::vector<Value> arguments;
-  for (const Term& term : std::span(terms).subspan(1)) {
-    if (term.is_guard) continue;
-    if (term.position != arguments.size() + 1) return false;
-    arguments.push_back(term.value());
-  }
+  const std::optional<std::vector<Value>> arguments = tuple_of(terms);
+  if (!arguments) return false;
   State& state = runtime_.state;
-  Dispatcher& dispatcher = table_.dispatcher(*terms.front().atom(), arguments.size());
-  if (state.find(dispatcher, arguments) == nullptr) return false;
-  state.unset(dispatcher, arguments);
+  Dispatcher& dispatcher = table_.dispatcher(*terms.front().atom(), arguments->size());
+  if (state.find(dispatcher, *arguments) == nullptr) return false;
+  state.unset(dispatcher, *arguments);
   return true;
 }
 

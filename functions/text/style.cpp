@@ -12,7 +12,6 @@ namespace {
 // A mark carries 16 bits:   closes:1  kind:3  payload:12
 // An RGB colour is two marks: its upper 12 bits under `rgb_prefix`, then its lower 12 under its kind.
 constexpr std::uint32_t rgb_prefix = 7;
-constexpr std::size_t mark_size = 4;
 
 constexpr std::array<std::string_view, 5> attributes{"b", "dim", "i", "u", "pre"};
 constexpr std::array<std::string_view, 16> colours{
@@ -28,8 +27,8 @@ void append_mark(std::string& text, std::uint32_t bits) {
 
 std::uint32_t take_mark(std::string_view& text) {
   std::uint32_t bits = 0;
-  for (const char byte : text.substr(1, mark_size - 1)) bits = bits << 6U | (byte & 0x3FU);
-  text.remove_prefix(std::min(mark_size, text.size()));
+  for (const char byte : text.substr(1, style_mark_size - 1)) bits = bits << 6U | (byte & 0x3FU);
+  text.remove_prefix(std::min(style_mark_size, text.size()));
   return bits;
 }
 
@@ -97,7 +96,7 @@ std::string without_styles(std::string_view text) {
   std::string plain;
   for (auto mark = text.find(style_lead); mark != std::string_view::npos; mark = text.find(style_lead)) {
     plain += text.substr(0, mark);
-    text.remove_prefix(std::min(mark + mark_size, text.size()));
+    text.remove_prefix(std::min(mark + style_mark_size, text.size()));
   }
   return plain.append(text);
 }

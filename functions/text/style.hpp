@@ -11,6 +11,7 @@
 namespace ilk {
 
 constexpr char style_lead = '\xF4';
+constexpr std::size_t style_mark_size = 4;
 
 // One tag: <b>, </red>, <on_blue>, <#ff8800>.
 struct Style {

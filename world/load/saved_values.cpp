@@ -3,20 +3,6 @@
 #include "functions/value/show.hpp"
 
 namespace ilk {
-namespace {
-
-// Nothing, unless the pattern is one tuple.
-std::optional<std::vector<Value>> tuple_of(const Definition& definition) {
-  std::vector<Value> arguments;
-  for (const Term& term : std::span(definition.terms).subspan(1)) {
-    if (term.is_guard) continue;
-    if (term.position != arguments.size() + 1) return std::nullopt;
-    arguments.push_back(term.value());
-  }
-  return arguments;
-}
-
-}  // namespace
 
 void SavedValues::restore_all() {
   const Image& saved = load_.saved;
@@ -155,8 +141,9 @@ void SavedValues::note_what_it_covered(const Decoder::Stored& stored) {
 
 void SavedValues::restore_timer(const Row& row) {
   const auto& [due, function, arguments] = load_.decoder.timer(*row.value);
+  const bool waits = !arguments.empty() && WaitingFrame::is_one(arguments[0]);
   const Needs::Subject timer = [&, &function = function, &arguments = arguments] {
-    if (!arguments.empty() && WaitingFrame::is_one(arguments[0])) return text_of_waiting(arguments[0]);
+    if (waits) return text_of_waiting(arguments[0]);
     return "the timer " + entities_.text_of_call(*function, arguments);
   };
   if (is_retired(arguments)) return load_.saver.unsaved.timers.erase(row.number);
@@ -164,7 +151,6 @@ void SavedValues::restore_timer(const Row& row) {
   if (!load_.needs.require(*function, Atom::Role::function, timer) || !is_whole) return;
 
   // It would run with nothing to call, and be spent.
-  const bool waits = !arguments.empty() && WaitingFrame::is_one(arguments[0]);
   const auto is_defined = [&, &function = function, &arguments = arguments] {
     return waits
                ? !runtime_.table.reachable(*function).empty()
@@ -232,7 +218,7 @@ void SavedValues::note_altered() {
 
 void SavedValues::let_files_win() {
   for (const Definition* definition : history_.changed()) {
-    const std::optional<std::vector<Value>> arguments = tuple_of(*definition);
+    const std::optional<std::vector<Value>> arguments = tuple_of(definition->terms);
     if (!history_.has_changed(*definition) || !arguments || std::ranges::any_of(*arguments, &Value::is_nil))
       continue;
     Atom& function = definition->function();
