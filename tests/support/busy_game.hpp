@@ -47,6 +47,9 @@ field <gold hero>: int = 0
 field <bank hero>: int = 0
 field <tithe hero>: int = 0
 field <age hero>: real = 0
+field <ore hero>: int = 0
+field <tin hero>: int = 0
+field <lead hero>: int = 0
 field <hoard rich>: int = 0
 field <lost>: int = 0
 transient field <breath hero>: int = 0
@@ -55,12 +58,14 @@ transient field <breath hero>: int = 0
 <tax h:hero>: do h.bank -= 2; h.tithe += 2 end
 <period stash>: 2
 <stash h:rich>: do h.tithe -= 1; h.hoard += 1 end
+<period smelt>: 1
+<smelt h:hero>: do h.ore -= 1; if h.ore % 4 == 0 then h.tin += 1 else h.lead += 1 end end
 <period churn>: 7
 <churn h:hero>: if (number_of(h) + int(now())) % 100 == 0 then switch(h) end
 <switch h:hero>: if h is rich then detach(h, rich) else attach(h, rich) end
 <detached h:rich>: h.gold += h.hoard
 <destroyed h:hero>: lost() += worth(h)
-<worth h:hero>: h.gold + h.bank + h.tithe
+<worth h:hero>: h.gold + h.bank + h.tithe + h.ore + h.tin + h.lead
 <worth h:rich&hero>: next() + h.hoard
 <books>: sum([worth(h) for h in all(hero)]) + lost()
 )";
@@ -68,6 +73,8 @@ transient field <breath hero>: int = 0
   static constexpr auto deeds = std::to_array<std::pair<std::string_view, std::string_view>>({
       {"h.gold += 5; lost() -= 5", "gold"},
       {"h.tithe += 7; g.bank -= 3; lost() -= 4", "tithe"},
+      {"h.lead += 2; lost() -= 2", "lead"},
+      {"h.ore += 4; lost() -= 4", "ore"},
       {"h.age = 0", "age"},
       {"unset(age, h)", "age"},
       {"lost() += h.tithe; unset(tithe, h)", "tithe"},

@@ -171,7 +171,8 @@ bool Thinner::is_vouched_for(std::span<const ilk::Change> batch) const {
   return bit_ != 0 && std::ranges::all_of(batch, is_vouched);
 }
 
-// A number that is overwritten loses its stamp, but the entity's others still bear theirs.
+// The entity's other numbers still bear their stamps. A call that joined one of those to a number of its next
+// habit would be spared, and some past would have half of it.
 void Thinner::end_habit(const Entity& entity, const Habit& habit) {
   habit_of_.at(entity.index) = 0;
   if (!entity.is_alive()) return;
