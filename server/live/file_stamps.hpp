@@ -2,19 +2,24 @@
 #pragma once
 
 #include <filesystem>
-#include <span>
 #include <tuple>
 #include <vector>
 
 namespace ilk {
 
-using FileStamps =
-    std::vector<std::tuple<std::filesystem::path, std::filesystem::file_time_type, std::uintmax_t>>;
+class FileStamps {
+ public:
+  // A file or a folder. Add it just before it is read, so that no edit falls between.
+  void add(const std::filesystem::path& package);
 
-// Each package is a file or a folder.
-[[nodiscard]] FileStamps stamps_of(std::span<const std::filesystem::path> packages);
+  // Of the same packages, as they are now.
+  [[nodiscard]] FileStamps renewed() const;
 
-// Without those that have been saved since then, which will therefore seem edited.
-[[nodiscard]] FileStamps unedited_since(std::filesystem::file_time_type then, FileStamps stamps);
+  bool operator==(const FileStamps&) const = default;
+
+ private:
+  std::vector<std::filesystem::path> packages_;
+  std::vector<std::tuple<std::filesystem::path, std::filesystem::file_time_type, std::uintmax_t>> files_;
+};
 
 }  // namespace ilk

@@ -51,6 +51,7 @@ std::string news_among(const std::string& warnings, std::set<std::string>& known
 Reloader::Reloader(EventLoop& loop, LiveWorld& live, StoreLedger& ledger, Log& log, RestoreOptions options,
                    Parcel* handover)
     : loop_(loop), live_(live), ledger_(ledger), log_(log), options_(std::move(options)) {
+  options_.files.before_package = [this](const std::filesystem::path& path) { attempt_->stamps.add(path); };
   attempt_ = std::make_unique<Attempt>();
   attempt_->options = options_;
   attempt_->options.files.is_hurried = handover != nullptr;
@@ -155,10 +156,10 @@ void Reloader::prepare() {
 void Reloader::load_from_store() {
   attempt_->next.reset();
   begin_fresh_pages();
-  attempt_->began = std::chrono::file_clock::now();
-  attempt_->stamps = stamps();
+  attempt_->stamps = read_.renewed();  // should the store fail, `--watch` is not to try for ever
   Image saved;
   read_served_store(ledger_.file(), [&](Database& store) { saved = store.read(); });
+  attempt_->stamps = {};
   attempt_->next.emplace(live_.host(), std::move(saved), attempt_->options, attempt_->rewritten);
   refuse_edited_files();
 }
@@ -245,9 +246,6 @@ std::string Reloader::take_over(Restored made, history::Load load) {
   if (on_swap) on_swap(*made.world);
   attempt_->last = {live_.adopt(std::move(made.world)), std::move(made.saver)};
   cut_off_ = std::move(made.connected);
-  // Only the load could tell which files it has.
-  if (std::exchange(paths_, made.paths) != made.paths)
-    attempt_->stamps = unedited_since(attempt_->began, stamps());
   loaded_ = attempt_->stamps;
   return std::move(made.plan);
 }
@@ -276,7 +274,7 @@ void Reloader::set_memory_limit(std::size_t more_megabytes) {
 
 bool Reloader::have_files_settled() {
   if (is_busy()) return false;
-  const FileStamps before = std::exchange(last_seen_, stamps());
+  const FileStamps before = std::exchange(last_seen_, read_.renewed());
   return last_seen_ != read_ && last_seen_ == before;
 }
 

@@ -51,7 +51,7 @@ class Reloader {
 
   // Whether the files have changed since they were read, and have then stayed the same between two calls.
   [[nodiscard]] bool have_files_settled();
-  [[nodiscard]] FileStamps stamps() const { return stamps_of(paths_); }
+  [[nodiscard]] FileStamps stamps() const { return loaded_.renewed(); }
 
   // Called with the new world, while the old one is still there.
   std::function<void(World&)> on_swap;
@@ -65,7 +65,6 @@ class Reloader {
     int tries = 0;
     int rounds = 0;
     std::uint64_t next_entity = 0;  // as this try began
-    std::filesystem::file_time_type began = std::chrono::file_clock::now();
     FileStamps stamps;
     std::optional<history::Successor> next;
     bool has_caught_up = false;
@@ -100,7 +99,6 @@ class Reloader {
   Log& log_;
   RestoreOptions options_;
   std::vector<std::uint64_t> cut_off_;
-  std::vector<std::filesystem::path> paths_;
   std::string first_plan_;
   std::set<std::string> warned_;
   FileStamps read_;    // by the last try

@@ -139,6 +139,17 @@ class Reloading(ServerTest):
         edited.result(PATIENCE)
         eventually(lambda: "makes the new entities: annex" in self.server.log())
 
+    def test_watch_follows_a_new_package_that_has_a_mistake(self) -> None:
+        self.start("--watch")
+        extras = self.folder / "extras" / "extras.ilk"
+        extras.parent.mkdir()
+        extras.write_text("<answer>: (")
+        self.add("use extras")
+        eventually(lambda: "reload refused" in self.server.log())
+        extras.write_text("<answer>: 42")
+        eventually(lambda: "reloaded" in self.server.log())
+        self.assertEqual(self.console("answer()"), "42")
+
     def test_hooks_are_not_refused_for_the_memory_of_the_last_world(self) -> None:
         self.world.write_text(MINT)
         self.start()

@@ -35,6 +35,7 @@ class PackageReader {
 
  private:
   PackageId read_package(const fs::path& path, std::vector<PackageId> uses) {
+    if (options_.before_package) options_.before_package(path);
     Module& module = program_.modules.emplace_back();
     const fs::path identity = fs::weakly_canonical(path);
     read_[identity] = std::nullopt;

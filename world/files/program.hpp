@@ -28,6 +28,7 @@ struct LoadOptions {
   bool with_fixtures = false;      // the .ilk and .json files in its tests/, as a package above it
   FileSupplier* supplier = nullptr;
   bool is_hurried = false;  // players are waiting, so a fifth of the time is saved at a cost in memory
+  std::function<void(const std::filesystem::path&)> before_package;  // is read, even in a load that fails
 };
 
 struct Program {
