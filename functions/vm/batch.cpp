@@ -18,6 +18,53 @@ constexpr std::size_t effort_of_an_instruction = 30;
 
 constexpr std::array<Instruction, 2> system_call{{{.op = Op::call, .flag = CallFlags::optional}, {}}};
 
+// For each byte, the places of the bits that it has set.
+struct SetBits {
+  std::array<std::array<std::uint16_t, 8>, 256> places{};
+  std::array<std::uint8_t, 256> counts{};
+};
+constexpr SetBits set_bits = [] {
+  SetBits bits;
+  for (unsigned byte = 0; byte < bits.counts.size(); ++byte) {
+    for (unsigned rest = byte; rest != 0; rest &= rest - 1)
+      bits.places[byte][bits.counts[byte]++] = std::countr_zero(rest);
+  }
+  return bits;
+}();
+
+// The lowest bit of each of a word's bytes, side by side.
+constexpr std::size_t low_bits_of(std::uint64_t bytes) {
+  return (bytes & 0x0101'0101'0101'0101) * 0x0102'0408'1020'4080 >> 56U;
+}
+
+template <Formula F, class Number>
+constexpr bool has_vector_form =
+    F != Formula::sin && F != Formula::cos &&
+    (std::is_integral_v<Number> || (F != Formula::modulo && F < Formula::truncate));
+
+// Vectors can neither divide ints nor see a product overflow, so for those three this does just what fits 32
+// bits, and notes all else as a fault.
+template <Formula F, class Number>
+[[gnu::always_inline]] inline auto work_out_widely(Faults& faults, Number a, Number b, Number c) {
+  if constexpr (std::is_integral_v<Number> && F >= Formula::multiply && F <= Formula::modulo) {
+    constexpr std::uint64_t half = std::uint64_t{1} << 31U;
+    const auto x = static_cast<std::uint64_t>(a);
+    const auto y = static_cast<std::uint64_t>(b);
+    if constexpr (F == Formula::multiply) {
+      faults.note_if_negative(-(((x + half) | (y + half)) >> 32U));
+      return static_cast<std::int64_t>(x * y);
+    } else {
+      faults.note_if_negative(-(x >> 31U | (y - 1) >> 30U));
+      const auto dividend = static_cast<std::int32_t>(x % half);
+      const auto divisor = static_cast<std::int32_t>((y - 1) % (half / 2) + 1);
+      const auto quotient = static_cast<std::int32_t>(static_cast<double>(dividend) / divisor);
+      return std::int64_t{F == Formula::divide ? quotient : dividend - quotient * divisor};
+    }
+  } else {
+    return work_out<F>(faults, a, b, c);
+  }
+}
+
 }  // namespace
 
 Batch::Result Batch::run(const Calls& calls, std::int64_t most_steps) {
@@ -58,7 +105,7 @@ Batch::Result Batch::run(const Calls& calls, std::int64_t most_steps) {
 
 void Batch::begin(Path& path, const Calls& calls) {
   static constexpr auto all_lanes = [] {
-    std::array<Lane, most_lanes> lanes{};
+    decltype(path.lanes) lanes{};
     std::iota(lanes.begin(), lanes.end(), Lane{0});
     return lanes;
   }();
@@ -73,6 +120,7 @@ void Batch::begin(Path& path, const Calls& calls) {
 
 void Batch::follow(Path& path) {
   path_ = &path;
+  is_mask_current_ = false;
   path.keep_below(kept_);
   while (path.size > 0 && path.frame().pc->op != Op::halt) {
     if ((path.used_arrays & near_arrays) == near_arrays) free_arrays();
@@ -161,35 +209,38 @@ void Batch::free_arrays() {
 Batch::Path* Batch::part(const Outcomes& outcomes) {
   Path& path = *path_;
   const std::span lanes(path.lanes.data(), path.size);
-  const Lane first = outcomes[lanes.front()];
+  const Outcome first = outcomes[lanes.front()];
   if (paths_.size() == most_paths) {
     stop_at(*std::ranges::find_if(lanes, [&](Lane lane) { return outcomes[lane] != first; }));
     return nullptr;
   }
   Path& parted = paths_.emplace_back(path);
-  std::size_t stayed = 0;
-  std::size_t left = 0;
-  // By way of bits, so that no write's address rests on a read: later reads would wait for it.
-  constexpr std::size_t bits_a_word = 64;
-  for (std::size_t start = 0; start < lanes.size(); start += bits_a_word) {
-    const std::span some = lanes.subspan(start, std::min(bits_a_word, lanes.size() - start));
-    Word leaving = 0;
-    for (std::size_t i = some.size(); i-- > 0;) leaving = leaving * 2 + (outcomes[some[i]] ^ first);
-    const Word staying = ~leaving & ~Word{0} >> (bits_a_word - some.size());
-    for (Word rest = leaving; rest != 0; rest &= rest - 1)
-      parted.lanes[left++] = some[std::countr_zero(rest)];
-    for (Word rest = staying; rest != 0; rest &= rest - 1)
-      path.lanes[stayed++] = some[std::countr_zero(rest)];
-  }
-  path.size = stayed;
-  parted.size = left;
+  const auto list_lanes = [&outcomes, start = lanes.front() / 8 * 8, last = lanes.back()](Path& of,
+                                                                                          Outcome outcome) {
+    static_assert(std::endian::native == std::endian::little);
+    std::size_t size = 0;
+    for (Lane lane = start; lane <= last; lane += 8) {
+      Word eight = 0;
+      std::memcpy(&eight, &outcomes[lane], sizeof eight);
+      const std::size_t bits = low_bits_of(eight >> (outcome - fails));
+      auto places = std::bit_cast<std::array<Word, 2>>(set_bits.places[bits]);
+      for (Word& four : places) four += lane * Word{0x0001'0001'0001'0001};
+      std::memcpy(&of.lanes[size], &places, sizeof places);
+      size += set_bits.counts[bits];
+    }
+    of.size = size;
+  };
+  list_lanes(parted, first == passes ? fails : passes);
+  list_lanes(path, first);
+  is_mask_current_ = false;
   return &parted;
 }
 
 // Sends each side of a split its own way.
+template <Batch::Work W>
 void Batch::jump_if(const auto& test) {
   const Instruction& at = *path_->frame().pc;
-  const auto [passed, failed] = split(test);
+  const auto [passed, failed] = split<W>(test);
   if (passed != nullptr) passed->frame().pc += at.flag != 0 ? at.numbers.distance : 1;
   if (failed != nullptr) failed->frame().pc += at.flag != 0 ? 1 : at.numbers.distance;
 }
@@ -203,7 +254,7 @@ void Batch::jump_if_related(Held left, Held right, auto relation) {
   if (!left.is_number() || !right.is_number()) return stop();
   const auto compare_as = [&]<class Number>(Reader<Number> a, Reader<Number> b) {
     if (left.is_alike() && right.is_alike()) return jump_if_all(relation(a[0], b[0]));
-    jump_if([=](std::size_t lane) { return relation(a[lane], b[lane]); });
+    jump_if<Work::cheap>([=](std::size_t lane) { return relation(a[lane], b[lane]); });
   };
   if (left.tag == Tag::integer && right.tag == Tag::integer)
     return compare_as(reader<std::int64_t>(left), reader<std::int64_t>(right));
@@ -264,24 +315,34 @@ void Batch::spend(std::int64_t steps) {
 
 template <Formula F, class Number>
 Batch::Held Batch::compute(Held a, Held b, Held c) {
-  const auto in_lane = [x = reader<Number>(a), y = reader<Number>(b), z = reader<Number>(c)](
-                           Faults& faults, std::size_t lane) __attribute__((always_inline)) {
-    return work_out<F>(faults, x[lane], arity_of(F) > 1 ? y[lane] : 0, arity_of(F) > 2 ? z[lane] : 0);
+  const auto numbers_in = [x = reader<Number>(a), y = reader<Number>(b),
+                           z = reader<Number>(c)](std::size_t lane) __attribute__((always_inline)) {
+    return std::array<Number, 3>{x[lane], arity_of(F) > 1 ? y[lane] : 0, arity_of(F) > 2 ? z[lane] : 0};
   };
   Faults faults;
-  Held result{.tag = std::is_integral_v<decltype(in_lane(faults, 0))> ? Tag::integer : Tag::real};
-  if (a.is_alike() && b.is_alike() && c.is_alike()) {
-    result.word = std::bit_cast<Word>(in_lane(faults, 0));
-  } else {
-    result.array = take_array();
-    path_->each_lane([&, out = arrays_[result.array].data()](std::size_t lane) __attribute__((
-                         always_inline)) { out[lane] = std::bit_cast<Word>(in_lane(faults, lane)); });
-  }
-  for (std::size_t i = 0; faults.any() && i < path_->size; ++i) {
+  Held result{.tag = std::is_integral_v<decltype(work_out<F>(faults, Number()))> ? Tag::integer : Tag::real};
+  const auto work_out_in = [&](std::size_t lane) {
+    const auto [x, y, z] = numbers_in(lane);
     Faults its;
-    in_lane(its, path_->lanes[i]);
-    if (its.any()) stop_at(path_->lanes[i]);
+    const auto word = std::bit_cast<Word>(work_out<F>(its, x, y, z));
+    if (its.any()) stop_at(lane);
+    return word;
+  };
+  if (a.is_alike() && b.is_alike() && c.is_alike()) {
+    result.word = work_out_in(path_->lanes[0]);
+    return result;
   }
+  result.array = take_array();
+  Word* out = arrays_[result.array].data();
+  constexpr Work work = has_vector_form<F, Number> ? Work::cheap : Work::dear;
+  each_lane<work>([&faults, numbers_in, out](std::size_t lane, Word mask) __attribute__((always_inline)) {
+    const auto [x, y, z] = numbers_in(lane);
+    Faults its;
+    put_masked(out[lane], std::bit_cast<Word>(work_out_widely<F>(its, x, y, z)), mask);
+    faults.note_if_negative(std::bit_cast<Word>(its) & mask);
+  });
+  for (std::size_t i = 0; faults.any() && i < path_->size; ++i)
+    out[path_->lanes[i]] = work_out_in(path_->lanes[i]);
   return result;
 }
 
@@ -309,10 +370,10 @@ Batch::Held Batch::compute(Formula formula, Held a, Held b, Held c) {
 Batch::Held Batch::as_real(Held number) {
   if (number.tag == Tag::real) return number;
   const auto integers = reader<std::int64_t>(number);
-  bool is_exact = is_exactly_real(integers[path_->lanes[0]]);
+  Word inexact = is_exactly_real(integers[path_->lanes[0]]) ? 0 : 1;
   if (!number.is_alike())
-    path_->each_lane([&](std::size_t lane) { is_exact &= is_exactly_real(integers[lane]); });
-  return is_exact ? compute<Formula::real, std::int64_t>(number, number, number) : Held{};
+    path_->each_lane([&](std::size_t lane) { inexact |= is_exactly_real(integers[lane]) ? 0 : 1; });
+  return inexact == 0 ? compute<Formula::real, std::int64_t>(number, number, number) : Held{};
 }
 
 Batch::Held Batch::element(Held container, Held key) {

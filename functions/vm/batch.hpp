@@ -1,4 +1,4 @@
-// A Batch makes up to 256 calls of a system at once, one to a *lane*, for entities that stand in a row of one
+// A Batch makes up to 512 calls of a system at once, one to a *lane*, for entities that stand in a row of one
 // shape. It reads the same bytecode as the loop in execute.cpp, but each instruction works on every lane, so
 // decoding, dispatch and the checks of type are paid once for all of them. It keeps nothing between runs.
 //
@@ -15,11 +15,19 @@
 
 #include "functions/vm/resolver.hpp"
 
+// A function that goes over the lanes is compiled for each width of vector, and the processor's own is chosen
+// when the program starts.
+#if defined(NDEBUG) && defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+#define ILK_WIDE [[gnu::target_clones("default", "avx2", "arch=x86-64-v4")]]
+#else
+#define ILK_WIDE
+#endif
+
 namespace ilk {
 
 class Batch {
  public:
-  static constexpr std::size_t most_lanes = 256;
+  static constexpr std::size_t most_lanes = 512;
   static constexpr std::size_t most_frames = 8;
 
   struct Calls {
@@ -60,7 +68,12 @@ class Batch {
   static constexpr std::uint8_t no_array = 63;
   static_assert(most_registers + 2 * most_fields + 4 < no_array, "an instruction always finds free arrays");
 
-  using Outcomes = std::array<Lane, most_lanes>;  // of a test: 1 or 0, by lane
+  enum Outcome : std::uint8_t { untested, fails, passes };
+  using Outcomes = std::array<Outcome, most_lanes>;  // by lane
+
+  // Work is cheap if vectors can do it and it is harmless in any lane. It is then done in other paths' lanes
+  // too, and those results are masked away.
+  enum class Work : std::uint8_t { cheap, dear };
 
   // What a register holds in each lane of a path.
   struct Held {
@@ -96,7 +109,7 @@ class Batch {
   // Lanes that have come the same way. Paths have no lane in common, so they can share the arrays.
   struct Path {
     std::size_t size = 0;
-    std::array<Lane, most_lanes> lanes;  // rising
+    std::array<Lane, most_lanes + 8> lanes;  // rising; `part` writes eight at a time
     std::array<Held, most_registers> registers;
     std::array<Held, most_fields> own_values;  // as read or assigned
     std::array<Held, most_fields> amounts;     // to be added to a field's total
@@ -129,7 +142,11 @@ class Batch {
   void stop_at(std::size_t lane);
   void give(Held result);
   std::uint8_t take_array();
-  std::pair<Path*, Path*> split(const auto& test);
+  const Word* mask();
+  template <Work W>
+  void each_lane(const auto& visit);
+  template <Work W = Work::dear>
+  ILK_WIDE std::pair<Path*, Path*> split(const auto& test);
   void keep_only(const auto& test);
   Held gather(const auto& value_in);
 
@@ -139,6 +156,7 @@ class Batch {
   void step(const Instruction& at);
   void free_arrays();
   Path* part(const Outcomes& outcomes);
+  template <Work W = Work::dear>
   void jump_if(const auto& test);
   void jump_if_all(bool outcome);
   void jump_if_related(Held left, Held right, auto relation);
@@ -149,7 +167,7 @@ class Batch {
   void spend(std::int64_t steps);
   Held compute(Formula formula, Held a, Held b, Held c);
   template <Formula F, class Number>
-  Held compute(Held a, Held b, Held c);
+  ILK_WIDE Held compute(Held a, Held b, Held c);
   Held as_real(Held number);
   Held element(Held container, Held key);
 
@@ -158,6 +176,8 @@ class Batch {
   Dispatcher::Choice choose(Dispatcher& dispatcher, const Held* arguments, std::size_t lane);
   void call(Dispatcher& dispatcher, const Held* arguments, std::uint16_t window);
   Held read(Dispatcher& dispatcher, const Held* arguments);
+  template <Work W>
+  ILK_WIDE Held read_alike(const Value* first, const auto& cell_in);
   void call_next(const Instruction& at);
   void start(Dispatcher& dispatcher, Chain chain, const Held* arguments, std::uint16_t window);
   void begin_body(Chain chain);
@@ -168,9 +188,13 @@ class Batch {
   std::size_t field_for(Dispatcher& dispatcher);
   void note_other(Field& field, const Held& subject);
   [[nodiscard]] bool has_hazard() const;
+  template <class Number>
+  bool add_up(std::size_t index);
   bool add_up(std::size_t index);
   void write(Stamp since);
   void write(const Path& path, const Dispatcher& field, Held value, Stamp since);
+  template <class Words>
+  ILK_WIDE void write_numbers(const Path& path, const Dispatcher& field, Tag tag, Words words, Stamp since);
 
   [[nodiscard]] Held& reg(std::uint16_t offset) const {
     return path_->registers[path_->frame().base + offset / sizeof(Value)];
@@ -200,7 +224,9 @@ class Batch {
   std::array<Value, max_arity> tuple_;  // one lane's arguments
   RankedDefinitions room_;
   // Padded, to spread over the cache. The one that stands for none is written, and never read.
-  alignas(64) std::array<std::array<Word, most_lanes + 8>, no_array + 1> arrays_;
+  alignas(64) std::array<std::array<Word, most_lanes + 8>, no_array + 1> arrays_{};
+  std::array<Word, most_lanes> mask_{};  // all ones in the lanes of the current path
+  bool is_mask_current_ = false;
 };
 
 }  // namespace ilk

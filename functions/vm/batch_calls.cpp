@@ -55,22 +55,39 @@ void Batch::call(Dispatcher& dispatcher, const Held* arguments, std::uint16_t wi
   start(dispatcher, first.chain, arguments, window);
 }
 
+// The usual read, in which each lane's cell holds a number or an atom like the first's. Unset if one does
+// not.
+template <Batch::Work W>
+Batch::Held Batch::read_alike(const Value* first, const auto& cell_in) {
+  if (!first->is_number() && !first->is_atom()) return {};
+  const Held alike{0, first->tag(), take_array()};
+  Word differences = 0;
+  each_lane<W>([&differences, cell_in, header = first->header(), out = arrays_[alike.array].data()](
+                   std::size_t lane, Word mask) __attribute__((always_inline)) {
+    const Value& cell = *cell_in(lane);
+    differences |= (cell.header() ^ header) & mask;
+    put_masked(out[lane], cell.as_int(), mask);
+  });
+  return static_cast<Tag>(differences) == Tag::unset ? alike : Held{};
+}
+
 Batch::Held Batch::read(Dispatcher& dispatcher, const Held* arguments) {
   if (dispatcher.arity != 1 || arguments->tag != Tag::entity)
     return gather([&](std::size_t lane) { return choose(dispatcher, arguments, lane).value; });
+  const auto entities = reader<const Entity*>(*arguments);
+  const Entity& first = *entities[path_->lanes[0]];
   const Value* cells = arguments->is_own() ? own_cells(dispatcher) : nullptr;
-  if (const Value* first = cells != nullptr ? cells + path_->lanes[0] : nullptr;
-      first != nullptr && (first->is_number() || first->is_atom())) {
-    const Held alike{0, first->tag(), take_array()};
-    Word differences = 0;
-    path_->each_lane([&differences, cells, header = first->header(),
-                      out = arrays_[alike.array].data()](std::size_t lane) __attribute__((always_inline)) {
-      differences |= cells[lane].header() ^ header;
-      out[lane] = cells[lane].as_int();
-    });
-    if (static_cast<Tag>(differences) == Tag::unset) return alike;
+  if (const Value* cell = Columns::find(dispatcher, first)) {
+    static const Value none = Value::unset();
+    const auto own_cell = [cells](std::size_t lane) { return cells + lane; };
+    const auto other_cell = [entities, shape = first.shape, column = cell - first.row](std::size_t lane) {
+      return entities[lane]->shape == shape ? column + entities[lane]->row : &none;
+    };
+    const Held alike =
+        cells != nullptr ? read_alike<Work::cheap>(cell, own_cell) : read_alike<Work::dear>(cell, other_cell);
+    if (alike.tag != Tag::unset) return alike;
   }
-  return gather([&, entities = reader<const Entity*>(*arguments)](std::size_t lane) {
+  return gather([&](std::size_t lane) {
     if (cells != nullptr && cells[lane].is_set()) return cells + lane;
     const Value entity = Value::entity(entities[lane], entities[lane]->number);
     const Value* known = dispatcher.choose(&entity, 1).value;
@@ -176,7 +193,7 @@ void Batch::change(const Instruction& at, Operator op, Held amount) {
   Field& field = fields_[index];
   if (field.total_by == Operator::none) {
     const Value* before = choose(dispatcher, &subject, 0).value;
-    if (before == nullptr) return stop();
+    if (before == nullptr || !before->is_number()) return stop();
     if (is_of_entity) note_other(field, subject);
     field.total_by = op;
     field.total_of = owner;
@@ -200,11 +217,13 @@ Value* Batch::own_cells(const Dispatcher& dispatcher) const {
 
 void Batch::note_other(Field& field, const Held& subject) {
   if (subject.tag != Tag::entity) return;
-  const auto note = [&, entities = reader<const Entity*>(subject), &first = *own_.front()](std::size_t lane) {
-    field.is_other_a_lane |=
-        entities[lane]->shape == first.shape && entities[lane]->row - first.row < own_.size();
+  bool is_a_lane = false;
+  const auto note = [&is_a_lane, entities = reader<const Entity*>(subject), shape = own_.front()->shape,
+                     row = own_.front()->row, size = own_.size()](std::size_t lane) {
+    is_a_lane |= entities[lane]->shape == shape && entities[lane]->row - row < size;
   };
   subject.is_alike() ? note(0) : path_->each_lane(note);
+  field.is_other_a_lane |= is_a_lane;
 }
 
 // Whether any lane may have missed what an earlier one wrote.
@@ -216,26 +235,49 @@ bool Batch::has_hazard() const {
 }
 
 // In the order of the lanes, since reals round and ints overflow. Gives false if that stopped one.
+template <class Number>
 bool Batch::add_up(std::size_t index) {
   Field& field = fields_[index];
-  if (field.total_by == Operator::none) return true;
-  std::array<const Held*, most_lanes> amounts{};
+  std::array<Number, most_lanes> amounts;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  std::array<bool, most_lanes> has_amount{};
+  std::size_t first = kept_;
   for (const Path& path : paths_) {
-    if (path.amounts[index].tag != Tag::unset)
-      path.each_lane([&](std::size_t lane) { amounts[lane] = &path.amounts[index]; });
-  }
-  field.total = Value::unset();
-  const Value* so_far = &field.total_before;
-  for (std::size_t lane = 0; lane < kept_; ++lane) {
-    if (amounts[lane] == nullptr) continue;
-    if (!try_operator(field.total_by, field.total, *so_far, value_in(*amounts[lane], lane)) ||
-        !field.dispatcher->accepts(field.total.tag())) {
-      kept_ = lane;
+    const Held& amount = path.amounts[index];
+    if (amount.tag == Tag::unset || path.size == 0 || path.lanes[0] >= kept_) continue;
+    first = std::min<std::size_t>(first, path.lanes[0]);
+    if (!field.dispatcher->accepts(field.total_before.tag()) || amount.tag > field.total_before.tag()) {
+      kept_ = path.lanes[0];
       return false;
     }
-    so_far = &field.total;
+    const auto list = [&](auto numbers) {
+      path.each_lane([&, numbers](std::size_t lane) {
+        amounts[lane] = static_cast<Number>(numbers[lane]);
+        has_amount[lane] = true;
+      });
+    };
+    amount.tag == Tag::real ? list(reader<double>(amount)) : list(reader<std::int64_t>(amount));
   }
-  return true;
+  field.total = Value::unset();
+  return first == kept_ || with_formula(formula_of(field.total_by), [&]<Formula F>() {
+           if constexpr (F <= Formula::modulo) {
+             auto total = std::bit_cast<Number>(field.total_before.as_int());
+             for (std::size_t lane = first; lane < kept_; ++lane) {
+               Faults faults;
+               if (has_amount[lane]) total = work_out<F>(faults, total, amounts[lane]);
+               if (faults.any()) [[unlikely]] {
+                 kept_ = lane;
+                 return false;
+               }
+             }
+             field.total = total;
+           }
+           return true;
+         });
+}
+
+bool Batch::add_up(std::size_t index) {
+  if (fields_[index].total_by == Operator::none) return true;
+  return fields_[index].total_before.is_real() ? add_up<double>(index) : add_up<std::int64_t>(index);
 }
 
 void Batch::write(Stamp since) {
@@ -251,19 +293,29 @@ void Batch::write(Stamp since) {
   }
 }
 
-void Batch::write(const Path& path, const Dispatcher& field, Held value, Stamp since) {
+// The journal mostly has all of a batch's cells or none, so they are written in a loop of their own.
+template <class Words>
+void Batch::write_numbers(const Path& path, const Dispatcher& field, Tag tag, Words words, Stamp since) {
   Value* cells = own_cells(field);
-  Entity* const* entities = own_.data();
-  const std::uint32_t label = field.cell_label;
-  if (!value.is_number()) {
-    return path.each_lane([&](std::size_t lane) {
-      State::overwrite(journal_, label, entities[lane], cells[lane], value_in(value, lane));
+  Word unrecorded = 0;
+  path.each_lane([&unrecorded, cells, since](std::size_t lane) __attribute__((always_inline)) {
+    unrecorded |= (cells[lane].header() - since.header) |
+                  -((cells[lane].header() & Value::number_bits) ^ static_cast<Word>(Tag::integer));
+  });
+  if (unrecorded >> 63U != 0) {
+    path.each_lane([=, &journal = journal_, entities = own_.data(),
+                    label = field.cell_label](std::size_t lane) __attribute__((always_inline)) {
+      if (!cells[lane].is_number_since(since)) journal.record(label, entities[lane], cells[lane]);
     });
   }
-  path.each_lane([=, &journal = journal_, words = reader<Word>(value),
-                  stamp = journal_.stamp()](std::size_t lane) __attribute__((always_inline)) {
-    if (!cells[lane].is_number_since(since)) journal.record(label, entities[lane], cells[lane]);
-    cells[lane].set_stamped(value.tag, words[lane], stamp);
+  path.each_lane([=, stamp = journal_.stamp()](std::size_t lane)
+                     __attribute__((always_inline)) { cells[lane].set_stamped(tag, words[lane], stamp); });
+}
+
+void Batch::write(const Path& path, const Dispatcher& field, Held value, Stamp since) {
+  if (value.is_number()) return write_numbers(path, field, value.tag, reader<Word>(value), since);
+  path.each_lane([&, cells = own_cells(field)](std::size_t lane) {
+    State::overwrite(journal_, field.cell_label, own_[lane], cells[lane], value_in(value, lane));
   });
 }
 

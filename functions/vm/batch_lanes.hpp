@@ -40,6 +40,31 @@ inline void Batch::Path::keep_below(std::size_t lane) {
   }
 }
 
+inline const Batch::Word* Batch::mask() {
+  if (!std::exchange(is_mask_current_, true)) {
+    mask_ = {};
+    path_->each_lane([this](std::size_t lane) { mask_[lane] = ~Word{0}; });
+  }
+  return mask_.data();
+}
+
+// Calls `visit(lane, mask)` for the lanes of the current path with all ones, and maybe for others with zero.
+template <Batch::Work W>
+[[gnu::always_inline]] inline void Batch::each_lane(const auto& visit) {
+  const std::size_t size = path_->size;
+  if (const std::size_t end = size == 0 ? 0 : path_->lanes[size - 1] + 1;
+      W == Work::cheap && size < end && size > 32 + end / 4) {
+    const Word* masks = mask();
+    for (std::size_t lane = 0; lane < end; ++lane) visit(lane, masks[lane]);
+  } else {
+    path_->each_lane([&](std::size_t lane) __attribute__((always_inline)) { visit(lane, ~Word{0}); });
+  }
+}
+
+[[gnu::always_inline]] inline void put_masked(std::uint64_t& place, std::uint64_t word, std::uint64_t mask) {
+  place = (word & mask) | (place & ~mask);
+}
+
 inline void Batch::stop_at(std::size_t lane) {
   kept_ = std::min(kept_, lane);
   path_->keep_below(kept_);
@@ -64,16 +89,17 @@ inline std::uint8_t Batch::take_array() {
 
 // Gives the paths of the lanes that pass and that fail, each still at this instruction; either may be null.
 // The current path keeps its first lane.
+template <Batch::Work W>
 std::pair<Batch::Path*, Batch::Path*> Batch::split(const auto& test) {
   Path& path = *path_;
-  Outcomes passes;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-  std::size_t passed = 0;
-  path.each_lane([&passes, &passed, test](std::size_t lane) __attribute__((always_inline)) {
-    passes[lane] = test(lane) ? 1 : 0;
-    passed += passes[lane];
+  Outcomes outcomes{};
+  std::uint8_t seen = 0;
+  each_lane<W>([&outcomes, &seen, test](std::size_t lane, Word mask) __attribute__((always_inline)) {
+    outcomes[lane] = static_cast<Outcome>((test(lane) ? passes : fails) & mask);
+    seen |= outcomes[lane];
   });
-  const bool first_passes = path.size == 0 || passes[path.lanes[0]] != 0;
-  Path* parted = passed > 0 && passed < path.size ? part(passes) : nullptr;
+  const bool first_passes = path.size == 0 || outcomes[path.lanes[0]] == passes;
+  Path* parted = seen == (passes | fails) ? part(outcomes) : nullptr;
   return first_passes ? std::pair(&path, parted) : std::pair(parted, &path);
 }
 
