@@ -62,7 +62,8 @@ Body Emitter::finish(std::vector<std::string> parameters, std::string_view sourc
   // Only now have the constants stopped moving.
   for (Instruction& instruction : code_->instructions) {
     if (instruction.op == Op::load) instruction.constant = &code_->constants[instruction.numbers.small];
-    if (instruction.op >= Op::call1 && instruction.op <= Op::call) instruction.op = particular_call(instruction);
+    if (instruction.op >= Op::call1 && instruction.op <= Op::call)
+      instruction.op = particular_call(instruction);
     if (instruction.op == Op::assign && instruction.dispatcher->arity == 0) instruction.op = Op::assign0;
   }
   for (std::size_t i = 1; i < size(); ++i) at(i - 1).then = as_follower(at(i).op);

@@ -48,7 +48,8 @@ class State {
   }
 
   // The same for a tuple that has a value, which says that the checks on it have passed.
-  [[nodiscard, gnu::always_inline]] bool try_overwrite(const Dispatcher& dispatcher, StoredTuple& tuple, const Value& value) {
+  [[nodiscard, gnu::always_inline]] bool try_overwrite(const Dispatcher& dispatcher, StoredTuple& tuple,
+                                                       const Value& value) {
     if (value.is_counted() || !dispatcher.accepts(value.tag())) return false;
     overwrite(journal_, Journal::label(replaced_, 0), &tuple, tuple.value, value);
     return true;

@@ -75,7 +75,9 @@ void Dispatcher::note_built_ins() {
     }
     for (const Tag tag : {Tag::integer, Tag::real, Tag::text, Tag::list, Tag::map}) {
       const Ancestry& ancestry = *table_.shapes()[static_cast<ShapeId>(tag)].ancestry;
-      const auto holds = [&](const Term& term) { return term.position != 1 || ancestry.contains(term.atom()); };
+      const auto holds = [&](const Term& term) {
+        return term.position != 1 || ancestry.contains(term.atom());
+      };
       if (std::ranges::all_of(definition->terms, holds)) tags &= ~(1U << static_cast<unsigned>(tag));
     }
   }

@@ -75,7 +75,8 @@ class Dispatcher {
     // Who has a value and who the default is past guessing, so this is chosen without a branch.
     const auto own = std::bit_cast<std::uintptr_t>(cell);
     const auto other = std::bit_cast<std::uintptr_t>(usual);
-    const auto* value = std::bit_cast<const Value*>(other ^ ((other ^ own) & -std::uintptr_t{cell->is_set()}));
+    const auto* value =
+        std::bit_cast<const Value*>(other ^ ((other ^ own) & -std::uintptr_t{cell->is_set()}));
     if (value == nullptr) __builtin_unreachable();
     return value;
   }
@@ -148,8 +149,8 @@ class Dispatcher {
   const Definition* only = nullptr;
   const Instruction* only_entry = nullptr;
 
-  TupleSet* tuples = nullptr;  // once any has been stored that no column holds
-  StoredTuple* alone = nullptr;  // the only one, with no arguments; it may be unset
+  TupleSet* tuples = nullptr;       // once any has been stored that no column holds
+  StoredTuple* alone = nullptr;     // the only one, with no arguments; it may be unset
   Formula formula = Formula::none;  // that the call works out for numbers, if nothing else applies to any
 
   bool is_hook = false;

@@ -31,7 +31,9 @@ Library::Builder& Library::Builder::on(std::string_view kinds, std::function<Val
 
 Library::Builder& Library::Builder::on(std::string_view kinds, Formula formula,
                                        std::function<Value(Args)> run) {
-  return on(kinds, body_of({.run = std::move(run), .op = formula != Formula::none ? Op::formula : Op::call, .formula = formula}));
+  return on(kinds, body_of({.run = std::move(run),
+                            .op = formula != Formula::none ? Op::formula : Op::call,
+                            .formula = formula}));
 }
 
 Library::Builder& Library::Builder::on(std::string_view kinds, Op op, std::function<Value(Args)> run) {

@@ -77,12 +77,13 @@ bool is_same_key(const Value& a, const Value& b) {
 // The golden ratio spreads numbers that come in a row with hardly a clash. Large ones could be chosen to
 // clash, and are mixed first.
 [[gnu::always_inline]] inline std::size_t Map::first_bucket(const Value& key) const {
-  const std::uint64_t bits = key.tag() == Tag::entity                 ? key.number()
-                             : key.is_int() && is_small(key.as_int()) ? key.as_int()
-                             : key.is_atom()                          ? ~std::uint64_t{key.as_atom()->id}
-                             : key.is_real() && is_small(key.as_real()) && key.as_real() == std::trunc(key.as_real())
-                                 ? static_cast<std::int64_t>(key.as_real())
-                                 : key.hash();
+  const std::uint64_t bits =
+      key.tag() == Tag::entity                 ? key.number()
+      : key.is_int() && is_small(key.as_int()) ? key.as_int()
+      : key.is_atom()                          ? ~std::uint64_t{key.as_atom()->id}
+      : key.is_real() && is_small(key.as_real()) && key.as_real() == std::trunc(key.as_real())
+          ? static_cast<std::int64_t>(key.as_real())
+          : key.hash();
   return bits * 0x9E3779B97F4A7C15U >> static_cast<unsigned>(std::countl_zero(buckets_.size()) + 1);
 }
 
@@ -103,15 +104,18 @@ bool is_same_key(const Value& a, const Value& b) {
 [[gnu::noinline]] Map::Place Map::place_of_other(const Value& key) const {
   if (!key.is_text()) return search(key, [&](const Value& mine) { return is_same_key(mine, key); });
   return search(key, [&](const Value& mine) {
-    return mine.is_text() && (&mine.as_text() == &key.as_text() || are_same_bytes(mine.as_string(), key.as_string()));
+    return mine.is_text() &&
+           (&mine.as_text() == &key.as_text() || are_same_bytes(mine.as_string(), key.as_string()));
   });
 }
 
 [[gnu::always_inline]] inline Map::Place Map::place_of(const Value& key) const {
-  if (key.tag() == Tag::entity) return search(key, [&](const Value& mine) { return mine.header() == key.header(); });
+  if (key.tag() == Tag::entity)
+    return search(key, [&](const Value& mine) { return mine.header() == key.header(); });
   if (key.is_int() && is_small(key.as_int())) {
     return search(key, [number = key.as_int()](const Value& mine) {
-      return mine.is_int() ? mine.as_int() == number : mine.is_real() && mine.as_real() == static_cast<double>(number);
+      return mine.is_int() ? mine.as_int() == number
+                           : mine.is_real() && mine.as_real() == static_cast<double>(number);
     });
   }
   if (key.is_atom()) return search(key, [&](const Value& mine) { return key.is_identical(mine); });

@@ -201,7 +201,9 @@ class Value {
 
   // As assigning does, but the compiler makes no temporary.
   [[gnu::always_inline]] void set_number(std::int64_t integer) { set_plain(Tag::integer, integer); }
-  [[gnu::always_inline]] void set_number(double real) { set_plain(Tag::real, std::bit_cast<std::uint64_t>(real)); }
+  [[gnu::always_inline]] void set_number(double real) {
+    set_plain(Tag::real, std::bit_cast<std::uint64_t>(real));
+  }
   [[gnu::always_inline]] void set_nil() { set_plain(Tag::nil, 0); }
 
   // For what is an int already.

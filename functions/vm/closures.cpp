@@ -12,7 +12,8 @@ constexpr std::uint32_t max_awaiting = 50;
 // Past this many, those that have only to hand a value on are left out, so that a menu may await itself.
 constexpr std::uint32_t most_to_keep_whole = 16;
 
-constexpr std::array<Instruction, 2> return_to_resume{{{.op = Op::call, .flag = CallFlags::awaited}, {Op::halt}}};
+constexpr std::array<Instruction, 2> return_to_resume{
+    {{.op = Op::call, .flag = CallFlags::awaited}, {Op::halt}}};
 
 [[noreturn]] void refuse_saved(const Routine& routine) {
   refuse("{} was saved in a form that can no longer run", routine.heading());

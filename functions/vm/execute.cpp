@@ -49,12 +49,12 @@
     JUMP_IF(order relation 0);                                                     \
   } while (false)
 // Starts the code of `best`, the first definition in `chain`.
-#define ENTER()                                                                                          \
-  do {                                                                                                   \
-    if (LIKELY(Step(*this, frame, base, pc).enter(*dispatcher, chain, best->body.entry, window) ==       \
-               Step::Went::away))                                                                        \
-      RUN();                                                                                             \
-    SLOWLY(refuse_entry());                                                                              \
+#define ENTER()                                                                                    \
+  do {                                                                                             \
+    if (LIKELY(Step(*this, frame, base, pc).enter(*dispatcher, chain, best->body.entry, window) == \
+               Step::Went::away))                                                                  \
+      RUN();                                                                                       \
+    SLOWLY(refuse_entry());                                                                        \
   } while (false)
 // Gives the value if that is the choice, and otherwise sets `best` and `chain`.
 #define CHOOSE(...)                                      \
@@ -70,9 +70,9 @@
 // Carries out that choice, with the arguments at `window`. Each use is a branch of its own to learn.
 #define CALL(count)                                                        \
   if (UNLIKELY(best == nullptr)) goto resolve;                             \
-  if (best->body.kind == Body::Kind::code) ENTER();        \
+  if (best->body.kind == Body::Kind::code) ENTER();                        \
   if (UNLIKELY(best->body.kind == Body::Kind::none)) goto nothing_applies; \
-  SLOWLY(call_native(*best, {window, count}, window)); \
+  SLOWLY(call_native(*best, {window, count}, window));                     \
   NEXT()
 #define CONTINUE_HOOK()         \
   do {                          \
@@ -86,12 +86,12 @@
   base = frame->base; \
   pc = frame->pc
 
-#define STEP(name)                                                                  \
-  {                                                                                 \
-    const Step::Went went = Step(*this, frame, base, pc).take<Op::name>();                          \
-    if (UNLIKELY(went == Step::Went::nowhere)) goto op_##name;                      \
-    if (went == Step::Went::away) RUN();                       \
-    ++pc;                                                                           \
+#define STEP(name)                                                         \
+  {                                                                        \
+    const Step::Went went = Step(*this, frame, base, pc).take<Op::name>(); \
+    if (UNLIKELY(went == Step::Went::nowhere)) goto op_##name;             \
+    if (went == Step::Went::away) RUN();                                   \
+    ++pc;                                                                  \
   }
 // Those that are joined with each of ILK_FOLLOWERS. One with no step is then reached by a jump that needs no
 // guessing.

@@ -66,7 +66,8 @@ void Vm::arithmetic_with_small() {
 void Vm::build() {
   const Instruction& at = *frame_->pc;
   const std::span<Value> parts(&reg(at.b), at.c);
-  if (Value& whole = reg(at.a); at.op == Op::make_text && at.flag != 0 && whole.is_text() && !whole.is_shared()) {
+  if (Value& whole = reg(at.a);
+      at.op == Op::make_text && at.flag != 0 && whole.is_text() && !whole.is_shared()) {
     whole.own_text().append(parts, pay_for_text(budget, parts));
     budget.admit(whole);
     return release_from(parts.data());

@@ -177,7 +177,8 @@ class Vm::Step {
     return Went::nowhere;
   }
   ILK_STEP Went read0() const {
-    if (const StoredTuple* tuple = at_.dispatcher->alone; tuple != nullptr && tuple->value.is_set()) [[likely]] {
+    if (const StoredTuple* tuple = at_.dispatcher->alone; tuple != nullptr && tuple->value.is_set())
+        [[likely]] {
       return give(tuple->value);
     }
     return Went::nowhere;
@@ -201,7 +202,8 @@ class Vm::Step {
   ILK_STEP Went formula() const {
     const Formula formula = at_.dispatcher->formula;
     const Value* given = &b();
-    if ((formula == Formula::least || formula == Formula::greatest) && given[0].is_int() && given[1].is_int()) {
+    if ((formula == Formula::least || formula == Formula::greatest) && given[0].is_int() &&
+        given[1].is_int()) {
       const bool is_second = (given[0].as_int() < given[1].as_int()) == (formula == Formula::greatest);
       return give_number(is_second ? given[1].as_int() : given[0].as_int());
     }
@@ -209,7 +211,8 @@ class Vm::Step {
   }
 
   ILK_STEP Went call(Dispatcher& dispatcher, Dispatcher::Target target, Value* arguments) const {
-    if (target.best == dispatcher.only) return enter(dispatcher, target.chain, dispatcher.only_entry, arguments);
+    if (target.best == dispatcher.only)
+      return enter(dispatcher, target.chain, dispatcher.only_entry, arguments);
     return enter(dispatcher, target.chain, target.best->body.entry, arguments);
   }
   ILK_STEP static bool is_code(const Definition* best) {
@@ -304,7 +307,8 @@ class Vm::Step {
     if (b().is_int() && c().is_int()) [[likely]] {
       return on_ints<F>(b().as_int(), c().as_int());
     }
-    if (F != Formula::modulo && b().is_real() && c().is_real() && try_formula<F>(a(), b(), c(), c())) return Went::on;
+    if (F != Formula::modulo && b().is_real() && c().is_real() && try_formula<F>(a(), b(), c(), c()))
+      return Went::on;
     return Went::nowhere;
   }
   template <Formula F>

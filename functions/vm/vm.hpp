@@ -200,11 +200,13 @@ class Vm {
   std::vector<RankedDefinitions> rooms_;  // one for each frame's callee
   std::vector<TryBlock> try_blocks_;
   std::array<Value, 256> numerals_;  // the texts of the least ints, which most that are shown are
-  bool waits_again_ = false;  // from `suspend` to the `resume` that it returns to
+  bool waits_again_ = false;         // from `suspend` to the `resume` that it returns to
 
-  // Where the code is for each Instruction::pair. Here, it is found from a register that the loop holds anyway.
+  // Where the code is for each Instruction::pair. Here, it is found from a register that the loop holds
+  // anyway.
   std::array<void*, std::size_t{1} << (Instruction::op_bits + Instruction::follower_bits)> labels_{};
-  std::array<void*, std::size_t{1} << Instruction::op_bits> lone_labels_{};  // for one instruction, by its `op`
+  std::array<void*, std::size_t{1} << Instruction::op_bits>
+      lone_labels_{};  // for one instruction, by its `op`
 };
 
 }  // namespace ilk

@@ -42,10 +42,10 @@ const std::string swarm = R"(
     let motes = all(mote)
     if len(motes) > 0 then motes[i % len(motes)] end
   end
-  <populate>: do
-    for i in 1..40 do create(mote, [n: i, x: i / 4.0]) end
+  <populate count:int>: do
+    for i in 1..count do create(mote, [n: i, x: i / 4.0]) end
     for i in 1..18 do attach(create(spark, [m: -i, loose: i]), fast) end
-    for i in 0..57 do some(i).pal = some(i * i) end
+    for i in 0..count + 17 do some(i).pal = some(i * i) end
     centre.hits = 0; centre.load = 0; tolls() = 0
   end
   <portrait>: [[e.glee, e.rank, e.merit] for e in all(mote)]
@@ -219,7 +219,9 @@ TEST_CASE("batches change no result and nothing that is saved") {
   SavedGame quick(world);
   SavedGame plain(world);
   plain.world().runtime.vm.make_plain();
-  REQUIRE(seen_of(quick, "populate()") == seen_of(plain, "populate()"));
+  // Only in a long row does a path that has lost some lanes still work on all of them.
+  const std::string populate = seed % 2 == 0 ? "populate(40)" : "populate(130)";
+  REQUIRE(seen_of(quick, populate) == seen_of(plain, populate));
   constexpr int entries = 20;
   int errors = 0;
   for (int i = 0; i < entries; ++i) {
@@ -237,6 +239,28 @@ TEST_CASE("batches change no result and nothing that is saved") {
   quick.restart();
   plain.restart();
   CHECK(state_of(quick.world(), {"rank", "merit"}) == state_of(plain.world(), {"rank", "merit"}));
+}
+
+TEST_CASE("a batch multiplies and divides ints of any size as one call does") {
+  const std::string op = GENERATE("*", "/", "%");
+  const std::string near = GENERATE("0", "1073741824", "2147483648", "(-2147483648)", "4294967296");
+  const std::string by = GENERATE("7", "(-7)", "1073741824", "(b.y - 700)", "(1073741725 + b.y)");
+  TestWorld ask(balls + fmt::format(R"(
+    field <got ball>: int = 0
+    <worked b:ball>: ({} + b.y - 100) {} {}
+    <work b:ball>: if b.y % 5 != 0 then b.got = worked(b) end)",
+                                    near, op, by));
+  ask("fill(200); for b in all(ball) do b.got = 1 end");
+  CAPTURE(op, near, by);
+  CHECK(batched_by(ask, "run_system(work)") == 200);
+  CHECK(ask("[b.y for b in all(ball) if b.got != (if b.y % 5 != 0 then worked(b) else 1 end)]") == "[]");
+}
+
+TEST_CASE("a fault in a lane that has gone another way stops nothing") {
+  TestWorld ask(balls + "<halve b:ball>: if b.y % 10 != 0 then b.y = int(100.0 / (b.y % 10)) end");
+  ask("fill(600)");
+  CHECK(batched_by(ask, "run_system(halve)") == 600);
+  CHECK(ask("[b.y for b in slice(all(ball), 7, 11)]") == "[12, 11, 10, 100]");
 }
 
 TEST_CASE("a call that fails among a batch is undone alone, and the others are kept") {
@@ -259,6 +283,38 @@ TEST_CASE("a total is added up in the order of the calls") {
   ask("fill(600); sum_of() = 0; for b in all(ball) do add(b) end; let one_by_one = sum_of(); sum_of() = 0");
   CHECK(batched_by(ask, "run_system(add)") == 600);
   CHECK(ask("sum_of() == one_by_one") == "true");
+}
+
+TEST_CASE("a total that turns real, or overflows, does so at the right call") {
+  TestWorld ask(balls + R"(
+    field <loose>
+    <add b:ball>: loose() += if b.y == 300 then 0.5 else 1 end
+    <tick ball>: loose() += 1)");
+  CHECK(ask("fill(600); loose() = 0; run_system(add); loose()") == "599.5");
+  CHECK(ask("loose() = 9223372036854775807 - 599; advance(1); loose()") == "9223372036854775807");
+  CHECK(ask.reports.size() == 1);
+}
+
+TEST_CASE("pairs keep their values as others come and go") {
+  TestWorld ask("field <cell int int>: int = 0");
+  std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
+  std::map<std::pair<std::int64_t, std::int64_t>, int> cells;
+  const auto some = [&] { return std::array{0, -3, 1 << 20}[random() % 3] + std::int64_t(random() % 6) - 3; };
+  for (int i = 1; i <= 3000; ++i) {
+    const std::pair at{some(), some()};
+    const int before = std::exchange(cells[at], random() % 2 == 0 ? i : 0);
+    REQUIRE(ask(fmt::format("cell({}, {})", at.first, at.second)) == std::to_string(before));
+    ask(cells[at] != 0 ? fmt::format("cell({}, {}) = {}", at.first, at.second, i)
+                       : fmt::format("unset(cell, {}, {})", at.first, at.second));
+  }
+}
+
+TEST_CASE("a built-in with an instruction of its own still gives way to a world's definition") {
+  TestWorld ask(R"(<sum_up>: [len([1]), len("ab"), max(1, 2), abs(-2), "{3}"])");
+  CHECK(ask("sum_up(); sum_up()") == R"([1, 2, 2, 2, "3"])");
+  for (const char* definition : {"<len list>: 9", "<max int int>: 8", "<abs int>: 7", "<text int>: \"x\""})
+    ask(definition);
+  CHECK(ask("sum_up(); sum_up()") == R"([9, 2, 8, 7, "x"])");
 }
 
 TEST_CASE("batches pay steps, and an endless loop among them meets the limit") {
