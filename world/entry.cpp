@@ -44,6 +44,7 @@ class EntryRunner::Parsed {
       } else {
         block = parser.statements();
       }
+      parser.report_misreadings(diagnostics, true);
     } catch (SyntaxError& error) {
       diagnostics.add({error.at, std::move(error.message)});
       is_unfinished = error.is_unfinished;

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "functions/syntax/habits.hpp"
 #include "functions/syntax/names_in_code.hpp"
 #include "functions/value/show.hpp"
 
@@ -34,9 +35,10 @@ Atom* NameUses::find(const Name& name, Atom::Role least_role, std::string_view w
     diagnostics.error(name.at, "`{0}` is only a function; to use it as a kind, declare it: `atom {0}`",
                       name.text);
   } else {
-    const bool suggests = diagnostics.error_count() < most_suggestions;
+    const std::string advice = advice_for_name(name.text);
+    const bool suggests = advice.empty() && diagnostics.error_count() < most_suggestions;
     diagnostics.error(name.at, "unknown {} `{}`{}", what, name.text,
-                      suggests ? names.hint(name.text, least_role, locals) : "");
+                      suggests ? names.hint(name.text, least_role, locals) : advice);
   }
   return nullptr;
 }

@@ -2,6 +2,8 @@
 
 #include "functions/compiler/compiler.hpp"
 #include "functions/link/json_data.hpp"
+#include "functions/link/slips.hpp"
+#include "functions/syntax/parser.hpp"
 #include "functions/text/unicode.hpp"
 
 namespace ilk {
@@ -34,6 +36,7 @@ std::unique_ptr<Definition> Definer::make(Terms terms, Body body, Location at) c
 Body Definer::compile(DefinitionDeclaration& declaration, Atom& function, const Type& type) {
   if (declaration.is_data) read_as_type(declaration.body, type);
   linkage_.share_texts(declaration.body);
+  if (linkage_.console == nullptr) warn_of_slips(declaration.body, !table_.is_hook(function), diagnostics_);
   // Most data is constant, and never needs a source. What waits needs it as it is compiled.
   const std::string made_up =
       declaration.is_data && declaration.body.waits ? source_of_data(declaration.body) : "";
@@ -59,6 +62,11 @@ void Definer::define_all(Module& module) {
 void Definer::define(DefinitionDeclaration& declaration) {
   const Pattern& pattern = declaration.pattern;
   auto terms = resolve(pattern, !declaration.is_with_line);
+  if (terms && is_unread(declaration)) {
+    for (std::size_t arity = 0; arity <= max_arity; ++arity)
+      uses_.note_assignment(*terms->front().atom(), arity);
+    return;
+  }
   if (!terms) {
     // The body may have mistakes of its own.
     Atom* function = uses_.names.find(pattern.function().text, uses_.package);

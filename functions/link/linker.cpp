@@ -2,6 +2,7 @@
 
 #include "functions/link/declarer.hpp"
 #include "functions/link/definer.hpp"
+#include "functions/link/slips.hpp"
 #include "functions/link/text_refusals.hpp"
 
 namespace ilk {
@@ -49,8 +50,10 @@ std::vector<Newborn> Linker::link(std::span<const Unit> units) {
     if (!is_replay) declarer.start_extended();
   } else {
     for (const auto& [package, module] : units) {
-      for (const Migration& migration : module->evolution.migrations)
+      for (const Migration& migration : module->evolution.migrations) {
         linkage.uses.note_mentions(migration.code, package);
+        warn_of_slips(migration.code, false, diagnostics_);
+      }
     }
     linkage.uses.check_calls();
     check_text_refusals(linkage);

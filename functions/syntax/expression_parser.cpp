@@ -39,22 +39,7 @@ const Infix* infix_of(const Token& token) {
   return found == infixes.end() ? nullptr : found;
 }
 
-// For a token that would be right in some other language.
-std::string_view advice_for(TokenStream& tokens) {
-  if (tokens.sees("&")) return "write `and`";
-  if (tokens.sees(">") && !tokens.peek().follows_space) return "a function value is written x -> x + 1";
-  if (tokens.sees("elseif") || tokens.sees("elsif")) return "write `elif`";
-  if (tokens.sees("in")) return "to look in a list, map or text, write contains(whole, part)";
-  if (tokens.sees_declaration_at_margin()) return "";
-  if (tokens.sees("{")) return "a map is written [key: value], and a block has no braces";
-  if (tokens.sees("/") && TokenStream::spells(tokens.peek_after(1), "*")) return "a comment starts with //";
-  const bool is_operator = infix_of(tokens.peek()) != nullptr || tokens.sees(".");
-  return is_operator && tokens.starts_line() ? "to carry on an expression, end the line before with it" : "";
-}
-
 }  // namespace
-
-void ExpressionParser::expected(std::string_view what) { tokens_.expected(what, advice_for(tokens_)); }
 
 ExpressionParser::Nesting::Nesting(ExpressionParser& parser, bool ignores_newlines)
     : parser_(parser), outer_ignored_(parser.tokens_.ignores_newlines) {
@@ -169,7 +154,7 @@ Expr ExpressionParser::primary() {
     default: break;
   }
   if (tokens_.sees("[")) return bracketed();
-  if (!tokens_.sees("(")) expected("an expression");
+  if (!tokens_.sees("(")) tokens_.expected("an expression");
   const Token& opening = tokens_.take();
   const Nesting nesting(*this, true);
   Expr inner = expression();

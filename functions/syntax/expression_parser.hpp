@@ -57,7 +57,6 @@ class ExpressionParser {
   static Expr named(Kind kind, const Name& name) { return {.kind = kind, .at = name.at, .name = name.text}; }
 
   // expression_parser.cpp
-  [[noreturn]] void expected(std::string_view what);
   Expr binary(int loosest);
   Expr prefixed(int loosest);
   Expr postfixed();
@@ -90,7 +89,10 @@ class ExpressionParser {
   TokenStream& tokens_;
   KeyUses& keys_;
   int depth_ = 0;
-  const Token* else_if_ = nullptr;  // the latest, which is the likely cause of a missing `end`
+
+  // The latest of each, which is the likely cause of a missing `end`.
+  const Token* else_if_ = nullptr;
+  const Token* foreign_end_ = nullptr;
 };
 
 }  // namespace ilk

@@ -178,14 +178,9 @@ class Lexer {
     std::string_view rest = code_.substr(at_);
     const char32_t point = take_code_point(rest);
     at_ = code_.size() - rest.size();
-    const bool is_quote = point == '\'' || (point >= U'‘' && point <= U'”');
     const std::string shown =
         is_control(point) ? fmt::format("U+{:04X}", std::uint32_t{point}) : fmt::format("`{}`", spelling());
-    std::string_view advice = is_quote ? "; a text goes between straight double quotes" : "";
-    if (point == '#') advice = "; a comment starts with //";
-    if (point == '|') advice = "; write `or`";
-    if (point == '!') advice = "; write `not`";
-    emit_error(start_, fmt::format("unexpected character {}{}", shown, advice));
+    emit_error(start_, fmt::format("unexpected character {}", shown));
   }
 
   // Up to the closing quote or the next insertion.

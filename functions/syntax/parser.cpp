@@ -9,12 +9,28 @@ namespace ilk {
 Parser::Parser(const Fragment& fragment, const Sources& sources, Module& module)
     : tokens_(fragment, sources), expressions_(tokens_, module.keys), module_(module) {}
 
-void Parser::file(Diagnostics& diagnostics) {
+bool Parser::file(Diagnostics& diagnostics) {
   for (tokens_.skip_separators(); !tokens_.sees(Token::Kind::end); tokens_.skip_separators()) {
     const Token* first = &tokens_.peek();
+    const auto count_functions = [this] { return module_.definitions.size() + module_.fields.size(); };
+    const std::size_t functions_before = count_functions();
     if (diagnostics.attempt(tokens_.here(), [&] { declaration(); })) continue;
+    if (tokens_.has_lost_a_quote()) return false;
+    if (count_functions() == functions_before) keep_name_of_unread(*first);
     tokens_.skip_to_declaration_after(*first);
   }
+  return true;
+}
+
+void Parser::keep_name_of_unread(const Token& first) {
+  const Token* token = &first;
+  for (const std::string_view opening : {"transient", "field", "also", "replace", "<", "{"})
+    token += TokenStream::spells(*token, opening) ? 1 : 0;
+  if (token == &first || token->kind != Token::Kind::name) return;
+  const Name function{token->text, tokens_.locate(*token)};
+  module_.definitions.push_back(
+      {.pattern = {.terms = {{function}}, .at = function.at, .source = function.text},
+       .body = {.at = function.at, .name = function.text}});
 }
 
 bool Parser::starts_declaration() {
@@ -296,8 +312,11 @@ bool check_encoding(const Source& source, Diagnostics& diagnostics) {
 
 bool parse_file(Source& source, const Sources& sources, Module& module, Diagnostics& diagnostics) {
   if (!check_encoding(source, diagnostics)) return false;
-  Parser(Fragment::whole(source), sources, module).file(diagnostics);
-  return true;
+  const std::size_t earlier_errors = diagnostics.error_count();
+  Parser parser(Fragment::whole(source), sources, module);
+  const bool is_read = parser.file(diagnostics);
+  if (diagnostics.error_count() == earlier_errors) parser.report_misreadings(diagnostics, true);
+  return is_read;
 }
 
 }  // namespace ilk

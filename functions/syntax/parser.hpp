@@ -9,8 +9,14 @@ class Parser {
  public:
   Parser(const Fragment& fragment, const Sources& sources, Module& module);
 
-  // Reports each mistake and goes on with the next declaration.
-  void file(Diagnostics& diagnostics);
+  // Reports each mistake and goes on with the next declaration. Gives false if it could not go on.
+  bool file(Diagnostics& diagnostics);
+
+  // After all has been read without a mistake. It is not for code that a store holds, which must open as it
+  // was.
+  void report_misreadings(Diagnostics& diagnostics, bool may_refuse) const {
+    tokens_.report_misreadings(diagnostics, may_refuse);
+  }
 
   // The rest throw a SyntaxError, and each reads the whole of its fragment.
   [[nodiscard]] bool starts_declaration();
@@ -27,6 +33,7 @@ class Parser {
 
  private:
   void declaration();
+  void keep_name_of_unread(const Token& first);
   void definition();
   void atoms(AtomDeclaration::Form form);
   void with_block(const Token& opening, std::span<const Name> owners);
@@ -47,8 +54,13 @@ class Parser {
   Module& module_;
 };
 
-// Adds a file of ilk to a module, and gives false if none of it could be read.
+// Adds a file of ilk to a module, and gives false if it could not be read to its end.
 bool parse_file(Source& source, const Sources& sources, Module& module, Diagnostics& diagnostics);
+
+// Whether it only names a function whose pattern had a mistake, so that the calls of it are not reported too.
+[[nodiscard]] inline bool is_unread(const DefinitionDeclaration& definition) {
+  return definition.body.kind == Expr::Kind::invalid && !definition.body.name.empty();
+}
 
 // Reports a file that is not UTF-8, and gives false.
 bool check_encoding(const Source& source, Diagnostics& diagnostics);

@@ -29,8 +29,10 @@ Expr ExpressionParser::block() {
   Expr block = node(Kind::block, tokens_.here());
   for (tokens_.skip_separators(); !ends_block(tokens_); tokens_.skip_separators()) {
     if (has_run_into_declaration(tokens_)) break;
+    if (tokens_.sees("endif") || tokens_.sees("endfor") || tokens_.sees("endwhile"))
+      foreign_end_ = &tokens_.peek();
     adopt(block, statement());
-    if (!ends_block(tokens_) && !tokens_.sees_separator()) expected("the end of the statement");
+    if (!ends_block(tokens_) && !tokens_.sees_separator()) tokens_.expected("the end of the statement");
   }
   if (block.waits) block.name = tokens_.source_since(first);
   return block;
@@ -40,8 +42,6 @@ Expr ExpressionParser::statement() {
   if (tokens_.accept("let")) {
     Expr names = binding("a name after `let`");
     const Location at = names.at;
-    if (tokens_.sees(","))
-      tokens_.expected("`=` after the name", "to take a list apart, write `let [a, b] = …`");
     tokens_.expect("=", "after the name");
     tokens_.skip_newlines();
     Expr value = expression();
@@ -122,8 +122,7 @@ Expr ExpressionParser::conditional(const Token& opening) {
   Expr made = node(Kind::conditional, tokens_.locate(opening));
   do {
     adopt(made, heading());
-    if (tokens_.sees("=")) tokens_.expected("`then`", "to compare, write `==`");
-    if (!tokens_.accept("then")) expected("`then` after the condition");
+    tokens_.expect("then", "after the condition");
     adopt(made, block());
   } while (tokens_.accept("elif"));
   if (tokens_.accept("else")) {
@@ -153,6 +152,11 @@ Expr ExpressionParser::block_to_end(const Token& opening) {
 
 void ExpressionParser::expect_end(const Token& opening) {
   if (tokens_.accept("end")) return;
+  if (foreign_end_ != nullptr && foreign_end_ > &opening) {
+    tokens_.expect_closing("end", opening,
+                           fmt::format("write `end` for the `{}` on line {}", foreign_end_->text,
+                                       tokens_.line_of(*foreign_end_)));
+  }
   const bool has_else_if = else_if_ != nullptr && else_if_ > &opening;
   tokens_.expect_closing(
       "end", opening,

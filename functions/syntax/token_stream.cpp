@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "functions/syntax/habits.hpp"
+
 namespace ilk {
 namespace {
 
@@ -96,15 +98,39 @@ std::string_view TokenStream::source_since(const Token& first) const {
   return fragment_.code.substr(first.offset, last_end_ - first.offset);
 }
 
+// A text that lacks its closing quote ends at the quote that was to open the next one, and the parser trips
+// over the words of that.
+void TokenStream::reject_if_text_ran_on() {
+  for (std::size_t i = next_; i-- > 0 && tokens_[i].kind != Token::Kind::newline;) {
+    const Token& text = tokens_[i];
+    if (text.kind != Token::Kind::text) continue;
+    const std::string_view written = fragment_.code.substr(text.offset, text.end_offset - text.offset);
+    const bool ends_as_if_opening =
+        written.ends_with(" \"") || written.ends_with("(\"") || written.ends_with("[\"");
+    const Token& after = tokens_[i + 1];
+    const bool may_follow_a_text =
+        after.follows_space || after.kind == Token::Kind::newline ||
+        (after.kind == Token::Kind::symbol && after.text.find_first_of(",;)]+") == 0);
+    if (!ends_as_if_opening || may_follow_a_text || written.find('\n') == std::string_view::npos) return;
+    has_lost_a_quote_ = true;
+    reject(locate(text),
+           fmt::format("this text seems to lack its closing quote, and runs on to the quote on line {}",
+                       line_of(after)));
+  }
+}
+
 void TokenStream::expected(std::string_view what, std::string_view advice) {
   const Token& found = peek();
-  const bool is_unfinished = found.kind == Token::Kind::end || found.kind == Token::Kind::unclosed_text;
+  if (found.kind != Token::Kind::end) reject_if_text_ran_on();
   const bool speaks_for_itself = found.kind == Token::Kind::error || found.kind == Token::Kind::unclosed_text;
   std::string message = speaks_for_itself
                             ? std::string(found.text)
                             : fmt::format("expected {}, but found {}", what, describe_token(found));
-  if (!speaks_for_itself && !advice.empty()) message.append("; ").append(advice);
-  throw SyntaxError{locate(found), std::move(message), is_unfinished};
+  if (speaks_for_itself || advice.empty())
+    advice = advice_at(tokens_, next_, fragment_.code, speaks_for_itself ? "" : what);
+  if (!advice.empty()) message.append("; ").append(advice);
+  const bool is_cut_short = found.kind == Token::Kind::end || found.kind == Token::Kind::unclosed_text;
+  throw SyntaxError{locate(found), std::move(message), is_cut_short && advice != about_decrements};
 }
 
 }  // namespace ilk

@@ -68,21 +68,32 @@ class TokenStream {
   // The code from a token to the last one taken.
   [[nodiscard]] std::string_view source_since(const Token& first) const;
 
+  // With no advice given, there may be some among the habits.
   [[noreturn]] void expected(std::string_view what, std::string_view advice = "");
   [[noreturn]] static void reject(Location at, std::string message) {
     throw SyntaxError{at, std::move(message)};
   }
 
+  // Whether a mistake has been traced to a missing quote. What is text from there on cannot be told from
+  // code.
+  [[nodiscard]] bool has_lost_a_quote() const { return has_lost_a_quote_; }
+
+  // For code that has been parsed without a mistake. Unless it `may_refuse`, there are only warnings.
+  void report_misreadings(Diagnostics& diagnostics, bool may_refuse) const;
+
   // Directly inside brackets a line end means nothing; in a block within them it ends a statement again.
   bool ignores_newlines = false;
 
  private:
+  void reject_if_text_ran_on();
+
   Fragment fragment_;
   const Sources& sources_;
   std::deque<std::string> texts_;
   std::vector<Token> tokens_;
   std::size_t next_ = 0;
   std::uint32_t last_end_ = 0;
+  bool has_lost_a_quote_ = false;
 };
 
 }  // namespace ilk

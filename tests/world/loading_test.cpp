@@ -57,20 +57,6 @@ TEST_CASE("a missing `end` is reported at the next declaration, which is still r
   CHECK(errors_in("<f field:int>: do\nfield < 3\nend").empty());
 }
 
-TEST_CASE("a habit from another language is met with ilk's way") {
-  const auto errors_in_body = [](const std::string& code) {
-    return errors_in("<f x:any>: do\n  " + code + "\nend");
-  };
-  CHECK_HAS(errors_in_body("x && x"), "write `and`");
-  CHECK_HAS(errors_in_body("x || x"), "write `or`");
-  CHECK_HAS(errors_in_body("if x = 1 then 2 end"), "write `==`");
-  CHECK_HAS(errors_in_body("if x then 1 elseif x then 2 end"), "write `elif`");
-  CHECK_HAS(errors_in_body("if x in [1] then 2 end"), "contains(");
-  CHECK_HAS(errors_in_body("let m = {a: 1}"), "[key: value]");
-  CHECK_HAS(errors_in_body("/* so */ 1"), "starts with //");
-  CHECK_HAS(errors_in_body("let y = x\n    + 1"), "w.ilk:3:5", "end the line before with it");
-}
-
 TEST_CASE("a mistake may be followed by nothing but blank lines") {
   for (const char* rest : {"", "\n", "\n\n", "\n\n\n", "\n;", "\n;\n  \n"}) {
     CHECK(std::ranges::count(errors_in(std::string("<f>: 1 1") + rest), '^') == 1);

@@ -63,6 +63,7 @@ Expr JsonForms::code(const Json& object) {
     parse(object.items[1], [&](Parser& parser, std::string_view source) {
       block = parser.statements();
       block.name = source;
+      parser.report_misreadings(diagnostics_, false);  // an export has whatever code its store held
     });
   });
   return block;

@@ -1,5 +1,6 @@
 // A load, from the top: link the files, compare them with what is saved, and carry out the plan.
 #include "atoms/pages.hpp"
+#include "world/files/unknown_names.hpp"
 #include "world/load/catch_up.hpp"
 #include "world/load/home.hpp"
 #include "world/load/restore.hpp"
@@ -33,6 +34,7 @@ class Files {
     const Outcome outcome = runtime_.load([&] { newborns = linker.link(program.units); });
     if (!outcome) diagnostics_.add({0, outcome.message});
     program.modules = {};
+    explain_unknown_names(program, options_, runtime_.sources, diagnostics_);
     // A package's functions are for the worlds that use it.
     std::error_code no_such_folder;
     if (std::filesystem::equivalent(options_.path / "..", options_.packages, no_such_folder))

@@ -60,7 +60,8 @@ void SavedConsole::follow_renames() {
 Module SavedConsole::parse(Saved& saved, Diagnostics& diagnostics) {
   if (saved.text == nullptr) saved.text = &runtime_.sources.add("console", saved.source);
   Module module;
-  parse_file(*saved.text, runtime_.sources, module, diagnostics);
+  if (check_encoding(*saved.text, diagnostics))
+    Parser(Fragment::whole(*saved.text), runtime_.sources, module).file(diagnostics);
   if (saved.form != Form::atom && saved.form != Form::extend)
     module.atoms.clear();  // it only holds a `with` line
   return module;
