@@ -86,13 +86,11 @@
   base = frame->base; \
   pc = frame->pc
 
-#define STEP(name)                                                         \
-  {                                                                        \
-    const Step::Went went = Step(*this, frame, base, pc).take<Op::name>(); \
-    if (UNLIKELY(went == Step::Went::nowhere)) goto op_##name;             \
-    if (went == Step::Went::away) RUN();                                   \
-    ++pc;                                                                  \
-  }
+#define STEP(name)                                           \
+  went = Step::take<Op::name>(*this, frame, base, pc);       \
+  if (UNLIKELY(went == Step::Went::nowhere)) goto op_##name; \
+  if (went == Step::Went::away) RUN();                       \
+  ++pc;
 // Those that are joined with each of ILK_FOLLOWERS. One with no step is then reached by a jump that needs no
 // guessing.
 // clang-format off
@@ -157,6 +155,8 @@ bool Vm::execute() {
   Chain chain = nullptr;
   const Definition* best = nullptr;
   std::int64_t amount = 0;
+  // One for all steps, or an unoptimised build would give each its own room on the stack.
+  Step::Went went = Step::Went::on;
   RUN();
 
   ILK_OPCODES(LONE_CODE)

@@ -23,6 +23,10 @@ class Vm::Step {
       : vm_(vm), frame_(frame), base_(base), pc_(pc), at_(*pc) {}
 
   template <Op O>
+  ILK_STEP static Went take(Vm& vm, Frame*& frame, Value*& base, const Instruction*& pc) {
+    return Step(vm, frame, base, pc).take<O>();
+  }
+  template <Op O>
   ILK_STEP Went take() const {
     using enum Formula;
     switch (O) {

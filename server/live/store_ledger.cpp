@@ -12,13 +12,6 @@ constexpr std::chrono::milliseconds clock_changes_wait{500};
 // With no change at all, the time itself is saved at every other look.
 constexpr std::chrono::milliseconds bare_clock_wait = clock_changes_wait * 3 / 2;
 
-// A sync costs more than several commands do. So while syncs come this often, a reply waits a little for
-// others to share its own; but not once one player in so many is waiting, as when a few type as fast as they
-// are answered.
-constexpr std::chrono::milliseconds busy_gap{25};
-constexpr std::chrono::milliseconds wait_for_company{4};
-constexpr std::size_t players_a_waiting_reply = 8;
-
 // History that waits for the Writer: some seconds of its work.
 constexpr std::size_t most_unwritten_history = 32'000'000;
 
@@ -80,23 +73,11 @@ void StoreLedger::erase(const std::string& key) {
 
 Ticket StoreLedger::ticket() {
   if (!has_new_records_ && changes_seen_ == saver_->change_count()) return 0;
-  if (++replies_ * players_a_waiting_reply >= count_players() ||
-      std::chrono::steady_clock::now() - last_save_ > busy_gap)
-    return ticket_for_all();
-  if (replies_ == 1) {
-    loop_.after(wait_for_company, [this, batch = open_] {
-      if (batch == open_) want_save();
-    });
-  }
-  return issue_ticket();
+  return ticket_for_all();
 }
 
 Ticket StoreLedger::ticket_for_all() {
   want_save();
-  return issue_ticket();
-}
-
-Ticket StoreLedger::issue_ticket() {
   has_new_records_ = false;
   changes_seen_ = saver_->change_count();
   return error_.empty() ? open_ : 0;
@@ -133,7 +114,6 @@ void StoreLedger::step() {
   writing_since_ = std::exchange(wanted_since_, std::nullopt);
   has_unawaited_changes_ = false;
   last_save_ = now;
-  replies_ = 0;
   ++open_;
 }
 

@@ -69,13 +69,11 @@ class StoreLedger final : public Ledger {
 
   [[nodiscard]] Duration last_lag() const { return last_lag_; }
 
-  std::function<std::size_t()> count_players = [] { return 0; };
   std::function<void(Ticket)> on_durable;
   // Nothing is saved after this, and no ticket becomes durable.
   std::function<void(const std::string& error)> on_failure;
 
  private:
-  Ticket issue_ticket();
   void want_save();
   void post_step();
   Image close_batch();
@@ -93,8 +91,7 @@ class StoreLedger final : public Ledger {
 
   Image batch_;
   std::optional<Image> copies_;
-  Ticket open_ = 1;          // the batch's
-  std::size_t replies_ = 0;  // that wait for it
+  Ticket open_ = 1;  // the batch's
   std::uint64_t changes_seen_ = 0;
   bool has_new_records_ = false;
   bool has_unawaited_changes_ = false;
