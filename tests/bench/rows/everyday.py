@@ -23,6 +23,7 @@ class Job:
     checksum: int
     periods: int = 0  # that the clock runs before the checksum is asked for
     is_on_own_fields: bool = False
+    is_tuned_for: bool = True
 
 
 JOBS = [
@@ -42,19 +43,36 @@ JOBS = [
     Job("ladder", 450168333),
     Job("gossip", 2992400),
 ]
-times_lua: list[float] = []  # of the jobs that have run
+UNTUNED = [
+    Job("stray", 497444, is_tuned_for=False),
+    Job("smite", 723534, is_tuned_for=False),
+    Job("buff", 746707, is_tuned_for=False),
+    Job("sulk", 46170, is_tuned_for=False),
+    Job("cool", 746687, is_tuned_for=False),
+    Job("rank", 135, is_tuned_for=False),
+    Job("cells", 392, is_tuned_for=False),
+    Job("nearest", 320, is_tuned_for=False),
+    Job("records", 8249998, is_tuned_for=False),
+    Job("train", 539789, is_tuned_for=False),
+    Job("hatch", 20000100000, is_tuned_for=False),
+    Job("delve", 799800000, is_tuned_for=False),
+    Job("curve", 498991024, is_tuned_for=False),
+    Job("taunt", 3778895, is_tuned_for=False),
+]
+times_lua: dict[str, float] = {}  # of the jobs that have run
 
 
 def seconds_in_ilk(job: Job) -> float:
     with Console(FOLDER) as console:
-        console.type(f"setup_{job.name}()")
+        console.type(f"setup_{job.name}()" if job.is_tuned_for else "setup_mobs()")
         seconds, printed = console.time(f"advance({job.periods}); run_{job.name}()")
     expect("ilk", " ".join(printed), job.checksum)
     return seconds
 
 
 def seconds_in_peer(program: str, job: Job) -> float:
-    seconds, checksum = subprocess.check_output([program, "jobs.lua", job.name], cwd=FOLDER, text=True).split()
+    file = "jobs.lua" if job.is_tuned_for else "untuned.lua"
+    seconds, checksum = subprocess.check_output([program, file, job.name], cwd=FOLDER, text=True).split()
     expect(program, checksum, job.checksum)
     return float(seconds)
 
@@ -74,16 +92,22 @@ def compare(job: Job, options: Options) -> list[Result]:
     cost, *others = (min(runs) * 1e3 for runs in zip(*rounds))
     costs = dict(zip(peers, others))
     if LUA in costs:
-        times_lua.append(costs[LUA] / cost)
+        times_lua[job.name] = costs[LUA] / cost
     return [Comparison(job.name, "ms", cost, costs, {LUA: 2, LUAJIT: 1.2} if job.is_on_own_fields else {LUA: 2})]
 
 
-def compare_last(options: Options) -> list[Result]:
+def compare_last(jobs: list[Job], title: str, options: Options) -> list[Result]:
     """The mean follows the last job, if all of them ran."""
-    results = compare(JOBS[-1], options)
-    if len(times_lua) == len(JOBS):
-        results.append(Figure("the geometric mean", f"× {LUA}", statistics.geometric_mean(times_lua), at_least=4))
+    results = compare(jobs[-1], options)
+    if all(job.name in times_lua for job in jobs):
+        mean = statistics.geometric_mean(times_lua[job.name] for job in jobs)
+        results.append(Figure(f"the geometric mean of {title}", f"× {LUA}", mean, at_least=4))
     return results
 
 
-ROWS = [Row(job.name, functools.partial(compare, job)) for job in JOBS[:-1]] + [Row(JOBS[-1].name, compare_last)]
+def rows_of(jobs: list[Job], title: str) -> list[Row]:
+    last = Row(jobs[-1].name, functools.partial(compare_last, jobs, title))
+    return [*(Row(job.name, functools.partial(compare, job)) for job in jobs[:-1]), last]
+
+
+ROWS = rows_of(JOBS, "the jobs that were tuned for") + rows_of(UNTUNED, "the others")
