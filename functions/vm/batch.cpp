@@ -169,6 +169,8 @@ void Batch::step(const Instruction& at) {
     case Op::loop: return go_round(at);
     case Op::range_start:
     case Op::range_next: return count(at);
+    case Op::each_start:
+    case Op::each_next: return go_over_list(at);
 
     case Op::dot:
       if (reg(at.b).tag == Tag::map) return stop();
@@ -268,8 +270,9 @@ void Batch::jump_if_equal(Held left, Held right) {
   if (left.tag != right.tag && !(left.is_number() && right.is_number())) return jump_if_all(false);
   if (left.tag < Tag::integer) return jump_if_all(true);
   if (left.is_counted()) {
-    return jump_if(
-        [&](std::size_t lane) { return equal(budget_, value_in(left, lane), value_in(right, lane)); });
+    return jump_if([&, a = reader<const Value*>(left), b = reader<const Value*>(right)](std::size_t lane) {
+      return equal(budget_, *a[lane], *b[lane]);
+    });
   }
   if (left.is_reference()) left.tag = right.tag = Tag::integer;
   jump_if_related(left, right, std::equal_to());
@@ -306,6 +309,26 @@ void Batch::count(const Instruction& at) {
   if (goes_on) reg(at.b) = counter;
   if (goes_on && !is_start) return go_round(at);
   path_->frame().pc += is_start && !goes_on ? at.numbers.distance : 1;
+}
+
+void Batch::go_over_list(const Instruction& at) {
+  const Held list = reg(at.a);
+  Held& place = (&reg(at.a))[1];
+  if (list.tag != Tag::list) return stop();
+  if (at.op == Op::each_start) {
+    place = Held::of(0);
+    path_->frame().pc += at.numbers.distance;
+    return;
+  }
+  const auto has_more = [lists = reader<const Value*>(list), next = place.word](std::size_t lane) {
+    return next < lists[lane]->as_list().size();
+  };
+  const bool goes_on = has_more(path_->lanes[0]);
+  if (!list.is_alike()) keep_only([=](std::size_t lane) { return has_more(lane) == goes_on; });
+  if (!goes_on) return void(++path_->frame().pc);
+  reg(at.b) = element(list, place);
+  ++place.word;
+  go_round(at);
 }
 
 void Batch::spend(std::int64_t steps) {
@@ -378,17 +401,24 @@ Batch::Held Batch::as_real(Held number) {
 
 Batch::Held Batch::element(Held container, Held key) {
   const bool is_list = container.tag == Tag::list && key.tag == Tag::integer;
-  if (!is_list && (container.tag != Tag::map || key.is_counted() || key.is_destroyed())) return {};
+  if (!is_list && (container.tag != Tag::map || key.is_destroyed())) return {};
   static const Value nil;
-  return gather([&, containers = reader<const Value*>(container)](std::size_t lane) -> const Value* {
+  const auto element_in = [&,
+                           containers = reader<const Value*>(container)](std::size_t lane) -> const Value* {
     if (is_list) {
       const List& list = containers[lane]->as_list();
       const std::size_t place = reader<Word>(key)[lane];
       return place < list.size() ? &list[place] : nullptr;
     }
-    const Value* found = containers[lane]->as_map().find(value_in(key, lane));
+    const Map& map = containers[lane]->as_map();
+    if (key.is_counted()) budget_.scan(reader<const Value*>(key)[lane]->weight());
+    const Value* found =
+        key.is_counted() ? map.find(*reader<const Value*>(key)[lane]) : map.find(value_in(key, lane));
     return found != nullptr ? found : &nil;
-  });
+  };
+  if (!container.is_alike() || !key.is_alike()) return gather(element_in);
+  const Value* for_all = element_in(0);
+  return for_all != nullptr ? Held::of(*for_all) : Held{};
 }
 
 }  // namespace ilk

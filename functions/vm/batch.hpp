@@ -8,9 +8,9 @@
 //   y < 0     no    yes   no    yes     so lanes 1 and 3 go on as a *path* of their own
 //
 // Within a path, a register holds one kind of value. Nothing is written until every path has ended. A lane
-// that meets anything else than numbers, tests, calls and fields, or that would fail, *stops* the batch
-// there: the lanes before it are kept, and the VM makes that call alone. So the calls seem to run one after
-// another.
+// that meets anything else than numbers, tests, loops, calls and fields, or that would fail, *stops* the
+// batch there: the lanes before it are kept, and the VM makes that call alone. So the calls seem to run one
+// after another.
 #pragma once
 
 #include "functions/vm/resolver.hpp"
@@ -164,6 +164,7 @@ class Batch {
   void jump_if_is(Held value, Held kind);
   void go_round(const Instruction& at);
   void count(const Instruction& at);
+  void go_over_list(const Instruction& at);
   void spend(std::int64_t steps);
   Held compute(Formula formula, Held a, Held b, Held c);
   template <Formula F, class Number>
@@ -183,6 +184,7 @@ class Batch {
   void begin_body(Chain chain);
   void leave(Held result);
   Held call_native(const Body& body, const Held* arguments);
+  [[nodiscard]] bool can_share(const Held& counted);
   void assign(Dispatcher& dispatcher, const Held& subject, Held value);
   void change(const Instruction& at, Operator op, Held amount);
   std::size_t field_for(Dispatcher& dispatcher);

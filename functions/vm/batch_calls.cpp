@@ -152,10 +152,18 @@ Batch::Held Batch::call_native(const Body& body, const Held* arguments) {
   return gather([&](std::size_t lane) { return &(length = length_of(value_in(*arguments, lane))); });
 }
 
+// Whether every lane may be given this text, list or map. One that differs by lane may be a cell that is
+// about to be written.
+bool Batch::can_share(const Held& counted) {
+  if (!counted.is_alike()) return false;
+  const std::uint64_t weight = reader<const Value*>(counted)[0]->weight();
+  return weight <= State::most_to_save_freely && state_.quota.try_keep(weight * path_->size);
+}
+
 // As in the VM's loop, a column's being there says that the checks on the entities have passed.
 void Batch::assign(Dispatcher& dispatcher, const Held& subject, Held value) {
-  if (!subject.is_own() || own_cells(dispatcher) == nullptr || value.is_counted() || value.is_destroyed() ||
-      dispatcher.function.rules.check_value)
+  if (!subject.is_own() || own_cells(dispatcher) == nullptr || value.is_destroyed() ||
+      dispatcher.function.rules.check_value || (value.is_counted() && !can_share(value)))
     return stop();
   const std::size_t field = field_for(dispatcher);
   if (value.tag == Tag::integer && !dispatcher.accepts(Tag::integer)) value = as_real(value);

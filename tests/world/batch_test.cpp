@@ -26,6 +26,9 @@ const std::string swarm = R"(
   field <stage mote>: phase = waxing
   field <pal mote>: mote
   field <tie mote phase>: int = 0
+  field <tag mote>: text = "a"
+  field <kit mote>: list = [1, 2]
+  field <book mote>: map = ["a": 1]
   field <hits hub>: int = 0
   field <load hub>: real = 0
   field <tolls>: int = 0
@@ -46,6 +49,7 @@ const std::string swarm = R"(
     for i in 1..count do create(mote, [n: i, x: i / 4.0]) end
     for i in 1..18 do attach(create(spark, [m: -i, loose: i]), fast) end
     for i in 0..count + 17 do some(i).pal = some(i * i) end
+    for i in 0..19 do some(i * 3).kit = [n * 1.5 for n in 1..i % 4]; some(i * 2).book = ["b": i]; some(i).tag = "b" end
     centre.hits = 0; centre.load = 0; tolls() = 0
   end
   <portrait>: [[e.glee, e.rank, e.merit] for e in all(mote)]
@@ -100,7 +104,7 @@ class SystemAuthor {
       case 2: return pick({"e.n", "e.m", "e.glee", "e.rank", "e.worth"});
       case 3:
         return pick({"(e.pal.m or 0)", "e.merit", "tolls() % 3", "tie(e, e.stage)", "centre.hits % 4",
-                     "(rates()[e.stage] or 0)", "len(table())"});
+                     "(rates()[e.stage] or 0)", "(e.book[\"a\"] or e.book[e.tag] or 2)", "len(table())"});
       case 4: return join({"(", whole(depth - 1), pick({" + ", " - ", " * "}), whole(depth - 1), ") % 50"});
       case 5:
         return join(
@@ -135,7 +139,7 @@ class SystemAuthor {
       case 1: return join({number(depth), pick({" < ", " >= ", " == "}), number(0)});
       case 2:
         return pick({"e.lit", "e.stage == waxing", "e is fast", "e.pal is spark", "e.pal", "e.pal == e",
-                     "e.loose == nil", "e.loose == \"a\""});
+                     "e.loose == nil", "e.tag == \"b\"", "e.kit == e.pal.kit", "e.loose == \"a\""});
       case 3: return join({"e.n % 20 == ", digits(20)});
       default: return join({"(", test(depth - 1), pick({" and ", " or not "}), test(0), ")"});
     }
@@ -165,15 +169,20 @@ class SystemAuthor {
       case 4:
         return join({"e.loose = ", below(2) == 0 ? number(1) : pick({"nil", "e.pal", "e.stage", "e.lit"})});
       case 5:
-        return below(2) == 0 ? "e.lit = " + test(1)
-                             : pick({"e.stage = waning", "e.stage = waxing", "e.pal = e.pal.pal"});
+        return below(2) == 0
+                   ? "e.lit = " + test(1)
+                   : pick({"e.tag = \"b\"", "e.tag = e.pal.tag", "e.kit = table()", "e.loose = e.tag",
+                           "e.stage = waning", "e.stage = waxing", "e.pal = e.pal.pal"});
       case 6: return join({pick({"tolls() += ", "centre.hits -= ", "centre.load += 0.1 * "}), whole(1)});
       case 7: return join({"if e.n % 23 == ", digits(23), " then ", mishap(), " end"});
       case 8:
       case 9: return join({"if ", test(1), " then ", block(depth - 1), " else ", block(depth - 1), " end"});
       case 10:
         return join({"for i in 1..", pick({"2", "e.m % 3"}), " do e.glee += i; ", block(depth - 1), " end"});
-      case 11: return "do let k = e.n % 4; while k > 0 do k -= 1; e.x += k end end";
+      case 11:
+        if (below(2) == 0)
+          return join({"for k in ", pick({"e.kit", "table()"}), " do e.x += k; ", block(depth - 1), " end"});
+        return "do let k = e.n % 4; while k > 0 do k -= 1; e.x += k end end";
       default: return join({"do let held = ", number(1), "; ", block(depth - 1), "; e.x = held end"});
     }
   }
@@ -315,6 +324,21 @@ TEST_CASE("a built-in with an instruction of its own still gives way to a world'
   for (const char* definition : {"<len list>: 9", "<max int int>: 8", "<abs int>: 7", "<text int>: \"x\""})
     ask(definition);
   CHECK(ask("sum_up(); sum_up()") == R"([9, 2, 8, 7, "x"])");
+}
+
+TEST_CASE("a batch goes over lists, looks up texts and gives out a text") {
+  TestWorld ask(balls + R"(
+    field <parts ball>: list = []
+    field <state ball>: text = "new"
+    <weights>: ["new": 1, "old": 10]
+    <age b:ball>: do
+      for part in b.parts do b.y += part * weights()[b.state] end
+      if b.y % 2 == 0 then b.state = "old" end
+    end)");
+  ask(R"(fill(600); for b in all(ball) do b.parts = [1 for i in 1..b.y % 3]; b.state = "new" end)");
+  CHECK(batched_by(ask, "run_system(age); run_system(age)") == 1200);
+  CHECK(ask("[[b.y, b.state] for b in slice(all(ball), 0, 3)]") ==
+        R"([[12, "old"], [24, "old"], [3, "new"]])");
 }
 
 TEST_CASE("batches pay steps, and an endless loop among them meets the limit") {

@@ -23,7 +23,7 @@ class Job:
     checksum: int
     periods: int = 0  # that the clock runs before the checksum is asked for
     is_on_own_fields: bool = False
-    is_tuned_for: bool = True
+    is_on_mobs: bool = False
 
 
 JOBS = [
@@ -42,36 +42,37 @@ JOBS = [
     Job("market", 8829051),
     Job("ladder", 450168333),
     Job("gossip", 2992400),
+    Job("buff", 746707, is_on_mobs=True),
+    Job("sulk", 46170, is_on_mobs=True),
 ]
+# Move one up once ilk has been changed for its sake.
 UNTUNED = [
-    Job("stray", 497444, is_tuned_for=False),
-    Job("smite", 723534, is_tuned_for=False),
-    Job("buff", 746707, is_tuned_for=False),
-    Job("sulk", 46170, is_tuned_for=False),
-    Job("cool", 746687, is_tuned_for=False),
-    Job("rank", 135, is_tuned_for=False),
-    Job("cells", 392, is_tuned_for=False),
-    Job("nearest", 320, is_tuned_for=False),
-    Job("records", 8249998, is_tuned_for=False),
-    Job("train", 539789, is_tuned_for=False),
-    Job("hatch", 20000100000, is_tuned_for=False),
-    Job("delve", 799800000, is_tuned_for=False),
-    Job("curve", 498991024, is_tuned_for=False),
-    Job("taunt", 3778895, is_tuned_for=False),
+    Job("stray", 497444, is_on_mobs=True),
+    Job("smite", 723534, is_on_mobs=True),
+    Job("cool", 746687, is_on_mobs=True),
+    Job("rank", 135, is_on_mobs=True),
+    Job("cells", 392, is_on_mobs=True),
+    Job("nearest", 320, is_on_mobs=True),
+    Job("records", 8249998, is_on_mobs=True),
+    Job("train", 539789, is_on_mobs=True),
+    Job("hatch", 20000100000, is_on_mobs=True),
+    Job("delve", 799800000, is_on_mobs=True),
+    Job("curve", 498991024, is_on_mobs=True),
+    Job("taunt", 3778895, is_on_mobs=True),
 ]
 times_lua: dict[str, float] = {}  # of the jobs that have run
 
 
 def seconds_in_ilk(job: Job) -> float:
     with Console(FOLDER) as console:
-        console.type(f"setup_{job.name}()" if job.is_tuned_for else "setup_mobs()")
+        console.type("setup_mobs()" if job.is_on_mobs else f"setup_{job.name}()")
         seconds, printed = console.time(f"advance({job.periods}); run_{job.name}()")
     expect("ilk", " ".join(printed), job.checksum)
     return seconds
 
 
 def seconds_in_peer(program: str, job: Job) -> float:
-    file = "jobs.lua" if job.is_tuned_for else "untuned.lua"
+    file = "mobs.lua" if job.is_on_mobs else "jobs.lua"
     seconds, checksum = subprocess.check_output([program, file, job.name], cwd=FOLDER, text=True).split()
     expect(program, checksum, job.checksum)
     return float(seconds)

@@ -1,4 +1,4 @@
--- The work of untuned.ilk. `lua untuned.lua NAME` prints CPU seconds and the checksum.
+-- The work of mobs.ilk. `lua mobs.lua NAME` prints CPU seconds and the checksum.
 local floor, sqrt = math.floor, math.sqrt
 local seed = 1
 local function draw(n) seed = seed * 48271 % 2147483647 return seed % n end
