@@ -18,13 +18,12 @@ namespace ilk {
 namespace {
 
 // Sessions wait for the ledger's tickets, except for what the clock does, and end if it cannot save.
-void join(EventLoop& loop, StoreLedger& ledger, LiveWorld& live, Server& server, Log& log) {
+void join(StoreLedger& ledger, LiveWorld& live, Server& server, Log& log) {
   Sessions& sessions = server.sessions();
   live.attach(sessions);
   live.on_clock_ran = [&ledger] { ledger.waive_wait_for_changes(); };
   live.pacemaker().is_store_behind = [&ledger] { return ledger.is_behind(); };
   live.pacemaker().is_store_swamped = [&ledger] { return ledger.is_swamped(); };
-  loop.may_rest = [&sessions, &live] { return sessions.may_rest() && live.pacemaker().has_caught_up(); };
   ledger.on_durable = [&sessions](Ticket ticket) { sessions.durable(ticket); };
   ledger.on_failure = [&sessions, &server, &log](const std::string& error) {
     log.write("error: " + error);
@@ -71,7 +70,7 @@ int serve(ServeOptions options, Handover* handover) {
                     handover->parcel());
 
   Server server(loop, live, ledger, log, options.server, handover->parcel());
-  join(loop, ledger, live, server, log);
+  join(ledger, live, server, log);
   const ServedParts parts{loop, log, live, ledger, reloader, server};
   Admin admin(parts);
   ConsoleSocket socket(server.network(), admin, ledger.folder());

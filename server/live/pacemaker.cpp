@@ -51,14 +51,12 @@ void Pacemaker::beat() {
   const TimePoint start = std::chrono::steady_clock::now();
   const WorldTime target = world_time(start);
   before_slice_();
-  has_caught_up_ = clock_->run_until(target, start + clock_slice, !is_store_behind());
+  const bool has_caught_up = clock_->run_until(target, start + clock_slice, !is_store_behind());
   after_slice_();
   // One call cannot be sliced. After a long one, players get a moment before the next.
   const Duration took = std::chrono::steady_clock::now() - start;
   const WorldTime latest = target + longest_sleep;
-  const Duration rest = took > 2 * clock_slice ? took / 4
-                        : has_caught_up_       ? shortest_beat - took
-                                               : Duration();
+  const Duration rest = took > 2 * clock_slice ? took / 4 : has_caught_up ? shortest_beat - took : Duration();
   set_alarm(std::min(clock_->next_due().value_or(latest), latest), rest);
 }
 

@@ -26,8 +26,6 @@ class Pacemaker {
   // From now on, and from the time that this clock shows.
   void drive(Clock& clock);
 
-  [[nodiscard]] bool has_caught_up() const { return has_caught_up_; }
-
   // Around a transaction: brings `now()` up to date without running anything, and then looks for new timers.
   void before_work();
   void after_work();
@@ -45,7 +43,6 @@ class Pacemaker {
   WorldTime world_start_ = 0;
   WorldTime due_ = 0;
   std::uint64_t alarm_ = 0;  // only the latest counts
-  bool has_caught_up_ = true;
 };
 
 }  // namespace ilk

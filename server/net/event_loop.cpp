@@ -7,12 +7,9 @@
 #include <asio/post.hpp>
 #include <asio/signal_set.hpp>
 #include <asio/steady_timer.hpp>
-#include <thread>
 
 namespace ilk {
 namespace {
-
-constexpr std::chrono::milliseconds restful_round{4};
 
 void await_signal(const std::shared_ptr<asio::signal_set>& signals, EventLoop::Task task) {
   signals->async_wait([signals, task = std::move(task)](asio::error_code error, int) {
@@ -49,12 +46,7 @@ void EventLoop::on_signal(int signal, Task task) {
 void EventLoop::run() {
   const auto work = asio::make_work_guard(*context_);
   context_->restart();
-  while (context_->run_one() > 0) {
-    if (!may_rest()) continue;
-    const TimePoint start = std::chrono::steady_clock::now();
-    context_->poll();
-    if (may_rest()) std::this_thread::sleep_until(start + restful_round);
-  }
+  context_->run();
 }
 
 void EventLoop::stop() { context_->stop(); }

@@ -25,10 +25,6 @@ class EventLoop {
   void every(Duration period, Task task);
   void on_signal(int signal, Task task);
 
-  // Waking costs more than a command does, and leaves the processor's caches cold. So while this says that it
-  // may, a loop with nothing left to do looks for more only every few milliseconds.
-  std::function<bool()> may_rest = [] { return false; };
-
   // Until `stop`.
   void run();
   void stop();

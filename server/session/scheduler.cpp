@@ -117,7 +117,6 @@ TimePoint Scheduler::serve(std::deque<Held>& queue, TimePoint now) {
     if (session->inbox_.bytes() == 0) session->end();
     if (!session->ending_) {
       if (!within_rate(session, now)) return now;
-      crowd_.note_line(now, std::exchange(session->served_at_, now));
       session->is_replying_ = true;
       run_input(*session);
       session->is_replying_ = false;

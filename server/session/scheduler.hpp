@@ -12,7 +12,6 @@
 #include <memory>
 #include <vector>
 
-#include "server/session/crowd.hpp"
 #include "server/session/session.hpp"
 
 namespace ilk {
@@ -50,11 +49,6 @@ class Scheduler {
   [[nodiscard]] bool idle() const {
     return !turn_posted_ && held_.empty() && gathering_.empty() && slow_.empty();
   }
-  // Whether no reply is on its way, and the next lines can wait a moment for each other.
-  [[nodiscard]] bool may_rest() const {
-    return !turn_posted_ && held_.empty() && slow_.empty() &&
-           crowd_.is_at_ease(std::chrono::steady_clock::now());
-  }
   [[nodiscard]] std::uint64_t commands() const { return commands_; }
 
  private:
@@ -90,7 +84,6 @@ class Scheduler {
   std::vector<Held> unflushed_;
   std::vector<Held> held_;
   std::deque<std::pair<TimePoint, Held>> gathering_;  // until then; a timer is set while there are any
-  Crowd crowd_;
   std::string input_;
   Ticket durable_ = 0;
   std::uint64_t commands_ = 0;

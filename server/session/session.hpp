@@ -151,7 +151,6 @@ class Session final : public ClientListener, public std::enable_shared_from_this
   bool lost_prompt_ = false;  // after other output
 
   // The Scheduler's notes, and which of its lists hold this session.
-  TimePoint served_at_;
   TimePoint rate_clock_;
   TimePoint written_at_;
   std::optional<TimePoint> gathers_until_;

@@ -36,7 +36,6 @@ class Sessions final : public Lobby, private Scheduler::Handler {
 
   // Tells everyone why, and ends every session, present and to come.
   void stop(Notice reason);
-  [[nodiscard]] bool may_rest() const { return scheduler_.may_rest(); }
   [[nodiscard]] bool stopped() const { return farewell_ && all_.empty() && scheduler_.idle(); }
 
   [[nodiscard]] const std::unordered_set<std::shared_ptr<Session>>& all() const { return all_; }
