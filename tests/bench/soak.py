@@ -34,9 +34,7 @@ class Soak:
         self.words: list[str] = []
 
     def start(self) -> harness.Server:
-        """The books of the past balance only if the clock's changes to numbers are not thinned."""
-        options = ("--state", "state", "--history", "exact", *UNLIMITED)
-        return harness.Server(self.folder, *options, world=self.folder / "world")
+        return harness.Server(self.folder, "--state", "state", *UNLIMITED, world=self.folder / "world")
 
     def ask(self, entry: str) -> list[str]:
         with Console("--state", self.folder / "state") as console:

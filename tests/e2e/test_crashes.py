@@ -124,7 +124,8 @@ def reload_until_killed(folder: Path, server: Server, purses: list[Purse], secon
     with (folder / "mint.ilk").open("a") as world:
         world.write(f"entity vault_{world.tell()}\n")
     command = [str(ILK), "console", "--state", str(folder / "state" / "mint")]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as admin:
+    unread = subprocess.DEVNULL
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=unread, stderr=unread) as admin:
         assert admin.stdin is not None
         admin.stdin.write(b"reload\n" * 1000)
         admin.stdin.close()

@@ -78,9 +78,8 @@ void CatchUp::unset_values(const Entity& entity) {
 std::size_t CatchUp::count_tuples_naming(std::span<const Value> entities) const {
   std::size_t count = 0;
   for (const Value& one : entities) {
-    count +=
-        std::ranges::count_if(runtime_.state.tuples.naming(*one.as_entity()),
-                              [](const StoredTuple* tuple) { return tuple->value.is_set(); });
+    count += std::ranges::count_if(runtime_.state.tuples.naming(*one.as_entity()),
+                                   [](const StoredTuple* tuple) { return tuple->value.is_set(); });
   }
   return count;
 }

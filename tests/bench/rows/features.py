@@ -57,7 +57,8 @@ def saved_job(name: str, work: str, size: int, entry: str, check: str, answer: s
 
 
 def paged(n: int) -> float:
-    world = 'use essentials\nentity hall is room\natom recite is verb\n<recite n:int>: for i in 1..n do send(actor, "verse") end'
+    world = 'use essentials\nentity hall is room\natom recite is verb\n'
+    world += '<recite n:int>: for i in 1..n do send(actor, "verse") end'
     with served({"world.ilk": world}) as server, closing(Player(server.port)) as player:
         player.type("guest\r\npager 20", "at a time")
         player.expect(PROMPT)
@@ -69,7 +70,8 @@ def paged(n: int) -> float:
         return cpu_seconds(server.process.pid) - before
 
 
-def package_job(name: str, work: str, size: int, commands: list[str], world: Callable[[int], str], setup: str = "") -> Row:
+def package_job(name: str, work: str, size: int, commands: list[str], world: Callable[[int], str],
+                setup: str = "") -> Row:
     """Ann types the commands a hundred times in all, and each must succeed."""
     hall = """
     entity hall is room with exit north: yard end
@@ -108,7 +110,8 @@ entity porch is room with part_of: tomb; exit up: hall end
 BOARD = "use mail\nentity board is thing, notice_board with most_notices: 100000; location: hall end\n"
 GRID = """
 let grid = [create(room) for i in 1..n]; move(ann, grid[n / 2])
-for i in 50..n - 51 do for way, step in [north: -50, south: 50, west: -1, east: 1] do exit(grid[i], way) = grid[i + step] end end
+let steps = [north: -50, south: 50, west: -1, east: 1]
+for i in 50..n - 51 do for way, step in steps do exit(grid[i], way) = grid[i + step] end end
 """
 FOLLOWERS = """
 for i in 1..n do attach(create(creature), grouped, [leader: create(creature)]) end
@@ -119,7 +122,8 @@ WALK = ["north", "south"]
 ROWS = [
     waiting_job("waits", "n calls that wait ten times each", 2_000,
                 f"for x in xs do doze(x, 10) end\nadvance(10)\n{BEATS}", "10 * n"),
-    waiting_job("waits_deep", "a call n deep that waits 100 times", 50, f"dive(xs[0], n)\nadvance(100)\n{BEATS}", "100"),
+    waiting_job("waits_deep", "a call n deep that waits 100 times", 50,
+                f"dive(xs[0], n)\nadvance(100)\n{BEATS}", "100"),
     waiting_job("waits_interrupt", "start n calls that wait, and interrupt each", 5_000,
                 "for x in xs do doze(x, 1) end; sum([interrupt(x, doze) for x in xs])", "n"),
     waiting_job("function_timers", "set n timers with function values, and run them", 5_000,
@@ -132,7 +136,8 @@ ROWS = [
     console_job("pattern_text", "find and replace n matches in one text", 20_000,
                 r'len(all_matches(replace_matches(t, `\d+`, m -> m[0] + "é"), `\d+é`))', "n",
                 'let t = repeat("<red>né</red> 12 ", n)'),
-    console_job("pattern_many", "match with n patterns", 500, 'len([i for i in 1..n if matches("x{i}", "x{i}$")])', "n"),
+    console_job("pattern_many", "match with n patterns", 500,
+                'len([i for i in 1..n if matches("x{i}", "x{i}$")])', "n"),
     saved_job("history_listing", "`history X` among n changes", 500, "history xs[0]", "", "2"),
     saved_job("history_undo", "`undo` the first of n changes", 500, "undo 3", "sum([x.gold for x in xs])", "n - 1"),
     saved_job("history_restore", "`restore` a place with n things", 500, "restore vault to 2",
@@ -142,12 +147,13 @@ ROWS = [
     growth_row("paging", "a reply of n lines, 20 to a page", 2_000, paged),
     package_job("quests", "steps in a world of n quests", 50, WALK, quests),
     package_job("crafting", "things made in a world of n recipes", 50, ["craft pot 7"], recipes),
-    package_job("groups", "lines to a group, among n groups", 200, ["gtell Hello."], lambda n: "use groups\n", FOLLOWERS),
+    package_job("groups", "lines to a group, among n groups", 200, ["gtell Hello."],
+                lambda n: "use groups\n", FOLLOWERS),
     package_job("boards", "readings of a notice, of n on the board", 50, ["read 7"], lambda n: BOARD,
                 'for i in 1..n do pin_notice(board, "Bob", "News", "None.") end'),
     package_job("maps", "maps among n rooms", 1_000, ["map"], lambda n: "use essentials\n", GRID),
     package_job("wilderness", "steps in a wilderness with n rooms made", 1_000, ["east"], lambda n: MOOR,
                 "for i in 1..n do room_at(moor, i % 1000, 10 + i / 1000) end; move(ann, room_at(moor, 0, 0))"),
-    package_job("private_areas", "steps into a private area and out, among n rooms", 1_000, ["down", "up"], lambda n: TOMB,
-                "for i in 1..n do create(room) end"),
+    package_job("private_areas", "steps into a private area and out, among n rooms", 1_000, ["down", "up"],
+                lambda n: TOMB, "for i in 1..n do create(room) end"),
 ]
