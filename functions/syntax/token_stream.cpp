@@ -101,8 +101,9 @@ std::string_view TokenStream::source_since(const Token& first) const {
 // A text that lacks its closing quote ends at the quote that was to open the next one, and the parser trips
 // over the words of that.
 void TokenStream::reject_if_text_ran_on() {
-  for (std::size_t i = next_; i-- > 0 && tokens_[i].kind != Token::Kind::newline;) {
+  for (std::size_t i = next_; i-- > 0;) {
     const Token& text = tokens_[i];
+    if (text.kind == Token::Kind::newline) return;
     if (text.kind != Token::Kind::text) continue;
     const std::string_view written = fragment_.code.substr(text.offset, text.end_offset - text.offset);
     const bool ends_as_if_opening =

@@ -266,21 +266,22 @@ bool Batch::add_up(std::size_t index) {
     amount.tag == Tag::real ? list(reader<double>(amount)) : list(reader<std::int64_t>(amount));
   }
   field.total = Value::unset();
-  return first == kept_ || with_formula(formula_of(field.total_by), [&]<Formula F>() {
-           if constexpr (F <= Formula::modulo) {
-             auto total = std::bit_cast<Number>(field.total_before.as_int());
-             for (std::size_t lane = first; lane < kept_; ++lane) {
-               Faults faults;
-               if (has_amount[lane]) total = work_out<F>(faults, total, amounts[lane]);
-               if (faults.any()) [[unlikely]] {
-                 kept_ = lane;
-                 return false;
-               }
-             }
-             field.total = total;
-           }
-           return true;
-         });
+  if (first == kept_) return true;
+  return with_formula(formula_of(field.total_by), [&]<Formula F>() {
+    if constexpr (F <= Formula::modulo) {
+      auto total = std::bit_cast<Number>(field.total_before.as_int());
+      for (std::size_t lane = first; lane < kept_; ++lane) {
+        Faults faults;
+        if (has_amount[lane]) total = work_out<F>(faults, total, amounts[lane]);
+        if (faults.any()) [[unlikely]] {
+          kept_ = lane;
+          return false;
+        }
+      }
+      field.total = total;
+    }
+    return true;
+  });
 }
 
 bool Batch::add_up(std::size_t index) {

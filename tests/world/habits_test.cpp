@@ -168,7 +168,7 @@ TEST_CASE("sound code that looks like a slip has no warning") {
         "for [a, b] in [1..2] do print(a) end", "\"a --\n  b\""}) {
     INFO(code);
     const TestWorld loaded(in_body(code));
-    CHECK(loaded.errors + loaded.warnings == "");
+    CHECK((loaded.errors + loaded.warnings).empty());
   }
 }
 
