@@ -5,11 +5,13 @@
 #include "functions/vm/publish.hpp"
 #include "functions/vm/vm.hpp"
 
-// They are inlined some hundreds of times, which only an optimiser can make small.
-#ifdef NDEBUG
+// They are inlined some hundreds of times, which only an optimiser can make small. Otherwise, and under a
+// sanitizer, each copy would take room of its own in the loop's frame, and recursion would overflow the
+// stack.
+#if defined(NDEBUG) && defined(__OPTIMIZE__)
 #define ILK_STEP [[nodiscard, gnu::always_inline]]
 #else
-#define ILK_STEP [[nodiscard]]
+#define ILK_STEP [[nodiscard, gnu::noinline]]
 #endif
 
 namespace ilk {

@@ -159,7 +159,7 @@ class DescriptionTest(unittest.TestCase):
                 self.assertIn(wanted, sections[" ".join(path)])
 
     def test_the_grammar_colours_every_keyword(self) -> None:
-        [listed] = re.findall(r"> keywords\{(.*?)\}", (ROOT / "functions/syntax/lexer.cpp").read_text(), re.DOTALL)
+        [listed] = re.findall(r"> keywords\{(.*?)\}", (ROOT / "functions/syntax/lexer.hpp").read_text(), re.DOTALL)
         rules = json.loads((PACKAGING / "vscode/ilk.tmLanguage.json").read_text())["repository"]["code"]["patterns"]
         for keyword in json.loads(f"[{listed}]"):
             self.assertTrue(any(re.fullmatch(rule.get("match", ""), keyword) for rule in rules), keyword)
