@@ -10,7 +10,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
 endif()
 
 # A batch's loops over its lanes are written for the optimiser to split by their tests, and to vectorise.
-set_source_files_properties(vm/batch.cpp vm/batch_calls.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+set_source_files_properties(vm/batch.cpp vm/batch_calls.cpp vm/batch_turns.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3;-fno-math-errno;-fno-trapping-math;-ftree-slp-vectorize;-ffp-contract=off>")
 
 # What is inlined into the VM's loop, and so its speed, must not depend on what is compiled with it.

@@ -185,7 +185,7 @@ bool Lifecycle::run_stopping(Entity& entity, Target target) {
 
 void Lifecycle::begin_life(const Value& entity) {
   if (entity.is_entity()) run_started(entity, nullptr);
-  if (entity.is_entity()) vm_.call(created_, {&entity, 1});
+  if (entity.is_entity() && !is_silent(created_, *entity.as_entity())) vm_.call(created_, {&entity, 1});
 }
 
 Value Lifecycle::create(Atom& kind, const Value& values) {
@@ -236,7 +236,7 @@ void Lifecycle::destroy(Entity& entity) {
   entity.is_dying = true;
   const Finally is_over([&] { entity.is_dying = false; });
   const Value self = &entity;
-  vm_.call(destroyed_, {&self, 1});
+  if (!is_silent(destroyed_, entity)) vm_.call(destroyed_, {&self, 1});
   run_stopping(entity, [] { return static_cast<const Shape*>(nullptr); });
   for (const auto& listener : on_destroy) listener(entity);
   discard(entity);

@@ -1,5 +1,3 @@
-#include <numeric>
-
 #include "functions/builtins/builtins.hpp"
 #include "functions/runtime.hpp"
 #include "functions/value/show.hpp"
@@ -7,7 +5,8 @@
 namespace ilk {
 namespace {
 
-constexpr std::size_t steps_a_key = 10;  // for putting one in a map
+constexpr std::size_t steps_a_key = 10;      // for putting one in a map
+constexpr std::size_t most_spare_room = 16;  // in elements, that a short list may keep
 
 // A list of the same length as another, paid for.
 std::vector<Value> copy_of(Budget& budget, const Value& list) {
@@ -30,19 +29,44 @@ Value place_in_list(Budget& budget, Args a) {
   return found == list.end() ? Value() : Value(found - list.begin());
 }
 
+// A small part is copied even where it need not be, or it would keep all the room of the whole.
+Value part_of_list(Budget& budget, Value list, Args a) {
+  const std::vector<Value>& items = list.as_list().items();
+  const auto [from, to] = slice_bounds(a, items.size());
+  if (list.is_shared() || items.capacity() > std::max((to - from) * 4, most_spare_room)) {
+    budget.allocate((to - from) * sizeof(Value));
+    return list_of(std::span(items).subspan(from, to - from));
+  }
+  budget.spend(items.size() - (from == 0 ? to : 0));
+  list.own_list().truncate(to);
+  if (from > 0) list.own_list().drop_first(from);
+  return list;
+}
+
 Value sorted_by(Budget& budget, const List& items, const std::vector<Value>& keys) {
   budget.allocate(items.size() * 2 * sizeof(Value));
   budget.spend(items.size() * std::bit_width(items.size()));
-  std::vector<std::size_t> order(items.size());
-  std::iota(order.begin(), order.end(), 0);
-  // Atoms have no `<`, but a list of them sorts by name.
-  std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
-    if (keys[a].is_atom() && keys[b].is_atom()) return keys[a].as_atom()->name < keys[b].as_atom()->name;
-    return compare(budget, keys[a], keys[b]) < 0;
-  });
   std::vector<Value> sorted;
-  sorted.reserve(order.size());
-  for (const std::size_t place : order) sorted.push_back(items[place]);
+  sorted.reserve(items.size());
+  const auto sort_by = [&](auto key_of, auto less) {
+    std::vector<std::pair<decltype(key_of(keys[0])), const Value*>> order;
+    order.reserve(items.size());
+    for (std::size_t i = 0; i < items.size(); ++i) order.emplace_back(key_of(keys[i]), &items[i]);
+    std::ranges::stable_sort(order, less, [](const auto& one) { return one.first; });
+    for (const auto& [key, item] : order) sorted.push_back(*item);
+  };
+  if (std::ranges::all_of(keys, &Value::is_int)) {
+    sort_by([](const Value& key) { return key.as_int(); }, std::less());
+  } else if (std::ranges::all_of(keys, &Value::is_real)) {
+    sort_by([](const Value& key) { return key.as_real(); }, std::less());
+  } else {
+    // Atoms have no `<`, but a list of them sorts by name.
+    sort_by([](const Value& key) { return &key; },
+            [&](const Value* a, const Value* b) {
+              if (a->is_atom() && b->is_atom()) return a->as_atom()->name < b->as_atom()->name;
+              return compare(budget, *a, *b) < 0;
+            });
+  }
   return sorted;
 }
 
@@ -110,17 +134,13 @@ void add_rearrangements(Runtime& runtime, Library& library, Budget& budget) {
     std::ranges::shuffle(items, runtime.random);
     return items;
   });
-  const auto slice = [&](Args a) {
-    const auto [from, to] = slice_bounds(a, a[0].as_list().size());
-    budget.allocate((to - from) * sizeof(Value));
-    return list_of(std::span(a[0].as_list().items()).subspan(from, to - from));
-  };
+  const auto slice = [&](Value list, Args a) { return part_of_list(budget, std::move(list), a); };
   library
       .add_yielding("slice(x, from), slice(x, from, to)",
                     "The part of a list or text from one index up to, but without, another. Either may be "
                     "negative or out of range.")
-      .on("list int", slice)
-      .on("list int int", slice);
+      .on_taking("list int", slice)
+      .on_taking("list int int", slice);
   library.add_yielding("unique(xs)", "Without the elements that came earlier too.").on("list", [&](Args a) {
     return column_of(budget, count_elements(budget, a[0]), &Map::Entry::key);
   });

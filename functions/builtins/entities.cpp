@@ -7,6 +7,37 @@ namespace {
 
 constexpr std::size_t steps_a_plan = 30;
 
+// `all`. It keeps its latest lists, and gives one again for as long as it has the same members.
+class Rosters {
+ public:
+  explicit Rosters(Runtime& runtime) : runtime_(runtime) {}
+
+  Value operator()(Args a) {
+    if (a[0].is_entity()) return list_of(a);
+    const Atom& kind = atom_argument(a[0], "all", "a kind or an aspect");
+    editions_.clear();
+    for (const Shape* shape : runtime_.shapes.descending_from(kind)) {
+      runtime_.budget.allocate(shape->members.size() * sizeof(Value));
+      runtime_.budget.spend(shape->members.size());
+      if (!shape->members.empty()) editions_.push_back(runtime_.state.columns.edition_of(shape->id));
+    }
+    Roster& roster = latest_.at(kind.id % latest_.size());
+    if (roster.editions != editions_ || runtime_.table.is_plain())
+      roster = {editions_, list_of(entities_of(runtime_.shapes, kind))};
+    return roster.list;
+  }
+
+ private:
+  struct Roster {
+    std::vector<std::uint64_t> editions;
+    Value list = std::vector<Value>();
+  };
+
+  Runtime& runtime_;
+  std::array<Roster, 7> latest_;
+  std::vector<std::uint64_t> editions_;
+};
+
 void add_changes(Library& library, Lifecycle& lifecycle) {
   const auto create = [&](Args a) {
     return lifecycle.create(atom_argument(a[0], "create", "a kind"), a.size() > 1 ? a[1] : Value());
@@ -61,15 +92,7 @@ void add_entity_builtins(Runtime& runtime) {
   Library& library = runtime.library;
   library.topic("Entities");
   add_changes(library, runtime.lifecycle);
-  library.add("all(kind)", "The entities of a kind or aspect, oldest first.").on("any", [&](Args a) {
-    if (a[0].is_entity()) return list_of(a);
-    const Atom& kind = atom_argument(a[0], "all", "a kind or an aspect");
-    for (const Shape* shape : runtime.shapes.descending_from(kind)) {
-      runtime.budget.allocate(shape->members.size() * sizeof(Value));
-      runtime.budget.spend(shape->members.size());
-    }
-    return list_of(entities_of(runtime.shapes, kind));
-  });
+  library.add("all(kind)", "The entities of a kind or aspect, oldest first.").on("any", Rosters(runtime));
   library
       .add("run_system(f)", "Calls f on every entity, or tuple of entities, to which a definition applies.")
       .on("any", [&](Args a) {

@@ -48,8 +48,8 @@ void Compiler::assign_local(const Expr& expr, const Expr& root, std::span<const 
     update.flag = static_cast<std::uint8_t>(expr.op);
   } else if (expr.op == Operator::add && value.kind == Expr::Kind::list && value.items.size() == 1) {
     emit_change(Op::push, in_register(value.items[0]));
-  } else if (expr.op == Operator::add && value.kind == Expr::Kind::text && !value.waits &&
-             value.items.size() <= parts_at_once) {
+  } else if (expr.op == Operator::add && (value.kind == Expr::Kind::text || value.kind == Expr::Kind::list) &&
+             !value.waits && !value.items.empty() && value.items.size() <= parts_at_once) {
     container(value, variable);
     out_.at(out_.size() - 1).flag = 1;
   } else if (expr.op != Operator::none) {

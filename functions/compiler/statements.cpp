@@ -114,7 +114,7 @@ void Compiler::for_each(const Expr& expr) {
   loops_.pop_back();
   repetitions_.pop_back();
   out_.land(loop.next_turn);
-  out_.emit(is_range ? Op::range_next : Op::each_next, expr.at, state, element);
+  out_.emit(is_range ? Op::range_next : Op::each_next, expr.at, state, element).c = first_turns_alone;
   out_.aim_back(start);
   out_.land(loop.exit);
 }

@@ -48,6 +48,7 @@ void Columns::enter(Entity& entity, Shape& shape) {
   entity.shape = shape.id;
   entity.row = row;
   shape.members.push_back(&entity);
+  blocks_[shape.id].edition = ++last_edition_;
 }
 
 void Columns::leave(Entity& entity) { close_gap(shapes_[entity.shape], entity.row); }
@@ -65,7 +66,8 @@ void Columns::leave(Entity& entity) { close_gap(shapes_[entity.shape], entity.ro
 }
 
 void Columns::close_gap(Shape& shape, std::uint32_t row) {
-  const Block& block = blocks_[shape.id];
+  Block& block = blocks_[shape.id];
+  block.edition = ++last_edition_;
   const std::uint32_t last = shape.members.size() - 1;
   assert(
       std::ranges::none_of(block.columns, [&](const Column& column) { return column.cells[row].is_set(); }) &&

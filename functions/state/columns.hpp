@@ -51,10 +51,14 @@ class Columns {
   // Rises whenever an entity changes shape, also by an undo.
   [[nodiscard]] std::uint64_t move_count() const { return move_count_; }
 
+  // A number that no other set of members has had, of this shape or another. For a shape that has some.
+  [[nodiscard]] std::uint64_t edition_of(ShapeId shape) const { return blocks_[shape].edition; }
+
  private:
   struct Block {
     std::vector<Column> columns;
     std::uint32_t capacity = 0;
+    std::uint64_t edition = 0;
   };
 
   Value* column_for(Dispatcher& dispatcher, ShapeId shape);
@@ -65,6 +69,7 @@ class Columns {
   Shapes& shapes_;
   std::function<bool()> is_in_system_;
   std::uint64_t move_count_ = 0;
+  std::uint64_t last_edition_ = 0;
   std::vector<Block> blocks_;  // by shape
 };
 

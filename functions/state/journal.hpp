@@ -73,6 +73,9 @@ class Journal {
   // slot with the current stamp has been recorded since the latest mark, and need not be again, however often
   // it changes. An undo puts back the old value with its old stamp, and a slot that is given a copy of a
   // value is stamped anew. References have no room for a stamp, and are recorded every time.
+  //
+  // So it is with the elements of a stored list or map. One may also come by the current stamp as a copy, but
+  // only by a change to its place that was itself recorded.
   Mark begin() {
     stamp_.renew();
     return size();

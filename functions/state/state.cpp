@@ -147,8 +147,16 @@ State::Slot State::make_slot(Dispatcher& dispatcher, Args arguments) {
   return {&tuple.value, &tuple, 0};
 }
 
+// A column's being there says that the checks on the entity have passed.
+[[gnu::always_inline]] inline void State::require_assignable(Dispatcher& dispatcher, Args arguments) {
+  if (!is_column(arguments) || Columns::find(dispatcher, *arguments[0].as_entity()) == nullptr ||
+      table_.is_plain())
+    return check_assignable(dispatcher, arguments);
+  dispatcher.prepare();
+}
+
 void State::assign(Dispatcher& dispatcher, Args arguments, Value value, Judged judged) {
-  check_assignable(dispatcher, arguments);
+  require_assignable(dispatcher, arguments);
   budget_.spend(2);
   if (const auto& field = dispatcher.function.field) {
     if (!field->type.brackets.empty()) budget_.scan(value.weight());
@@ -185,31 +193,25 @@ void State::unset(Dispatcher& dispatcher, Args arguments) {
   clear(make_slot(dispatcher, arguments));
 }
 
-void State::record_part(Slot slot, Args path, const Value& operand) {
-  const Value& container = *slot.value;
-  const auto record_element = [&](std::size_t place, const Value& element) {
+void State::record_element(Slot slot, std::size_t place) {
+  const Value& element = *element_of(*slot.value, place);
+  if (!element.has_stamp(journal_.stamp()))
     journal_.record(element_replaced_, slot.subject, element, place, slot.function);
-  };
-  const auto record_key = [&](const Value& key) {
-    const auto place = container.as_map().position_of(key);
-    if (place) record_element(*place, container.as_map().entry(*place).value);
-  };
+}
+
+// `more` is what is to be joined on, if anything, and may replace a map's entries.
+void State::record_growth(Slot slot, const Value& more) {
+  const Value& container = *slot.value;
   journal_.record(extended_, slot.subject, {}, size_of(container), slot.function);
-  if (container.is_list() && !path.empty()) {
-    const std::size_t place = place_of_index(path.front(), container.as_list().size());
-    record_element(place, container.as_list()[place]);
-  } else if (container.is_map() && !path.empty()) {
-    record_key(path.front());
-  } else if (container.is_map() && operand.is_map()) {
-    for (const auto& entry : operand.as_map()) record_key(entry.key);
+  if (!container.is_map() || !more.is_map()) return;
+  for (const auto& entry : more.as_map()) {
+    if (const auto place = container.as_map().position_of(entry.key)) record_element(slot, *place);
   }
 }
 
 bool State::update(Dispatcher& dispatcher, Args arguments, Args path, Operator op, const Value& operand) {
   const Value* stored = find(dispatcher, arguments);
-  const bool has_column =
-      is_column(arguments) && Columns::find(dispatcher, *arguments[0].as_entity()) != nullptr;
-  if (!has_column || table_.is_plain()) check_assignable(dispatcher, arguments);
+  require_assignable(dispatcher, arguments);
   if (stored == nullptr || !stored->has_elements() || table_.is_plain()) return false;
 
   // Only what is put in needs its type checked.
@@ -220,8 +222,16 @@ bool State::update(Dispatcher& dispatcher, Args arguments, Args path, Operator o
   }
   const Slot slot = make_slot(dispatcher, arguments);
   if (admitted.is_counted() || (op == Operator::none && stored->is_map())) quota.keep(admitted.weight());
-  if (!slot.value->has_stamp(journal_.stamp())) record_part(slot, path, admitted);
-  ilk::update(budget_, *slot.value, path, op, admitted);
+  Value& container = *slot.value;
+  const bool is_recorded = container.has_stamp(journal_.stamp());
+  if (const auto place = path.empty() ? std::nullopt : place_in(budget_, container, path.front())) {
+    if (!is_recorded) record_element(slot, *place);
+    update_at(budget_, container, *place, path.subspan(1), op, admitted);
+    own_element(container, *place).set_stamp(journal_.stamp());
+  } else {
+    if (!is_recorded) record_growth(slot, path.empty() ? admitted : Value());
+    ilk::update(budget_, container, path, op, admitted);
+  }
   return true;
 }
 
@@ -237,6 +247,7 @@ void State::merge_into(Stamp outer, Journal::Mark mark) {
 
 void State::shed(Entity& entity, const Ancestry* ancestry, ShapeId shape) {
   for (const Columns::Column& column : columns.of(entity.shape)) {
+    if (!column.cells[entity.row].is_set()) continue;
     const Function& function = column.dispatcher->function;
     if (ancestry != nullptr) {
       const bool is_known_owner = !table_.is_plain() && column.dispatcher->for_shape(shape).column != nullptr;

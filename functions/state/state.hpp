@@ -103,10 +103,12 @@ class State {
     return arguments.size() == 1 && arguments[0].is_entity();
   }
 
+  void require_assignable(Dispatcher& dispatcher, Args arguments);
   Slot make_slot(Dispatcher& dispatcher, Args arguments);
   Value& slot_of(const Change& change);
   void clear(Slot slot);
-  void record_part(Slot slot, Args path, const Value& operand);
+  void record_element(Slot slot, std::size_t place);
+  void record_growth(Slot slot, const Value& more);
   void note_committed(std::span<Change> changes);
 
   Table& table_;

@@ -132,6 +132,10 @@ struct CallFlags {
   static constexpr std::uint8_t awaited = 8;
 };
 
+// A `for` loop makes this many turns before it first tries a batch of them, so code that seldom runs never
+// does.
+constexpr std::uint16_t first_turns_alone = 32;
+
 // A bump, and the call, arithmetic and assignment that it stands for.
 constexpr std::uint16_t bump_length = 4;
 
@@ -159,6 +163,11 @@ struct Instruction {
     std::uint16_t bits = 0;
     std::memcpy(&bits, static_cast<const void*>(this), sizeof bits);
     return std::endian::native == std::endian::little ? bits % (1U << pair_bits) : bits >> (16 - pair_bits);
+  }
+
+  // Code is constant but for this. See vm/loop_batches.cpp.
+  [[nodiscard, gnu::always_inline]] Instruction& to_keep_score() const {
+    return const_cast<Instruction&>(*this);  // NOLINT(cppcoreguidelines-pro-type-const-cast)
   }
 
   Op op : op_bits = Op::halt;

@@ -34,6 +34,10 @@ struct Term {
 struct Native {
   std::function<Value(Args)> run;
 
+  // The same, given the first argument to keep, which it changes in place if nothing else holds it. It never
+  // fails, so in `xs = slice(xs, 1)` the local can give its value up.
+  std::function<Value(Value, Args)> run_taking;
+
   // The instruction that does its work with no call, for as long as no other definition applies.
   Op op = Op::call;
 

@@ -37,7 +37,12 @@ Library::Builder& Library::Builder::on(std::string_view kinds, Formula formula,
 }
 
 Library::Builder& Library::Builder::on(std::string_view kinds, Op op, std::function<Value(Args)> run) {
-  return on(kinds, body_of({std::move(run), op}));
+  return on(kinds, body_of({.run = std::move(run), .op = op}));
+}
+
+Library::Builder& Library::Builder::on_taking(std::string_view kinds,
+                                              const std::function<Value(Value, Args)>& run) {
+  return on(kinds, body_of({[run](Args arguments) { return run(arguments[0], arguments); }, run}));
 }
 
 Library::Builder& Library::Builder::on(std::string_view kinds, Body body) {

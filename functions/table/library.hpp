@@ -36,6 +36,9 @@ class Library {
     // For one that has an instruction of its own.
     Builder& on(std::string_view kinds, Op op, std::function<Value(Args)> run);
 
+    // For one that can make its result of its first argument. See Native::run_taking.
+    Builder& on_taking(std::string_view kinds, const std::function<Value(Value, Args)>& run);
+
     [[nodiscard]] Function::Rules& rules() const { return function_.rules; }
 
    private:

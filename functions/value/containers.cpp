@@ -59,6 +59,11 @@ void List::truncate(std::size_t size) {
   for (; items_.size() > size; items_.pop_back()) weigh_out(items_.back());
 }
 
+void List::drop_first(std::size_t count) {
+  for (const Value& item : std::span(items_).first(count)) weigh_out(item);
+  items_.erase(items_.begin(), items_.begin() + static_cast<std::ptrdiff_t>(count));
+}
+
 bool is_same_key(const Value& a, const Value& b) {
   if (a.tag() != b.tag()) return a.is_number() && a == b;
   if (a.tag() == Tag::entity) return a.number() == b.number();
@@ -122,15 +127,7 @@ bool is_same_key(const Value& a, const Value& b) {
   return place_of_other(key);
 }
 
-const Value* Map::find(const Value& key) const {
-  const Entry* entry = place_of(key).entry;
-  return entry != nullptr ? &entry->value : nullptr;
-}
-
-std::optional<std::size_t> Map::position_of(const Value& key) const {
-  const Entry* entry = place_of(key).entry;
-  return entry != nullptr ? std::optional<std::size_t>(entry - entries_.data()) : std::nullopt;
-}
+const Map::Entry* Map::entry_for(const Value& key) const { return place_of(key).entry; }
 
 bool Map::set(const Value& key, Value value) {
   const Place place = place_of(key);

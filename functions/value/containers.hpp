@@ -93,8 +93,11 @@ class List : public Nested {
   }
   Value exchange(std::size_t index, Value item) { return Nested::exchange(items_[index], std::move(item)); }
   void truncate(std::size_t size);
+  void drop_first(std::size_t count);
 
  private:
+  friend Value& own_element(Value& container, std::size_t place);
+
   std::vector<Value> items_;
 };
 
@@ -117,8 +120,14 @@ class Map : public Nested {
   [[nodiscard]] auto begin() const { return entries_.begin(); }
   [[nodiscard]] auto end() const { return entries_.end(); }
 
-  [[nodiscard]] std::optional<std::size_t> position_of(const Value& key) const;
-  [[nodiscard]] const Value* find(const Value& key) const;
+  [[nodiscard]] std::optional<std::size_t> position_of(const Value& key) const {
+    const Entry* entry = entry_for(key);
+    return entry != nullptr ? std::optional<std::size_t>(entry - entries_.data()) : std::nullopt;
+  }
+  [[nodiscard]] const Value* find(const Value& key) const {
+    const Entry* entry = entry_for(key);
+    return entry != nullptr ? &entry->value : nullptr;
+  }
 
   // Gives whether the key is new.
   bool set(const Value& key, Value value);
@@ -128,6 +137,8 @@ class Map : public Nested {
   void truncate(std::size_t size);
 
  private:
+  friend Value& own_element(Value& container, std::size_t place);
+
   static constexpr std::size_t most_unindexed = 8;
 
   // Where a key's entry is, if anywhere; and if the map is indexed, the bucket that has it or would.
@@ -136,6 +147,7 @@ class Map : public Nested {
     std::size_t bucket;
   };
 
+  [[nodiscard]] const Entry* entry_for(const Value& key) const;
   [[nodiscard]] std::size_t first_bucket(const Value& key) const;
   [[nodiscard]] Place place_of(const Value& key) const;
   [[nodiscard]] Place place_of_other(const Value& key) const;
@@ -159,6 +171,11 @@ class Map : public Nested {
   if (container.is_list()) return place < container.as_list().size() ? &container.as_list()[place] : nullptr;
   return container.is_map() && place < container.as_map().size() ? &container.as_map().entry(place).value
                                                                  : nullptr;
+}
+
+// One that is there, for a change that leaves its weight as it is.
+[[nodiscard]] inline Value& own_element(Value& container, std::size_t place) {
+  return container.is_list() ? container.own_list().items_[place] : container.own_map().entries_[place].value;
 }
 
 inline const std::string& Value::as_string() const { return as_text().bytes(); }

@@ -59,10 +59,9 @@ void join_onto(Budget& budget, Value& target,
   refuse("cannot index {}: only lists, maps and texts have elements", describe(container));
 }
 
-[[gnu::always_inline]] inline void prepare_to_change(Budget& budget, const Value& container) {
+[[gnu::always_inline]] inline void require_changeable(const Value& container) {
   if (container.is_text()) refuse("a text cannot be changed by index; build another with `slice` and `+`");
   if (!container.has_elements()) refuse_index(container);
-  pay_for_copy(budget, container);
 }
 
 // Takes the element out while it changes, so that it has one holder and needs no copy.
@@ -177,28 +176,33 @@ Value index(Budget& budget, const Value& container, const Value& key) {
 }
 
 void set_element(Budget& budget, Value& root, const Value& key, Value element) {
-  prepare_to_change(budget, root);
+  require_changeable(root);
+  pay_for_copy(budget, root);
   if (root.is_map()) return set_entry(budget, root, key, std::move(element));
   const std::size_t place = place_of_index(key, root.as_list().size());
   root.own_list().exchange(place, std::move(element));
   budget.admit(root);
 }
 
+void update_at(Budget& budget, Value& root, std::size_t place, Args rest, Operator op, const Value& operand) {
+  pay_for_copy(budget, root);
+  if (Value& element = own_element(root, place); rest.empty() && op != Operator::modulo) {
+    if (op == Operator::none ? element.try_copy(operand) : try_operator(op, element, element, operand))
+      return;
+  }
+  root.is_list() ? update_element(budget, root.own_list(), place, rest, op, operand)
+                 : update_element(budget, root.own_map(), place, rest, op, operand);
+  budget.admit(root);
+}
+
 void update(Budget& budget, Value& root, Args path, Operator op, const Value& operand) {
   if (path.empty()) return operate(budget, op, root, operand);
-  prepare_to_change(budget, root);
-  if (root.is_list()) {
-    const std::size_t place = place_of_index(path.front(), root.as_list().size());
-    update_element(budget, root.own_list(), place, path.subspan(1), op, operand);
-  } else if (budget.scan(path.front().weight()); const auto place = root.as_map().position_of(path.front())) {
-    update_element(budget, root.own_map(), *place, path.subspan(1), op, operand);
-  } else {
-    Value element;
-    update(budget, element, path.subspan(1), op, operand);
-    root.own_map();  // its copy is paid for
-    set_element(budget, root, path.front(), std::move(element));
-  }
-  budget.admit(root);
+  if (const auto place = place_in(budget, root, path.front()))
+    return update_at(budget, root, *place, path.subspan(1), op, operand);
+  require_changeable(root);
+  Value element;
+  update(budget, element, path.subspan(1), op, operand);
+  set_element(budget, root, path.front(), std::move(element));
 }
 
 void require_range(const Value& first, const Value& last) {

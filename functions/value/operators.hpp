@@ -16,6 +16,16 @@ void operate(Budget& budget, Operator op, Value& target, const Value& operand);
 // target += [item].
 void push(Budget& budget, Value& target, Value item);
 
+// The same, where that takes no allocation and nothing can be refused.
+[[nodiscard, gnu::always_inline]] inline bool try_push(Budget& budget, Value& target, const Value& item) {
+  if (target.is_list() && !target.is_shared() && budget.has_room_beside(target.as_list().weight()) &&
+      target.own_list().try_push(item)) [[likely]] {
+    budget.note_element();
+    return true;
+  }
+  return false;
+}
+
 [[nodiscard]] Value negate(const Value& value);
 
 // Refuses a real that is infinite or no number.
@@ -33,6 +43,16 @@ void push(Budget& budget, Value& target, Value item);
 
 // root[path[0]][path[1]]… OP= operand.
 void update(Budget& budget, Value& root, Args path, Operator op, const Value& operand);
+
+// Its two halves, for an element that is there already. A list that lacks the index is refused.
+[[nodiscard]] inline std::optional<std::size_t> place_in(Budget& budget, const Value& root,
+                                                         const Value& key) {
+  if (root.is_list()) return place_of_index(key, root.as_list().size());
+  if (!root.is_map()) return std::nullopt;
+  budget.scan(key.weight());
+  return root.as_map().position_of(key);
+}
+void update_at(Budget& budget, Value& root, std::size_t place, Args rest, Operator op, const Value& operand);
 
 // root[key] = element.
 void set_entry(Budget& budget, Value& map, const Value& key, Value&& value);  // which nothing else holds

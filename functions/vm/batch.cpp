@@ -10,12 +10,6 @@ constexpr std::int64_t most_steps_a_lane = 500;
 // Arrays past these are taken only when these are all in use, so that the ones in use stay in the cache.
 constexpr std::uint64_t near_arrays = (1U << 10U) - 1;
 
-// What things cost, in quarters of what an instruction does in the VM's own loop. A lane's instruction is 1.
-constexpr std::size_t effort_alone = 4;
-constexpr std::size_t effort_of_a_call_alone = 16;
-constexpr std::size_t effort_of_a_path = 120;
-constexpr std::size_t effort_of_an_instruction = 30;
-
 constexpr std::array<Instruction, 2> system_call{{{.op = Op::call, .flag = CallFlags::optional}, {}}};
 
 // For each byte, the places of the bits that it has set.
@@ -69,14 +63,42 @@ template <Formula F, class Number>
 
 Batch::Result Batch::run(const Calls& calls, std::int64_t most_steps) {
   own_ = calls.lasts;
-  kept_ = own_.size();
-  effort_ = instructions_ = 0;
   selected_ = calls.selected;
+  first_inner_ = 0;
+  Path& path = begin(own_.size(), {system_call.data(), nullptr, calls.dispatcher, 0, calls.dispatcher->arity},
+                     &system_call.back());
+  path.steps = 1;
+  std::ranges::transform(calls.first_arguments, path.registers.begin(), Held::of);
+  path.registers[calls.first_arguments.size()] = {0, Tag::entity, own_array};
+  const Result result = follow_all(Effort::of_a_call_alone, most_steps);
+  if (result.calls > 0) write(calls.since);
+  return result;
+}
+
+Batch::Path& Batch::begin(std::size_t lanes, const Frame& frame, const Instruction* end) {
+  static constexpr auto all_lanes = [] {
+    decltype(Path::lanes) all{};
+    std::iota(all.begin(), all.end(), Lane{0});
+    return all;
+  }();
+  kept_ = lanes_ = lanes;
+  end_ = end;
+  effort_ = instructions_ = lane_instructions_ = used_registers_ = deferred_registers_ = 0;
   fields_.clear();
   paths_.clear();
   paths_.reserve(most_paths);
-  begin(paths_.emplace_back(), calls);
+  Path& path = paths_.emplace_back();
+  path.size = lanes;
+  path.lanes = all_lanes;
+  path.frame() = frame;
+  path.used_arrays = 1U << own_array;
+  if (!own_.empty())
+    std::memcpy(arrays_[own_array].data(), static_cast<const void*>(own_.data()), own_.size_bytes());
+  return path;
+}
 
+// It writes nothing, and leaves the paths with just the lanes that are kept.
+Batch::Result Batch::follow_all(std::size_t effort_alone, std::int64_t most_steps) {
   const Limits before = budget_.left();
   try {
     for (std::size_t followed = 0; followed < paths_.size();) follow(paths_[followed++]);  // which adds more
@@ -94,47 +116,36 @@ Batch::Result Batch::run(const Calls& calls, std::int64_t most_steps) {
     path.keep_below(kept_);
     for (std::uint32_t rest = path.assigned; rest != 0; rest &= rest - 1)
       result.wrote_only_numbers &= path.own_values[std::countr_zero(rest)].is_number();
-    result.steps += (path.steps + 1) * static_cast<std::int64_t>(path.size);
+    result.steps += path.steps * static_cast<std::int64_t>(path.size);
   }
   if (result.steps > most_steps) return {};
-  write(calls.since);
-  result.was_quicker = kept_ * (effort_of_a_call_alone + effort_alone * effort_ / own_.size()) >
-                       effort_ + paths_.size() * effort_of_a_path + instructions_ * effort_of_an_instruction;
+  result.was_quicker = kept_ * (effort_alone + Effort::alone * lane_instructions_ / lanes_) >
+                       effort_ + lane_instructions_ + paths_.size() * Effort::of_a_path +
+                           instructions_ * Effort::of_an_instruction;
   return result;
-}
-
-void Batch::begin(Path& path, const Calls& calls) {
-  static constexpr auto all_lanes = [] {
-    decltype(path.lanes) lanes{};
-    std::iota(lanes.begin(), lanes.end(), Lane{0});
-    return lanes;
-  }();
-  path.size = own_.size();
-  path.lanes = all_lanes;
-  path.frame() = {system_call.data(), nullptr, calls.dispatcher, 0, calls.dispatcher->arity};
-  path.used_arrays = 1U << own_array;
-  std::ranges::transform(calls.first_arguments, path.registers.begin(), Held::of);
-  path.registers[calls.first_arguments.size()] = {0, Tag::entity, own_array};
-  std::memcpy(arrays_[own_array].data(), static_cast<const void*>(own_.data()), own_.size_bytes());
 }
 
 void Batch::follow(Path& path) {
   path_ = &path;
   is_mask_current_ = false;
   path.keep_below(kept_);
-  while (path.size > 0 && path.frame().pc->op != Op::halt) {
+  if (path.awaits_element && path.size > 0) take_element();
+  while (path.size > 0 && (path.depth > 0 || path.frame().pc < end_)) {
     if ((path.used_arrays & near_arrays) == near_arrays) free_arrays();
-    effort_ += path.size;
+    if (std::popcount(path.used_arrays) >= no_array - most_arrays_an_instruction) return stop();
+    lane_instructions_ += path.size;
     ++instructions_;
     step(*path.frame().pc);
   }
+  if (path.frame().pc != end_) stop();  // by `break`
 }
 
 void Batch::step(const Instruction& at) {
   const auto small = [&] { return Held::of(at.numbers.small); };
   const auto op = static_cast<Operator>(at.flag);
-  const auto operate = [&](Operator which, Held left, Held right) {
-    give(compute(formula_of(which), left, right, right));
+  const auto operate = [&](std::uint16_t left, Held right) {
+    if (left == at.a && is_outer(left) && op != Operator::modulo) return defer(at, op, right);
+    give(compute(formula_of(op), reg(left), right, right));
   };
   switch (at.op) {
     case Op::move:
@@ -145,13 +156,15 @@ void Batch::step(const Instruction& at) {
     case Op::subtract:
     case Op::multiply:
     case Op::divide:
-    case Op::modulo: return operate(op, reg(at.b), reg(at.c));
+    case Op::modulo: return operate(at.b, reg(at.c));
     case Op::add_int:
-      return operate(op, reg(at.b), Held::of(op == Operator::add ? at.numbers.small : -at.numbers.small));
+      return operate(at.b, Held::of(op == Operator::add ? at.numbers.small : -at.numbers.small));
     case Op::multiply_int:
     case Op::divide_int:
-    case Op::modulo_int: return operate(op, reg(at.b), small());
-    case Op::update: return at.c == 0 ? operate(op, reg(at.a), reg(at.b)) : stop();
+    case Op::modulo_int: return operate(at.b, small());
+    case Op::update:
+      return at.c == 0 ? operate(at.a, reg(at.b)) : defer(at, op, (&reg(at.b))[at.c], {&reg(at.b), at.c});
+    case Op::push: return defer(at, Operator::add, reg(at.b));
     case Op::negate: return give(compute(Formula::negate, reg(at.b), reg(at.b), reg(at.b)));
     case Op::index: return give(element(reg(at.b), reg(at.c)));
 
@@ -182,7 +195,7 @@ void Batch::step(const Instruction& at) {
     case Op::read0:
     case Op::call1: return call(*at.dispatcher, &reg(at.b), at.c);
     case Op::call2:
-    case Op::call: return path_->depth == 0 ? call_system() : call(*at.dispatcher, &reg(at.b), at.b);
+    case Op::call: return &at == system_call.data() ? call_system() : call(*at.dispatcher, &reg(at.b), at.b);
     case Op::next: return call_next(at);
     case Op::return_value: return leave(reg(at.a));
     case Op::return_nil: return leave(Held::of({}));
@@ -202,6 +215,9 @@ void Batch::free_arrays() {
        {std::span(path.registers.data(), path.frame().end), std::span(path.own_values.data(), fields_.size()),
         std::span(path.amounts.data(), fields_.size())}) {
     for (const Held& held : group) used |= std::uint64_t{1} << held.array;
+  }
+  for (const Deferred& change : std::span(path.deferred).first(path.deferred_count)) {
+    for (const Held& held : change.operands) used |= std::uint64_t{1} << held.array;
   }
   path.used_arrays = used;
 }

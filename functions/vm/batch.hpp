@@ -11,6 +11,8 @@
 // that meets anything else than numbers, tests, loops, calls and fields, or that would fail, *stops* the
 // batch there: the lanes before it are kept, and the VM makes that call alone. So the calls seem to run one
 // after another.
+//
+// The turns of a long `for` loop are made in the same way; see batch_turns.cpp.
 #pragma once
 
 #include "functions/vm/resolver.hpp"
@@ -28,6 +30,7 @@ namespace ilk {
 class Batch {
  public:
   static constexpr std::size_t most_lanes = 512;
+  static constexpr std::size_t least_lanes = 16;  // fewer are quicker alone
   static constexpr std::size_t most_frames = 8;
 
   struct Calls {
@@ -36,6 +39,13 @@ class Batch {
     std::span<Entity* const> lasts;  // some of a shape's members, in their rows
     Chain selected;                  // what to run, if not all that applies
     Stamp since;                     // a plain value stamped since then is in the journal already
+  };
+  struct Turns {
+    const Instruction*& pc;  // at the loop's last instruction; after an error, at the one that made it
+    Value* registers;
+    Chain chain;
+    Dispatcher* dispatcher;
+    std::size_t count;
   };
   struct Result {
     std::size_t calls = 0;  // the first so many were made
@@ -56,6 +66,7 @@ class Batch {
 
   // It makes none if they would take more than `most_steps` in all. The caller pays.
   Result run(const Calls& calls, std::int64_t most_steps);
+  Result run(const Turns& turns, std::int64_t most_steps);
 
  private:
   using Lane = std::uint16_t;
@@ -66,7 +77,19 @@ class Batch {
   static constexpr std::size_t most_paths = 48;
   static constexpr std::uint8_t own_array = 0;
   static constexpr std::uint8_t no_array = 63;
-  static_assert(most_registers + 2 * most_fields + 4 < no_array, "an instruction always finds free arrays");
+  static constexpr int most_arrays_an_instruction = 5;
+  static constexpr std::size_t most_deferred = 3;
+
+  // What things cost, in quarters of what an instruction does in the VM's own loop. A lane's instruction
+  // is 1.
+  struct Effort {
+    static constexpr std::size_t alone = 4;
+    static constexpr std::size_t of_a_call_alone = 16;
+    static constexpr std::size_t of_a_path = 120;
+    static constexpr std::size_t of_an_instruction = 30;
+    static constexpr std::size_t of_gathering = 3;
+    static constexpr std::size_t of_deferring = 8;
+  };
 
   enum Outcome : std::uint8_t { untested, fails, passes };
   using Outcomes = std::array<Outcome, most_lanes>;  // by lane
@@ -106,6 +129,12 @@ class Batch {
     std::uint32_t base;
     std::uint32_t end;  // of its registers
   };
+  // A change to a local from outside the loop: `local[keys…] op= value`, or a push.
+  struct Deferred {
+    const Instruction* at = nullptr;
+    Operator op = Operator::none;
+    std::array<Held, 3> operands;  // the value, and then the keys
+  };
   // Lanes that have come the same way. Paths have no lane in common, so they can share the arrays.
   struct Path {
     std::size_t size = 0;
@@ -114,6 +143,9 @@ class Batch {
     std::array<Held, most_fields> own_values;  // as read or assigned
     std::array<Held, most_fields> amounts;     // to be added to a field's total
     std::uint32_t assigned = 0;                // a bit for each field
+    std::array<Deferred, most_deferred> deferred;
+    std::size_t deferred_count = 0;
+    bool awaits_element = false;  // of a loop's turn
     std::array<Frame, most_frames> frames;
     std::size_t depth = 0;
     std::uint64_t used_arrays = 0;
@@ -151,7 +183,8 @@ class Batch {
   Held gather(const auto& value_in);
 
   // batch.cpp
-  void begin(Path& path, const Calls& calls);
+  Path& begin(std::size_t lanes, const Frame& frame, const Instruction* end);
+  Result follow_all(std::size_t effort_alone, std::int64_t most_steps);
   void follow(Path& path);
   void step(const Instruction& at);
   void free_arrays();
@@ -171,6 +204,13 @@ class Batch {
   ILK_WIDE Held compute(Held a, Held b, Held c);
   Held as_real(Held number);
   Held element(Held container, Held key);
+
+  // batch_turns.cpp
+  [[nodiscard]] std::span<Entity* const> in_a_row(Args elements) const;
+  void take_element();
+  void keep_unchanged(const Held& local, const Held& result);
+  void defer(const Instruction& at, Operator op, Held value, std::span<const Held> keys = {});
+  void make_deferred(const Turns& turns);
 
   // batch_calls.cpp
   void call_system();
@@ -198,8 +238,13 @@ class Batch {
   template <class Words>
   ILK_WIDE void write_numbers(const Path& path, const Dispatcher& field, Tag tag, Words words, Stamp since);
 
-  [[nodiscard]] Held& reg(std::uint16_t offset) const {
-    return path_->registers[path_->frame().base + offset / sizeof(Value)];
+  [[nodiscard]] Held& reg(std::uint16_t offset) {
+    const std::size_t index = path_->frame().base + offset / sizeof(Value);
+    used_registers_ |= std::uint64_t{1} << index;
+    return path_->registers[index];
+  }
+  [[nodiscard]] bool is_outer(std::uint16_t offset) const {
+    return offset < first_inner_ && path_->depth == 0;
   }
   template <class Item>
   [[nodiscard]] Reader<Item> reader(const Held& held) const {
@@ -215,11 +260,18 @@ class Batch {
   Journal& journal_;
   const Value& actor_;
 
-  std::span<Entity* const> own_;
+  std::size_t lanes_ = 0;
+  std::span<Entity* const> own_;  // one for each lane, or none
+  const Instruction* end_ = nullptr;
   Chain selected_ = nullptr;
-  std::size_t kept_ = 0;    // the lanes before the first that has stopped
-  std::size_t effort_ = 0;  // instructions, counted for each lane
+  std::size_t kept_ = 0;  // the lanes before the first that has stopped
   std::size_t instructions_ = 0;
+  std::size_t lane_instructions_ = 0;  // the same, counted for each lane
+  std::size_t effort_ = 0;             // beyond theirs
+  const Value* loop_state_ = nullptr;
+  std::uint16_t first_inner_ = 0;  // the registers before this offset outlast a turn
+  std::uint64_t used_registers_ = 0;
+  std::uint64_t deferred_registers_ = 0;
   Path* path_ = nullptr;
   std::vector<Path> paths_;  // with room for the most, so that none moves
   std::vector<Field> fields_;

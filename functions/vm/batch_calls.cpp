@@ -14,6 +14,7 @@ void Batch::call_system() {
 // which the batch has yet to write.
 Dispatcher::Choice Batch::choose(Dispatcher& dispatcher, const Held* arguments, std::size_t lane) {
   const std::size_t arity = dispatcher.arity;
+  effort_ += (1 + arity) * Effort::alone;
   for (std::size_t i = 0; i < arity; ++i) tuple_[i] = value_in(arguments[i], lane);
   Dispatcher::Choice choice = dispatcher.choose(tuple_.data(), arity);
   if (choice.value != nullptr || choice.best != nullptr) return choice;
@@ -127,6 +128,7 @@ void Batch::begin_body(Chain chain) {
 }
 
 void Batch::leave(Held result) {
+  if (path_->depth == 0) return stop();  // a `return` within the loop
   const Frame& frame = path_->frame();
   if (frame.dispatcher->is_hook) {
     Chain next = frame.chain + 1;
@@ -224,7 +226,7 @@ Value* Batch::own_cells(const Dispatcher& dispatcher) const {
 }
 
 void Batch::note_other(Field& field, const Held& subject) {
-  if (subject.tag != Tag::entity) return;
+  if (subject.tag != Tag::entity || own_.empty()) return;
   bool is_a_lane = false;
   const auto note = [&is_a_lane, entities = reader<const Entity*>(subject), shape = own_.front()->shape,
                      row = own_.front()->row, size = own_.size()](std::size_t lane) {
@@ -236,6 +238,7 @@ void Batch::note_other(Field& field, const Held& subject) {
 
 // Whether any lane may have missed what an earlier one wrote.
 bool Batch::has_hazard() const {
+  if ((used_registers_ & deferred_registers_) != 0) return true;
   return std::ranges::any_of(fields_, [](const Field& field) {
     if (field.total_by == Operator::none) return field.is_own_assigned && field.is_other_a_lane;
     return field.is_other_read || (field.is_own_used && field.is_other_a_lane);

@@ -77,7 +77,9 @@ inline void Batch::stop() {
 // Ends an instruction that has a result. One that is unset could not be worked out.
 inline void Batch::give(Held result) {
   if (result.tag == Tag::unset) return stop();
-  reg(path_->frame().pc++->a) = result;
+  const std::uint16_t destination = path_->frame().pc++->a;
+  if (is_outer(destination)) return keep_unchanged(reg(destination), result);
+  reg(destination) = result;
 }
 
 inline std::uint8_t Batch::take_array() {
@@ -111,6 +113,7 @@ void Batch::keep_only(const auto& test) { split(test); }
 Batch::Held Batch::gather(const auto& value_in) {
   const Value* first = value_in(path_->lanes[0]);
   if (first == nullptr) return {};
+  effort_ += path_->size * Effort::of_gathering;
   Held result = Held::of(*first);
   if (result.tag >= Tag::integer) result.array = take_array();
   keep_only([&, tag = first->tag(), out = arrays_[result.array].data()](std::size_t lane) {

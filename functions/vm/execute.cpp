@@ -227,8 +227,12 @@ op_jump_if_less_int:
 op_jump_if_at_most_int:
   COMPARE(<=, SMALL, true);
 
-op_loop:
 op_range_next:
+  if (pc->c == 0) {
+    SLOWLY(batch_turns());
+    RUN();
+  }
+op_loop:
   SLOWLY(budget.exhausted());
 op_range_start:
   if (UNLIKELY(!A.is_int() || !(&A)[1].is_int())) SLOWLY(require_range(A, (&A)[1]));
@@ -240,7 +244,7 @@ op_each_start:
   (&A)[1].set_number(std::int64_t{0});
   SKIP(pc->numbers.distance);
 op_each_next:
-  if (UNLIKELY(A.is_list())) goto op_loop;
+  if (UNLIKELY(A.is_list())) goto op_range_next;
   if (A.is_map()) {
     const std::size_t place = (&A)[1].as_int();
     if (place == A.as_map().size()) NEXT();

@@ -72,6 +72,13 @@ void Vm::build() {
     budget.admit(whole);
     return release_from(parts.data());
   }
+  if (Value& whole = reg(at.a); at.op == Op::make_list && at.flag != 0 && whole.is_list()) {
+    if (whole.is_shared()) release_from(parts.data() + parts.size());
+    for (Value& part : parts) {
+      if (!try_push(budget, whole, part)) push(budget, whole, std::move(part));
+    }
+    return;
+  }
   Value built = at.op == Op::make_text   ? text_from(budget, parts)
                 : at.op == Op::make_list ? list_from(budget, parts)
                                          : map_from(budget, parts);
@@ -152,12 +159,15 @@ bool Vm::update_stored() {
 bool Vm::read_entry() {
   const Instruction& at = *frame_->pc;
   const Value& map = reg(at.b);
-  const Value* entry = map.as_map().find(&at.dispatcher->function.name);
+  if (const Value* entry = map.as_map().find(&at.dispatcher->function.name)) {
+    put(reg(at.a), *entry);
+    return true;
+  }
   const Atom* map_kind = shapes_[map.shape()].atom;
-  for (Chain chain = at.dispatcher->chain({&map, 1}); entry == nullptr && !is_end(chain); ++chain) {
+  for (Chain chain = at.dispatcher->chain({&map, 1}); !is_end(chain); ++chain) {
     if (std::ranges::count((*chain)->terms, map_kind, &Term::atom) > 0) return false;
   }
-  put(reg(at.a), entry != nullptr ? *entry : Value());
+  reg(at.a).set_nil();
   return true;
 }
 
@@ -250,9 +260,13 @@ void Vm::refuse_kind(const Definition& definition, Args arguments) {
 void Vm::call_native(const Definition& definition, Args arguments, Value* room) {
   budget.spend(definition.body.cost);
   top_ = room + arguments.size();
-  Value result = run_native(definition, arguments);
-  release_from(room);
   Value& destination = reg(frame_->pc->a);
+  const Native& native = *definition.body.native;
+  const bool takes =
+      native.run_taking && room == arguments.data() && native.accepts(arguments) && !table_.is_plain();
+  if (takes && &destination != room) destination = Value();
+  Value result = takes ? native.run_taking(std::move(*room), arguments) : run_native(definition, arguments);
+  release_from(room);
   if (!destination.try_copy(result)) put(destination, std::move(result));
 }
 

@@ -56,7 +56,7 @@ class Vm::Step {
       case Op::loop: return vm_.budget.try_spend(at_.numbers.small) ? jump() : Went::nowhere;
       case Op::range_next: return range_next();
       case Op::each_next: return each_next();
-      case Op::push: return push();
+      case Op::push: return try_push(vm_.budget, a(), b()) ? Went::on : Went::nowhere;
       case Op::index: return index();
       case Op::update: return update();
       case Op::dot:
@@ -116,12 +116,16 @@ class Vm::Step {
     return relate(std::equal_to());
   }
 
+  // Gives false if it is time to try a batch of turns, or the steps have run out.
+  ILK_STEP bool begin_turn() const {
+    return --at_.to_keep_score().c != 0 && vm_.budget.try_spend(at_.numbers.small);
+  }
   ILK_STEP Went range_next() const {
     Value& counter = a();
     if (counter.as_int() == (&counter)[1].as_int()) [[unlikely]] {
       return Went::on;
     }
-    if (!vm_.budget.try_spend(at_.numbers.small)) [[unlikely]] {
+    if (!begin_turn()) [[unlikely]] {
       return Went::nowhere;
     }
     b().set_number(counter.increment());
@@ -135,7 +139,7 @@ class Vm::Step {
     const List& list = state->as_list();
     const Value* element = list.items().data() + state[1].as_int();
     if (element == list.items().data() + list.size()) return Went::on;
-    if (!vm_.budget.try_spend(at_.numbers.small)) [[unlikely]] {
+    if (!begin_turn()) [[unlikely]] {
       return Went::nowhere;
     }
     state[1].increment();
@@ -143,15 +147,6 @@ class Vm::Step {
     return jump();
   }
 
-  ILK_STEP Went push() const {
-    Value& list = a();
-    if (list.is_list() && !list.is_shared() && vm_.budget.has_room_beside(list.as_list().weight()) &&
-        list.own_list().try_push(b())) [[likely]] {
-      vm_.budget.note_element();
-      return Went::on;
-    }
-    return Went::nowhere;
-  }
   ILK_STEP Went index() const {
     const Value& container = b();
     const Value& key = c();

@@ -5,9 +5,6 @@
 namespace ilk {
 namespace {
 
-// Fewer calls than this are quicker alone.
-constexpr std::size_t least_lanes = 16;
-
 // A batch that goes badly wastes what some dozens of calls take. Other shapes may do better, and are tried
 // sooner.
 constexpr std::size_t longest_setback = 4096;
@@ -48,7 +45,7 @@ std::size_t SystemRun::try_batch(Batch& batch, const Journal& journal) {
   if (!is_gathered(*ahead[0])) return 0;
   const std::size_t alike =
       std::min(ahead.size(), table_.shapes()[ahead[0]->shape].members.size() - ahead[0]->row);
-  if (alike < least_lanes) {
+  if (alike < Batch::least_lanes) {
     calls_before_batch_ = static_cast<std::int64_t>(alike);
     return 0;
   }
@@ -68,7 +65,7 @@ std::size_t SystemRun::try_batch(Batch& batch, const Journal& journal) {
     can_batch = !dispatcher.is_irregular && !dispatcher.function.stores[dispatcher.arity];
   }
   Batch::Result result;
-  if (can_batch && calls.lasts.size() >= least_lanes)
+  if (can_batch && calls.lasts.size() >= Batch::least_lanes)
     result = batch.run(calls, isolates_calls ? Limits::endless : budget_.left().steps);
 
   end_stretch(
@@ -76,8 +73,8 @@ std::size_t SystemRun::try_batch(Batch& batch, const Journal& journal) {
   budget_.note_steps(result.steps);
   is_single ? void(single_ += result.calls) : turn_odometer(result.calls);
   const bool is_whole = result.calls == calls.lasts.size();
-  batch_size_ = std::clamp(is_whole ? batch_size_ * 2 : batch_size_ / 2 + result.calls, 2 * least_lanes,
-                           Batch::most_lanes);
+  batch_size_ = std::clamp(is_whole ? batch_size_ * 2 : batch_size_ / 2 + result.calls,
+                           2 * Batch::least_lanes, Batch::most_lanes);
   if (!result.was_quicker) {
     put_off_batches(alike - result.calls);
   } else {

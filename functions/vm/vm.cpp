@@ -123,10 +123,14 @@ bool Vm::visit(SystemRun& run) {
   }
 }
 
+bool Vm::can_batch() const {
+  return !table_.is_plain() && static_cast<std::size_t>(last_frame_ - frame_) >= Batch::most_frames;
+}
+
 // Makes the run's next calls in batches, for as long as that goes well. Gives false once its steps are used
 // up.
 bool Vm::run_batches(SystemRun& run) {
-  if (table_.is_plain() || static_cast<std::size_t>(last_frame_ - frame_) < Batch::most_frames) {
+  if (!can_batch()) {
     run.forgo_batches();
     return true;
   }

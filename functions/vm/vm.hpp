@@ -114,7 +114,9 @@ class Vm {
   std::optional<Value> run_chain(Dispatcher& dispatcher, Chain ranked, Args arguments, std::uint8_t flags);
   bool run(std::size_t outer_try_blocks);
   bool execute();
+  [[nodiscard]] bool can_batch() const;
   bool run_batches(SystemRun& run);
+  void batch_turns();
 
   // No register above `highest_counted_` holds a counted value: a text, list or map. A register that kept one
   // after its call would leak it, and keep it from changing in place, so a return sweeps up to there; and

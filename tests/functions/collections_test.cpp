@@ -171,3 +171,43 @@ TEST_CASE("a field that is declared twice suggests an aspect") {
   CHECK_HAS(TestWorld("atom a, b\nfield <gold a>: int\nfield <gold b>: int").errors, "`aspect has_gold`",
             "`extend a, b is has_gold`");
 }
+
+TEST_CASE("a list that is cut or joined where it lies is never another holder's") {
+  TestWorld ask("field <kept>: list = [1, 2, 3]");
+  check_cases(
+      ask, {{"do let a = [i for i in 1..4]; let b = a; a = slice(a, 1); a = slice(a, 0, -1); [a, b] end",
+             "[[2, 3], [1, 2, 3, 4]]"},
+            {"do let a = kept(); a = slice(a, 1); a += [7, 8]; [a, kept()] end", "[[2, 3, 7, 8], [1, 2, 3]]"},
+            {"do let a = [i for i in 1..3]; let b = slice(a, 1); a += [a, b]; a end",
+             "[1, 2, 3, [1, 2, 3], [2, 3]]"},
+            {"do let a = [i for i in 1..3]; for i in a do a = slice(a, 1); a += [i, 0] end; a end",
+             "[1, 0, 2, 0, 3, 0]"},
+            {"do let a = \"x\"; a += [len(a), 2] end", "error: `+` cannot take"}});
+}
+
+TEST_CASE("a list serves as a stack at a cost that does not grow with it") {
+  TestWorld ask;
+  ask.world.runtime.budget.limits.steps = 2'000'000;
+  CHECK(ask(R"(do
+    let stack = [i for i in 1..20000]
+    let total = 0
+    while len(stack) > 0 do total += stack[-1]; stack = slice(stack, 0, -1) end
+    total
+  end)") == "200010000");
+}
+
+TEST_CASE("an element that changes again and again is journaled once") {
+  TestWorld ask("field <grid>: list = []");
+  ask("grid() = [[0 for column in 1..1000] for row in 1..3]");
+  ask.world.runtime.budget.limits.bytes = 200'000;
+  CHECK(ask("try do for i in 1..50000 do grid()[i % 3][i % 1000] += 1 end; fail \"\" end") == "false");
+  CHECK(ask("for i in 1..50000 do grid()[i % 3][i % 1000] += 1 end; sum([sum(row) for row in grid()])") ==
+        "50000");
+}
+
+TEST_CASE("sorting keeps equal keys in their order, whatever their kind") {
+  TestWorld ask;
+  check_cases(ask, {{"sort([5, 2, 4, 3, 1], n -> -(n % 2))", "[5, 3, 1, 2, 4]"},
+                    {"sort([5, 2, 4, 3, 1], n -> n % 2 * 0.5)", "[2, 4, 5, 3, 1]"},
+                    {"sort([2.5, 2, 2.0, 1])", "[1, 2, 2.0, 2.5]"}});
+}

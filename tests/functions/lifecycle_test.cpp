@@ -1,6 +1,6 @@
-#include "support/catch.hpp"
-#include "support/test_world.hpp"
+#include "support/cases.hpp"
 
+using ilk::testing::check_cases;
 using ilk::testing::TestWorld;
 
 TEST_CASE("attached and detached run what starts and stops applying, whatever the cause") {
@@ -210,4 +210,16 @@ TEST_CASE("a copy has the kinds, aspects, values and lines of its original, and 
   CHECK(ask("create(tile); run_system(glow); a.name") == "3\n4\n\"heat 1\"");
   ask("<name #3>: \"own\"");
   CHECK(ask("[a.name, b.name]") == "[\"own\", \"heat nil\"]");
+}
+
+TEST_CASE("`all` follows each change of its members, and each undoing of one") {
+  TestWorld ask("atom rat, cat\naspect wet\nentity a is rat\nentity b is rat\nentity c is cat");
+  check_cases(ask, {{"[all(rat), all(wet), all(rat)]", "[[a, b], [], [a, b]]"},
+                    {"attach(a, wet); [all(rat), all(wet)]", "[[a, b], [a]]"},
+                    {"try do destroy(b); all(rat); fail \"\" end; all(rat)", "[a, b]"},
+                    {"try do create(rat); all(rat); fail \"\" end; all(rat)", "[a, b]"},
+                    {"let rats = all(rat); rats[0] = c; all(rat)", "[a, b]"},
+                    {"become(b, cat); become(c, rat); all(rat)", "[a, c]"},
+                    {"extend cat is rat", ""},
+                    {"all(rat)", "[a, b, c]"}});
 }

@@ -19,6 +19,7 @@ field <heat hot>: real = 2
 field <partner thing>: gem
 field <link thing side>: thing
 field <between side entity>
+field <shelves thing>: list = [[0], [1]]
 field <births>: int = 0
 field <cell int text>
 field <score thing int>: [side: real] = [:]
@@ -123,6 +124,8 @@ class RandomPlay {
                         "cell(N, \"\") = V",
                         "unset(cell, 1, \"\")",
                         "score(E, N)[S] = N",
+                        "let e = E; e.shelves[0][0] += N; e.shelves[-1] += [V]; e.shelves[0][0] *= 2",
+                        "let e = E; e.shelves[0] = [N]; e.shelves += [e.shelves[0]]; e.shelves[-1][0] = 1",
                         "copy(E)",
                         "E.note = V; move(E, E); fail \"no\"",
                         "for e in all(entity) do e.note = V end",

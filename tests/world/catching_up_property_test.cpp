@@ -23,6 +23,12 @@ constexpr auto file_edits = std::to_array<std::pair<std::string_view, std::strin
     {"<detached x:wet>: x", "retire link\n<detached x:wet>: x"},
 });
 
+// Time that passes with nothing done is no change, so the past has the time of its last one.
+std::string timeless(std::string state) {
+  const std::size_t start = state.find("\nnow ");
+  return state.erase(start, state.find(" next", start) - start);
+}
+
 class Race {
  public:
   explicit Race(unsigned seed) : play(seed) {}
@@ -72,7 +78,7 @@ class Race {
     REQUIRE(history_state(*restore_world(game.host, game.saved(), game.options()).world) ==
             history_state(game.world()));
     REQUIRE(game.last_change() == change_before + 1);
-    if (can_look_back) REQUIRE(history_state(*game.at(change_before).world) == before);
+    if (can_look_back) REQUIRE(timeless(history_state(*game.at(change_before).world)) == timeless(before));
   }
 
   RandomPlay play;

@@ -24,6 +24,7 @@ constexpr const char* declarations = R"(
   field <loose thing>
   field <notes thing>: list = []
   field <labels thing>: map = [:]
+  field <grid thing>: list = [[0, 0], [1, 1]]
   field <story thing>: text = ""
   field <friend thing>: thing
   field <bond thing thing>: int = 0
@@ -154,7 +155,12 @@ class Author {
       case 3: return join({"if e is hot then e.heat ", pick({"= 2", "+= 1", "*= 0.5"}), " end"});
       case 4: return join({"e.loose = ", pick({"1", "2.5", "[1]", "\"a\"", "e", "nil"})});
       case 5: return join({"e.notes ", pick({"+= [", "+= [", "= ["}), number(level), "]"});
-      case 6: return join({"e.labels[", std::to_string(below(4)), "] = ", number(level)});
+      case 6:
+        if (below(2) == 0) return join({"e.labels[", std::to_string(below(4)), "] = ", number(level)});
+        return pick({"e.grid[0][1] += 1", "e.grid[1] += [e.count]", "e.grid[0] = e.grid[1]",
+                     "e.grid[1][0] = e.size", "e.grid += [[1, 2]]", "e.grid = someone(1).grid",
+                     "e.labels += [1: e.mood]",
+                     "do let row = e.grid[0]; row = slice(row, 0, -1); row += [1, 2]; e.grid[-1] = row end"});
       case 7: return "do let held = e.notes; e.notes += [1]; held += [2]; held[0] = 8; e.loose = held end";
       case 8: return join({"e.story += \"", pick({"a", "{e.count}"}), "\"; e.friend = ", subject()});
       case 9: return join({"bond(e, ", subject(), ") += 1; total() += 1"});

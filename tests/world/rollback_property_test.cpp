@@ -43,7 +43,7 @@ constexpr const char* restless_world = R"(
   <change depth:int>: do
     let e = choose(all(thing)) or create(box)
     let other = choose(all(thing))
-    let n = random(0, 27)
+    let n = random(0, 28)
     if n < 3 then create(choose([box, rock]), [count: n, location: other])
     elif n == 3 then destroy(e)
     elif n < 6 then attach(e, choose(kinds(mixin)))
@@ -53,6 +53,7 @@ constexpr const char* restless_world = R"(
     elif n == 10 then e.count += 1; e.friend = other; story() += "."
     elif n == 11 and e is box then e.notes += [n]; e.notes[0] = random(1, 9)
     elif n == 12 then e.labels[random(1, 12)] = other; e.labels += [(random(1, 12)): 0]
+    elif n == 28 then e.labels[1] = e.labels[2] or [0]; e.labels[2] = [0]; e.labels[2][0] += 1
     elif n == 13 and e is wet then bond(e, other) += 1
     elif n == 14 then unset(choose([count, labels, heat]), e)
     elif n < 17 then after(random(1, 4), ring, e, random(1, 2))

@@ -223,8 +223,8 @@ void JournalReader::add_value(std::span<const Write> writes) {
 // A long list that gains one item costs the history only that.
 void JournalReader::add_parts(Edit edit, std::span<const Write> writes) {
   const Value& now = *writes.front().second.now;
-  assert(writes.front().second.part == Part::size && "each change in place records the size first");
-  const std::size_t size_before = writes.front().first->index;
+  const auto growth = std::ranges::find(writes, Part::size, [](const Write& one) { return one.second.part; });
+  const std::size_t size_before = growth != writes.end() ? growth->first->index : length_of(now);
   std::set<std::size_t> seen;
   edit.kind = Edit::Kind::element;
   for (const auto& [change, overwritten] : writes) {

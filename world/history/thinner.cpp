@@ -38,7 +38,7 @@ bool is_of_field(const State::Overwritten& overwritten) {
   return overwritten.tuple == nullptr && overwritten.part == Part::whole;
 }
 
-// Each change in place begins by noting the size, whether or not that changes.
+// Joining onto a list or map notes its size, whether or not that changes.
 bool changes_nothing(const Thinner::Write& write) {
   const auto& [change, overwritten] = write;
   const Value* now = overwritten.now;
