@@ -23,7 +23,7 @@ class Job:
     checksum: int
     periods: int = 0  # that the clock runs before the checksum is asked for
     is_on_own_fields: bool = False
-    is_on_mobs: bool = False
+    file: str = "jobs"  # each of the others has one setup for all its jobs
 
 
 JOBS = [
@@ -42,38 +42,47 @@ JOBS = [
     Job("market", 8829051),
     Job("ladder", 450168333),
     Job("gossip", 2992400),
-    Job("buff", 746707, is_on_mobs=True),
-    Job("sulk", 46170, is_on_mobs=True),
+    Job("buff", 746707, file="mobs"),
+    Job("sulk", 46170, file="mobs"),
+    Job("stray", 497444, file="mobs"),
+    Job("smite", 723534, file="mobs"),
+    Job("cool", 746687, file="mobs"),
+    Job("rank", 135, file="mobs"),
+    Job("cells", 392, file="mobs"),
+    Job("nearest", 320, file="mobs"),
+    Job("records", 8249998, file="mobs"),
+    Job("train", 539789, file="mobs"),
+    Job("hatch", 20000100000, file="mobs"),
+    Job("delve", 799800000, file="mobs"),
+    Job("curve", 498991024, file="mobs"),
+    Job("taunt", 3778895, file="mobs"),
 ]
 # Move one up once ilk has been changed for its sake.
 UNTUNED = [
-    Job("stray", 497444, is_on_mobs=True),
-    Job("smite", 723534, is_on_mobs=True),
-    Job("cool", 746687, is_on_mobs=True),
-    Job("rank", 135, is_on_mobs=True),
-    Job("cells", 392, is_on_mobs=True),
-    Job("nearest", 320, is_on_mobs=True),
-    Job("records", 8249998, is_on_mobs=True),
-    Job("train", 539789, is_on_mobs=True),
-    Job("hatch", 20000100000, is_on_mobs=True),
-    Job("delve", 799800000, is_on_mobs=True),
-    Job("curve", 498991024, is_on_mobs=True),
-    Job("taunt", 3778895, is_on_mobs=True),
+    Job("loot", 47753, file="town"),
+    Job("census", 337762, file="town"),
+    Job("sober", 128664, file="town"),
+    Job("route", 147505, file="town"),
+    Job("fold", 35130, file="town"),
+    Job("feud", 2464, file="town"),
+    Job("scald", 13998147, file="town"),
+    Job("barter", 2499001, file="town"),
+    Job("tithe", 45144638, file="town"),
+    Job("hail", 30160, file="town"),
 ]
 times_lua: dict[str, float] = {}  # of the jobs that have run
 
 
 def seconds_in_ilk(job: Job) -> float:
     with Console(FOLDER) as console:
-        console.type("setup_mobs()" if job.is_on_mobs else f"setup_{job.name}()")
+        console.type(f"setup_{job.name if job.file == 'jobs' else job.file}()")
         seconds, printed = console.time(f"advance({job.periods}); run_{job.name}()")
     expect("ilk", " ".join(printed), job.checksum)
     return seconds
 
 
 def seconds_in_peer(program: str, job: Job) -> float:
-    file = "mobs.lua" if job.is_on_mobs else "jobs.lua"
-    seconds, checksum = subprocess.check_output([program, file, job.name], cwd=FOLDER, text=True).split()
+    seconds, checksum = subprocess.check_output([program, f"{job.file}.lua", job.name], cwd=FOLDER, text=True).split()
     expect(program, checksum, job.checksum)
     return float(seconds)
 
