@@ -15,6 +15,18 @@ void* unless_null(void* memory) {
   return memory;
 }
 
+#if MI_MALLOC_VERSION < 212  // which renamed the options
+constexpr mi_option_t delay = mi_option_decommit_delay;
+constexpr mi_option_t at_end_of_thread = mi_option_abandoned_page_decommit;
+#else
+constexpr mi_option_t delay = mi_option_purge_delay;
+constexpr mi_option_t at_end_of_thread = mi_option_abandoned_page_purge;
+#endif
+
+// Free pages go back to the system only when their thread next allocates, which one that has ended never
+// does.
+[[gnu::constructor]] void give_back_pages_of_ended_threads() { mi_option_enable(at_end_of_thread); }
+
 }  // namespace
 
 // NOLINTBEGIN(misc-new-delete-overloads): mimalloc's own `delete`s are their pairs
@@ -27,11 +39,6 @@ void* operator new[](std::size_t bytes, std::align_val_t alignment) { return ope
 // NOLINTEND(misc-new-delete-overloads)
 
 void ilk::keep_free_pages(bool keeps) {
-#if MI_MALLOC_VERSION < 212  // which renamed the option
-  constexpr mi_option_t delay = mi_option_decommit_delay;
-#else
-  constexpr mi_option_t delay = mi_option_purge_delay;
-#endif
   static const long usual = mi_option_get(delay);
   mi_option_set(delay, keeps ? usual : 0);
 }
