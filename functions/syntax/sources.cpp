@@ -10,20 +10,15 @@
 namespace ilk {
 
 void Source::drop_text(std::function<std::string()> reader) {
-  static_cast<void>(line_of(0));
-  line_starts.shrink_to_fit();
+  static_cast<void>(line_at(0));
   read_again = std::move(reader);
   std::string().swap(text);
   kept = {};
 }
 
-std::size_t Source::line_of(std::size_t offset) const {
-  if (line_starts.empty()) {
-    line_starts.push_back(0);
-    for (auto end = text.find('\n'); end != std::string::npos; end = text.find('\n', end + 1))
-      line_starts.push_back(end + 1);
-  }
-  return std::ranges::upper_bound(line_starts, offset) - line_starts.begin();
+LineIndex::Line Source::line_at(std::size_t offset) const {
+  if (lines.empty()) lines = LineIndex(text);
+  return lines.line_at(offset);
 }
 
 Source& Sources::add(std::string name, std::string text) {
@@ -51,17 +46,16 @@ Sources::Position Sources::locate(Location at) const {
   }
   const std::string_view text = source.text;
   const std::size_t offset = std::min<std::size_t>(at - source.start, text.size());
-  const std::size_t line = source.line_of(offset);
-  const std::size_t line_start = source.line_starts[line - 1];
-  const std::size_t line_end = line == source.line_starts.size() ? text.size() : source.line_starts[line] - 1;
-  const std::string_view before = text.substr(line_start, offset - line_start);
-  return {source.name, line, count_code_points(before) + 1, before, text.substr(offset, line_end - offset)};
+  const LineIndex::Line line = source.line_at(offset);
+  const std::string_view before = text.substr(line.start, offset - line.start);
+  return {source.name, line.number, count_code_points(before) + 1, before,
+          text.substr(offset, line.end - offset)};
 }
 
 std::string Sources::file_and_line(Location at) const {
   if (at == 0) return "built-in";
   const Source& source = source_of(at);
-  return fmt::format("{}:{}", source.name, source.line_of(at - source.start));
+  return fmt::format("{}:{}", source.name, source.line_at(at - source.start).number);
 }
 
 }  // namespace ilk

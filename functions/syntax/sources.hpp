@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "functions/syntax/line_index.hpp"
+
 namespace ilk {
 
 // Zero is nowhere: the place of what C++ defines.
@@ -24,11 +26,11 @@ struct Source {
 
   // Once all is linked, the text is wanted only to quote a mistake, and can be read again for that.
   void drop_text(std::function<std::string()> reader);
-  [[nodiscard]] std::size_t line_of(std::size_t offset) const;
+  [[nodiscard]] LineIndex::Line line_at(std::size_t offset) const;
 
   std::deque<std::string> kept;
   mutable std::function<std::string()> read_again;
-  mutable std::vector<std::uint32_t> line_starts;  // filled when first needed
+  mutable LineIndex lines;  // filled when first needed
 };
 
 class Sources {

@@ -45,7 +45,7 @@ ParsedFile::ParsedFile(std::filesystem::path file, Document text, Sources& sourc
 }
 
 ParsedFile::~ParsedFile() {
-  source.line_starts = {0};
+  source.lines = LineIndex("");
   source.drop_text({});
 }
 
