@@ -32,7 +32,7 @@ std::string Legend::entity(std::uint64_t number) const {
 }
 
 std::string Legend::shape(std::string_view bytes) const {
-  std::vector<std::string_view> names;
+  std::vector<std::string> names;
   for (ByteReader lists(bytes); lists.has_more();) {
     for (ByteReader in(lists.text()); in.has_more();) names.emplace_back(symbols[in.number()].name);
   }

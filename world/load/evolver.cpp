@@ -91,7 +91,7 @@ bool Evolver::rename(Symbols& symbols, PackageId package, const Rename& line, bo
   const bool may_act_again = files_have(to, package) && !symbols_by_name_.contains(to);
   std::vector<std::uint64_t> renamed;
   for (auto [one, end] = symbols_by_name_.equal_range(std::string(line.from.text)); one != end;) {
-    const Symbol& symbol = symbols[one->second];
+    const Symbol symbol = symbols[one->second];
     const bool acts = is_new || (may_act_again && still_there(symbols, symbol) == nullptr);
     if (!acts || !concerns(symbols, symbol, package)) {
       ++one;
@@ -101,9 +101,9 @@ bool Evolver::rename(Symbols& symbols, PackageId package, const Rename& line, bo
     one = symbols_by_name_.erase(one);
   }
   for (const std::uint64_t symbol : renamed) {
-    symbols[symbol] = files_have(to, package)
-                          ? symbols.describe(*runtime_.names.find(to, package))
-                          : Symbol{to, symbols[symbol].owner.empty() ? "" : symbols.name_of(package)};
+    symbols.set(symbol, files_have(to, package)
+                            ? symbols.describe(*runtime_.names.find(to, package))
+                            : Symbol{to, symbols[symbol].owner.empty() ? "" : symbols.name_of(package)});
     symbols_by_name_.emplace(to, symbol);
     renamed_symbols_.insert(symbol);
   }
@@ -140,7 +140,7 @@ void Evolver::retire(Symbols& symbols, PackageId package, const Name& name, bool
   if (is_new) plan.note_grave("retires", std::string(name.text));
   if (!files_have(name.text, package)) stand_in_for(name, package);
   for (auto [one, end] = symbols_by_name_.equal_range(std::string(name.text)); one != end; ++one) {
-    const Symbol& symbol = symbols[one->second];
+    const Symbol symbol = symbols[one->second];
     if (!concerns(symbols, symbol, package)) continue;
     if (Atom* now = still_there(symbols, symbol); now == nullptr || now->role == Atom::Role::key) {
       symbols.bind(one->second, stand_in_for(name, package));

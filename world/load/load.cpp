@@ -201,7 +201,7 @@ class Restorer {
   void check_export(const ExportedImage& exported) {
     if (&exported.image == &load_.saved) {
       for (const auto& [symbol, at] : exported.mentions) {
-        const Symbol& saved = load_.symbols[symbol];
+        const Symbol saved = load_.symbols[symbol];
         const auto is_it = [&](const auto& one) { return one.first->name == saved.name; };
         if (load_.symbols.find(saved) != nullptr || std::ranges::any_of(evolver_.all_retired(), is_it))
           continue;

@@ -14,7 +14,7 @@ constexpr std::size_t most_guesses = 200;
 void Needs::find_taken_names() {
   const Names& names = runtime_.names;
   for (std::size_t number = 0; number < symbols_.size(); ++number) {
-    const Symbol& symbol = symbols_[number];
+    const Symbol symbol = symbols_[number];
     if (symbol.standing == Symbol::Standing::hidden || symbol.name.starts_with('_')) continue;
     const Atom* seen = names.find(symbol.name, names.top());
     if (seen == nullptr || names.owner(*seen) != names.top() || symbol.owner == ".") continue;

@@ -22,14 +22,25 @@ std::string Symbol::row() const {
 Symbols::Symbols(Hierarchy& hierarchy, Names& names, const Rows& saved)
     : hierarchy_(hierarchy), names_(names), loaded_count_(saved.size()), saved_count_(saved.size()) {
   saved.each([&](const Row& row) {
-    if (row.number != symbols_.size()) throw Damage("a name is missing");
-    symbols_.push_back(Symbol::read(*row.value));
+    if (row.number != size()) throw Damage("a name is missing");
+    extents_.push_back(keep(*row.value));
   });
 }
 
-Symbol& Symbols::operator[](std::uint64_t symbol) {
-  if (symbol >= symbols_.size()) throw Damage("a name is missing");
-  return symbols_[symbol];
+Symbols::Extent Symbols::keep(std::string_view row) {
+  rows_ += row;
+  return {static_cast<std::uint32_t>(rows_.size() - row.size()), static_cast<std::uint32_t>(row.size())};
+}
+
+std::string_view Symbols::row_of(std::uint64_t symbol) const {
+  if (symbol >= size()) throw Damage("a name is missing");
+  return std::string_view(rows_).substr(extents_[symbol].start, extents_[symbol].size);
+}
+
+Symbol Symbols::operator[](std::uint64_t symbol) const { return Symbol::read(row_of(symbol)); }
+
+void Symbols::set(std::uint64_t symbol, const Symbol& meaning) {
+  if (const std::string row = meaning.row(); row != row_of(symbol)) extents_[symbol] = keep(row);
 }
 
 std::string Symbols::name_of(PackageId package) const {
@@ -66,7 +77,7 @@ Atom* Symbols::find(const Symbol& symbol) const {
 }
 
 Atom& Symbols::resolve(std::uint64_t symbol) {
-  const Symbol& saved = (*this)[symbol];
+  const Symbol saved = (*this)[symbol];
   Atom* atom = find(saved);
   if (atom == nullptr) {
     atom = &hierarchy_.intern(saved.name);
@@ -91,13 +102,13 @@ void Symbols::bind(std::uint64_t symbol, const Atom& atom) {
 }
 
 void Symbols::bind_all() {
-  for (std::size_t symbol = 0; symbol < symbols_.size(); ++symbol) atom(symbol);
+  for (std::size_t symbol = 0; symbol < size(); ++symbol) atom(symbol);
 }
 
-std::uint64_t Symbols::add(Symbol symbol, const Atom& atom) {
-  symbols_.push_back(std::move(symbol));
-  bind(symbols_.size() - 1, atom);
-  return symbols_.size() - 1;
+std::uint64_t Symbols::add(const Symbol& symbol, const Atom& atom) {
+  extents_.push_back(keep(symbol.row()));
+  bind(size() - 1, atom);
+  return size() - 1;
 }
 
 bool Symbols::is_new(const Atom& atom) const {
@@ -105,8 +116,8 @@ bool Symbols::is_new(const Atom& atom) const {
 }
 
 void Symbols::refresh() {
-  for (std::size_t symbol = 0; symbol < symbols_.size(); ++symbol) {
-    if (const Atom& now = atom(symbol); now.role > Atom::Role::key) symbols_[symbol] = describe(now);
+  for (std::size_t symbol = 0; symbol < size(); ++symbol) {
+    if (const Atom& now = atom(symbol); now.role > Atom::Role::key) set(symbol, describe(now));
   }
   for (const Atom& atom : hierarchy_.atoms()) {
     if (atom.role > Atom::Role::key) of(atom);
@@ -119,7 +130,7 @@ void Symbols::put_all(Rows& rows) {
 }
 
 void Symbols::put_new(Rows& rows) {
-  for (; saved_count_ < symbols_.size(); ++saved_count_) rows.put(saved_count_, symbols_[saved_count_].row());
+  for (; saved_count_ < size(); ++saved_count_) rows.put(saved_count_, (*this)[saved_count_].row());
 }
 
 }  // namespace ilk

@@ -30,11 +30,11 @@ class Symbols {
     const std::uint32_t known = by_atom_.get(atom.id);
     return known != 0 ? known - 1 : add(describe(atom), atom);
   }
-  std::uint64_t add(Symbol symbol, const Atom& atom);
+  std::uint64_t add(const Symbol& symbol, const Atom& atom);
 
   // A name that the world does not know is given an atom with no role.
   Atom& atom(std::uint64_t symbol) {
-    Atom* known = symbol < symbols_.size() ? atoms_.get(symbol) : nullptr;
+    Atom* known = symbol < size() ? atoms_.get(symbol) : nullptr;
     return known != nullptr ? *known : resolve(symbol);
   }
   std::vector<Atom*> atoms(std::string_view symbols);
@@ -46,8 +46,9 @@ class Symbols {
   // The world's own package is ".", since a world may move.
   [[nodiscard]] std::string name_of(PackageId package) const;
 
-  [[nodiscard]] std::size_t size() const { return symbols_.size(); }
-  Symbol& operator[](std::uint64_t symbol);
+  [[nodiscard]] std::size_t size() const { return extents_.size(); }
+  [[nodiscard]] Symbol operator[](std::uint64_t symbol) const;
+  void set(std::uint64_t symbol, const Symbol& meaning);
 
   void bind(std::uint64_t symbol, const Atom& atom);
   void bind_all();
@@ -63,11 +64,19 @@ class Symbols {
   void put_new(Rows& rows);
 
  private:
+  struct Extent {
+    std::uint32_t start;
+    std::uint32_t size;
+  };
+
   Atom& resolve(std::uint64_t symbol);
+  Extent keep(std::string_view row);
+  [[nodiscard]] std::string_view row_of(std::uint64_t symbol) const;
 
   Hierarchy& hierarchy_;
   Names& names_;
-  std::deque<Symbol> symbols_;
+  std::string rows_;  // end to end, since there is one for every name and only a load reads them
+  std::vector<Extent> extents_;
   Lookup<std::uint32_t> by_atom_;  // the symbol plus one; a `rename` may leave several for one atom
   Lookup<Atom*> atoms_;
   std::size_t loaded_count_;
