@@ -4,7 +4,8 @@
 
 #include <cstdint>
 #include <string>
-#include <vector>
+
+#include "atoms/atom_list.hpp"
 
 namespace ilk {
 
@@ -28,10 +29,10 @@ struct Atom : Referent {
   std::string name;
   std::uint32_t id = 0;  // dense, for side tables; it shifts when files change, so it is never saved
   Role role = Role::unknown;
-  std::vector<Atom*> parents;   // its aspects, then its kinds, each as listed
-  std::vector<Atom*> children;  // the kinds and aspects that list it
-  std::vector<Atom*> precedes;  // its `before` links, and others' `after` links
   bool is_preceded = false;
+  AtomList parents;   // its aspects, then its kinds, each as listed
+  AtomList children;  // the kinds and aspects that list it
+  AtomList precedes;  // its `before` links, and others' `after` links
 
   // What an entity's name stands for.
   Entity* entity = nullptr;

@@ -1,6 +1,7 @@
 #include "atoms/hierarchy.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "atoms/error.hpp"
@@ -9,9 +10,7 @@
 namespace ilk {
 namespace {
 
-bool lists(const std::vector<Atom*>& atoms, const Atom& atom) {
-  return std::ranges::find(atoms, &atom) != atoms.end();
-}
+bool lists(const AtomList& atoms, const Atom& atom) { return std::ranges::find(atoms, &atom) != atoms.end(); }
 
 void refuse_cycle(Atom& from, std::string_view link, Atom& to) {
   const bool can_be_reached = !from.children.empty() || from.is_preceded || &from == &to;
@@ -28,15 +27,15 @@ Hierarchy::Hierarchy() : any_(&intern("any")), entity_(&intern("entity")) {
 }
 
 Atom& Hierarchy::intern(std::string_view name) {
-  if (const auto found = by_name_.find(name); found != by_name_.end()) return *found->second;
+  if (Atom* found = by_name_.find(name)) return *found;
   Atom& atom = add_unlisted(name);
-  by_name_.emplace(atom.name, &atom);
+  by_name_.add(atom);
   return atom;
 }
 
 Atom* Hierarchy::find(std::string_view name) const {
-  const auto found = by_name_.find(name);
-  return found == by_name_.end() || found->second->role == Atom::Role::unknown ? nullptr : found->second;
+  Atom* found = by_name_.find(name);
+  return found == nullptr || found->role == Atom::Role::unknown ? nullptr : found;
 }
 
 Atom& Hierarchy::add_unlisted(std::string_view name) {
@@ -50,38 +49,43 @@ bool Hierarchy::add_parent(Atom& child, Atom& parent) {
   if (&child == any_ || &child == entity_) refuse("`{}` is a root, and can have no parent", child.name);
   if (&parent == any_ || lists(child.parents, parent)) return false;
   refuse_cycle(child, "is", parent);
-  const auto first_kind = std::ranges::find_if_not(child.parents, &Atom::is_aspect);
-  child.parents.insert(parent.is_aspect() ? first_kind : child.parents.end(), &parent);
-  parent.children.push_back(&child);
+  const auto* const first_kind = std::ranges::find_if_not(child.parents, &Atom::is_aspect);
+  child.parents.insert(parent.is_aspect() ? first_kind : child.parents.end(), parent);
+  parent.children.add(child);
   return true;
 }
 
 bool Hierarchy::add_precedence(Atom& earlier, Atom& later) {
   if (lists(earlier.precedes, later)) return false;
   refuse_cycle(earlier, "before", later);
-  earlier.precedes.push_back(&later);
+  earlier.precedes.add(later);
   later.is_preceded = true;
   return true;
 }
 
 void Hierarchy::remove_parent(Atom& child, Atom& parent) {
-  std::erase(child.parents, &parent);
-  std::erase(parent.children, &child);
+  child.parents.remove(parent);
+  parent.children.remove(child);
 }
 
-void Hierarchy::remove_precedence(Atom& earlier, Atom& later) { std::erase(earlier.precedes, &later); }
+void Hierarchy::remove_precedence(Atom& earlier, Atom& later) { earlier.precedes.remove(later); }
 
 void Hierarchy::forget_ancestries() {
   ancestries_.clear();
   aspect_order_.reset();
 }
 
-const Ancestry& Hierarchy::ancestry(Atom& atom) {
+const Ancestry& Hierarchy::work_out_ancestry(Atom& atom) {
   if (atom.id >= ancestries_.size()) ancestries_.resize(atoms_.size());
   auto& cached = ancestries_[atom.id];
-  if (!cached)
-    cached = std::make_unique<Ancestry>(with_roots(honour_links(last_occurrences({&atom})), false));
+  cached = std::make_unique<Ancestry>(with_roots(honour_links(last_occurrences({&atom})), false));
   return *cached;
+}
+
+bool Hierarchy::is_a(const Atom& atom, const Atom& kind) {
+  if (const Ancestry* known = known_ancestry(atom)) return known->contains(&kind);
+  return &atom == &kind || &kind == any_ ||
+         std::ranges::any_of(atom.parents, [&](Atom* parent) { return ancestry(*parent).contains(&kind); });
 }
 
 Ancestry Hierarchy::entity_ancestry(std::span<Atom* const> kinds, std::span<Atom* const> attached) {
@@ -139,7 +143,7 @@ std::string Hierarchy::path_text(std::span<Atom* const> path) {
 }
 
 std::vector<Atom*> Hierarchy::descendants(const Atom& atom) {
-  std::vector<Atom*> found = atom.children;
+  std::vector<Atom*> found = atom.children.to_vector();
   std::unordered_set<Atom*> seen(found.begin(), found.end());
   for (std::size_t i = 0; i < found.size(); ++i) {
     for (Atom* child : found[i]->children) {

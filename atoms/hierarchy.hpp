@@ -6,9 +6,9 @@
 #include <memory>
 #include <span>
 #include <string_view>
-#include <unordered_map>
 
 #include "atoms/ancestry.hpp"
+#include "atoms/atoms_by_name.hpp"
 
 namespace ilk {
 
@@ -36,7 +36,13 @@ class Hierarchy {
   // Call after any change to an atom whose ancestry may have been asked for, and after adding an aspect.
   void forget_ancestries();
 
-  [[nodiscard]] const Ancestry& ancestry(Atom& atom);
+  [[nodiscard]] const Ancestry& ancestry(Atom& atom) {
+    const Ancestry* known = known_ancestry(atom);
+    return known != nullptr ? *known : work_out_ancestry(atom);
+  }
+  // Whether that holds the kind. Most of a large world's kinds never need one of their own, and get none
+  // here.
+  [[nodiscard]] bool is_a(const Atom& atom, const Atom& kind);
   [[nodiscard]] Ancestry entity_ancestry(std::span<Atom* const> kinds, std::span<Atom* const> attached);
 
   // The world's one order of aspects.
@@ -52,10 +58,14 @@ class Hierarchy {
   [[nodiscard]] static std::vector<Atom*> descendants(const Atom& atom);
 
  private:
+  [[nodiscard]] const Ancestry* known_ancestry(const Atom& atom) const {
+    return atom.id < ancestries_.size() ? ancestries_[atom.id].get() : nullptr;
+  }
+  const Ancestry& work_out_ancestry(Atom& atom);
   [[nodiscard]] Ancestry with_roots(std::vector<Atom*> order, bool is_entity) const;
 
   std::deque<Atom> atoms_;
-  std::unordered_map<std::string_view, Atom*> by_name_;
+  AtomsByName by_name_;
   std::vector<std::unique_ptr<Ancestry>> ancestries_;  // by atom id, filled on demand
   std::unique_ptr<Ancestry> aspect_order_;
   Atom* any_;

@@ -29,6 +29,8 @@ class Lookup {
     return elements_[id];
   }
 
+  [[nodiscard]] std::uint32_t size() const { return size_; }
+
  private:
   static constexpr Element empty{};
 

@@ -27,15 +27,16 @@ Shape& Shapes::add_for(Atom& atom) {
 Shape& Shapes::of_entity(std::vector<Atom*> kinds, std::vector<Atom*> attached) {
   std::ranges::sort(attached, {}, &Atom::id);
   attached.erase(std::unique(attached.begin(), attached.end()), attached.end());
-  const auto [entry, is_new] = interned_.try_emplace({std::move(kinds), std::move(attached)});
-  if (is_new) {
-    Shape& shape = *(entry->second = &allocate());
-    std::tie(shape.kinds, shape.attached) = entry->first;
-    shape.own_ancestry = hierarchy_.entity_ancestry(shape.kinds, shape.attached);
-    shape.ancestry = &shape.own_ancestry;
-    index(shape);
-  }
-  return *entry->second;
+  if (const auto known = interned_.find(ByParents::Parents(kinds, attached)); known != interned_.end())
+    return **known;
+  Shape& shape = allocate();
+  shape.kinds = std::move(kinds);
+  shape.attached = std::move(attached);
+  shape.own_ancestry = hierarchy_.entity_ancestry(shape.kinds, shape.attached);
+  shape.ancestry = &shape.own_ancestry;
+  interned_.insert(&shape);
+  index(shape);
+  return shape;
 }
 
 Shape& Shapes::of_kind(Atom& kind) {
@@ -101,9 +102,9 @@ void Shapes::refresh() {
 
 std::vector<ShapeId> Shapes::sweep() {
   std::vector<ShapeId> freed;
-  std::erase_if(interned_, [&](const auto& entry) {
-    if (!entry.second->members.empty()) return false;
-    freed.push_back(entry.second->id);
+  std::erase_if(interned_, [&](const Shape* shape) {
+    if (!shape->members.empty()) return false;
+    freed.push_back(shape->id);
     return true;
   });
   std::ranges::sort(freed, std::greater());  // by id and not by address, so that runs repeat

@@ -5,9 +5,10 @@
 //   atom  -> [shape]      the entity shapes that descend from it; answers all(kind) with no scan
 #pragma once
 
-#include <map>
 #include <memory>
+#include <set>
 #include <span>
+#include <tuple>
 
 #include "atoms/hierarchy.hpp"
 #include "atoms/lookup.hpp"
@@ -29,6 +30,7 @@ class Shapes {
  public:
   explicit Shapes(Hierarchy& hierarchy);
 
+  [[nodiscard]] Hierarchy& hierarchy() const { return hierarchy_; }
   [[nodiscard]] Shape& operator[](ShapeId id) const { return *shapes_[id]; }
   [[nodiscard]] std::size_t id_limit() const { return shapes_.size(); }
   [[nodiscard]] std::size_t entity_shape_count() const { return interned_.size(); }
@@ -74,6 +76,15 @@ class Shapes {
  private:
   static constexpr std::size_t least_sweep = 1024;
 
+  struct ByParents {
+    using is_transparent = void;
+    using Parents = std::tuple<const std::vector<Atom*>&, const std::vector<Atom*>&>;
+
+    static Parents of(const Shape* shape) { return {shape->kinds, shape->attached}; }
+    static Parents of(Parents parents) { return parents; }
+    bool operator()(const auto& a, const auto& b) const { return of(a) < of(b); }
+  };
+
   Shape& transition(Shape& from, Atom& aspect, bool attaches) {
     Shape* known = from.transitions.get(aspect.aspect_number * 2 + (attaches ? 1 : 0));
     return known != nullptr ? *known : work_out(from, aspect, attaches);
@@ -87,7 +98,7 @@ class Shapes {
   Hierarchy& hierarchy_;
   std::vector<std::unique_ptr<Shape>> shapes_;
   std::vector<ShapeId> free_ids_;
-  std::map<std::pair<std::vector<Atom*>, std::vector<Atom*>>, Shape*> interned_;
+  std::set<Shape*, ByParents> interned_;
   std::vector<std::vector<Shape*>> descending_;  // by atom id
   Lookup<Shape*> of_kinds_;                      // by atom id
   std::uint32_t last_aspect_number_ = 0;

@@ -12,7 +12,7 @@ constexpr std::size_t bytes_an_ancestor = 256;
 constexpr std::size_t steps_a_reshape = 10;
 
 // Whether the hook is known to have nothing to run.
-bool is_silent(const Dispatcher& hook, const Entity& entity) {
+[[gnu::always_inline]] inline bool is_silent(const Dispatcher& hook, const Entity& entity) {
   const Definition* best = hook.for_shape(entity.shape).best;
   return best != nullptr && best->body.kind == Body::Kind::none;
 }

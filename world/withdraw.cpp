@@ -135,7 +135,7 @@ class Withdrawal {
       refuse("`{}` is still needed by {}", atom->name, brief(members.front()));
 
     runtime_.journal.on_undo([&runtime = runtime_] { runtime.hierarchy_changed(); });
-    for (Atom* parent : std::vector(atom->parents)) unlink_parent(*atom, *parent);
+    for (Atom* parent : atom->parents.to_vector()) unlink_parent(*atom, *parent);
     for (Atom& other : runtime_.hierarchy.atoms()) {
       if (std::ranges::count(other.precedes, atom) > 0) unlink_precedence(other, *atom);
       if (std::ranges::count(atom->precedes, &other) > 0) unlink_precedence(*atom, other);

@@ -28,7 +28,7 @@ bool asks_only_for(const Pattern& pattern, std::size_t position, const auto& is_
 
 Body Compiler::definition(NameUses& uses, Atom& function, const Pattern& pattern, const Expr& body,
                           std::string_view source) {
-  if (body.kind == Expr::Kind::literal && pattern.parameters.size() < 2) return {.constant = body.value};
+  if (body.kind == Expr::Kind::literal && pattern.parameters.size() < 2) return Body(body.value);
   Compiler compiler(uses);
   compiler.function_ = &function;
   compiler.pattern_ = &pattern;
@@ -38,7 +38,7 @@ Body Compiler::definition(NameUses& uses, Atom& function, const Pattern& pattern
     constant = compiler.fold(body);
     if (!constant) compiler.statement(body, {Sink::Kind::result});
   });
-  if (constant) return {.constant = std::move(*constant)};
+  if (constant) return Body(std::move(*constant));
   std::vector<std::string> parameters(pattern.arity() + 1);
   for (const auto& [name, position] : pattern.parameters) parameters[position] = name.text;
   Body compiled = compiler.out_.finish(std::move(parameters), source);

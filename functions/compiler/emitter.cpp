@@ -13,9 +13,10 @@ Op particular_call(const Instruction& call) {
   const Dispatcher& called = *call.dispatcher;
   if (called.arity == 0) return Op::read0;
   if (called.arity == 1 && called.function.field) return Op::read;
-  if (called.function.shared.empty() || !called.function.shared.front()->body.native) return call.op;
+  if (called.function.shared.empty() || called.function.shared.front()->body.native() == nullptr)
+    return call.op;
   for (const auto& definition : called.function.shared) {
-    const Native* native = definition->arity == called.arity ? definition->body.native.get() : nullptr;
+    const Native* native = definition->arity == called.arity ? definition->body.native() : nullptr;
     if (native != nullptr && native->op != Op::call) return native->op;
   }
   return call.op;
@@ -59,6 +60,8 @@ Body Emitter::finish(std::vector<std::string> parameters, std::string_view sourc
   code_->parameters = std::move(parameters);
   code_->source = source;
   code_->instructions.shrink_to_fit();
+  code_->locations.shrink_to_fit();
+  code_->constants.shrink_to_fit();
   // Only now have the constants stopped moving.
   for (Instruction& instruction : code_->instructions) {
     if (instruction.op == Op::load) instruction.constant = &code_->constants[instruction.numbers.small];
@@ -67,7 +70,8 @@ Body Emitter::finish(std::vector<std::string> parameters, std::string_view sourc
     if (instruction.op == Op::assign && instruction.dispatcher->arity == 0) instruction.op = Op::assign0;
   }
   for (std::size_t i = 1; i < size(); ++i) at(i - 1).then = as_follower(at(i).op);
-  return {Body::Kind::code, steps_for(size()), code_->instructions.data(), {}, std::move(code_)};
+  const std::int32_t cost = steps_for(size());
+  return {std::move(code_), cost};
 }
 
 Body waiting_body(std::size_t arity) {

@@ -108,7 +108,7 @@ void NameUses::note_field_read(Atom& field, const Name& kind, Location at) {
     if (term.position == 0 || owner->is_aspect() || owner->name == "entity" || asked->name == "entity" ||
         asked->name == "any")
       continue;
-    const auto kind_owns = [&](Atom* each) { return shapes.of_atom(*each).ancestry->contains(owner); };
+    const auto kind_owns = [&](Atom* each) { return shapes.hierarchy().is_a(*each, *owner); };
     const auto shape_owns = [&](const Shape* shape) { return shape->ancestry->contains(owner); };
     if (kind_owns(asked) || std::ranges::any_of(shapes.descending_from(*asked), shape_owns) ||
         std::ranges::any_of(Hierarchy::descendants(*asked), kind_owns))
@@ -147,7 +147,7 @@ bool NameUses::is_sure_to_wait(Atom& function, std::size_t arity) const {
   std::vector<const Definition*> definitions = table.reachable(function);
   std::erase_if(definitions, [&](const Definition* one) { return one->arity != arity; });
   const auto waits = [](const Definition* one) {
-    return one->body.code && one->body.code->routine != nullptr;
+    return one->body.code() != nullptr && one->body.code()->routine != nullptr;
   };
   return !definitions.empty() && !table.is_hook(function) && !assigned_.contains({&function, arity}) &&
          std::ranges::all_of(definitions, waits);
@@ -165,7 +165,7 @@ void NameUses::check_call(const Call& call) {
            });
   };
   Function::Arities arities;
-  for (const Atom* ancestor : shapes.of_atom(function).ancestry->order()) {
+  for (const Atom* ancestor : shapes.hierarchy().ancestry(function).order()) {
     if (assigned_.contains({ancestor, arity})) return;
     const Function* source = table.find(*ancestor);
     if (source == nullptr) continue;

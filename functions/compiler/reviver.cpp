@@ -19,7 +19,9 @@ void claim_keys(Runtime& runtime, const NameUses& uses, const KeyUses& used) {
   }
 }
 
-const Routine* routine_of(const Body& body) { return body.code ? body.code->routine : nullptr; }
+const Routine* routine_of(const Body& body) {
+  return body.code() != nullptr ? body.code()->routine : nullptr;
+}
 
 // `(names…) -> rest`, where the rest is a function value or the block of a console entry.
 const Routine* compile_after_names(NameUses& uses, const Expr& whole, bool is_entry) {

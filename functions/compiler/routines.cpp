@@ -133,10 +133,10 @@ void Compiler::await(const Expr& expr, Register destination) {
 Routine& Compiler::add_routine(std::string source, const Expr& body, const Body& compiled) {
   Routine& routine = uses_.table.add_routine(uses_.names.built_in_atom("function"), std::move(source),
                                              uses_.package, start_of(body), arity_);
-  routine.definition.body = {compiled.kind, compiled.cost, compiled.entry, {}, compiled.code};
+  routine.definition.body = compiled.with_same_code();
   if (function_ != nullptr) routine.definition.terms.front().to = function_;
   routine.calls_next = calls_next_;
-  compiled.code->routine = &routine;
+  compiled.code()->routine = &routine;
   if (is_function_value_) return routine;
   for (Await& noted : awaits_) {
     RoutinePart& part = routine.add_part(routine.parts.size() + 1);
@@ -150,7 +150,7 @@ Routine& Compiler::add_routine(std::string source, const Expr& body, const Body&
 }
 
 void Compiler::keep_if_waiting(const Pattern& pattern, const Expr& body, const Body& compiled) {
-  if (!awaits_.empty()) add_routine(heading_of(pattern) + compiled.code->source, body, compiled);
+  if (!awaits_.empty()) add_routine(heading_of(pattern) + compiled.code()->source, body, compiled);
 }
 
 void Compiler::keep_if_waiting(const Expr& block, std::size_t variable_count, const Body& compiled) {

@@ -68,7 +68,7 @@ Definition& ConsoleLayer::put_back(const Aside& aside) {
 
 void ConsoleLayer::define(std::unique_ptr<Definition> definition, std::string source) {
   Table& table = runtime_.table;
-  Item item{.declaration = {Form::definition, std::move(source)}, .pattern = definition->terms};
+  Item item{.declaration = {Form::definition, std::move(source)}, .pattern = definition->terms.to_vector()};
   const std::vector<Definition*> twins = table.twins_of(*definition);
   // A new body for an old pattern changes no ranking, so the tables can stay as they are.
   const bool is_swap = !twins.empty() && twins.front()->has_pattern(definition->terms);
@@ -89,7 +89,9 @@ void ConsoleLayer::define(std::unique_ptr<Definition> definition, std::string so
     const auto trade = [&table, kept = item.definition, fresh] {
       std::swap(kept->body, (*fresh)->body);
       std::swap(kept->at, (*fresh)->at);
-      std::swap(kept->is_dropped, (*fresh)->is_dropped);
+      const bool was_dropped = kept->is_dropped;
+      kept->is_dropped = (*fresh)->is_dropped;
+      (*fresh)->is_dropped = was_dropped;
       table.note_new_body(*kept);
     };
     trade();

@@ -160,7 +160,8 @@ void Declarer::check_verbs() {
   for (const auto& [declaration, atom, package, role_before] : declared_) {
     const Function* function = atom != nullptr ? runtime_.table.find(*atom) : nullptr;
     if (function == nullptr || package == Names::built_in) continue;
-    const bool is_built_in = std::ranges::count(function->shared, Names::built_in, &Definition::package) > 0;
+    const bool is_built_in = std::ranges::any_of(
+        function->shared, [](const auto& one) { return one->package == Names::built_in; });
     if (!is_built_in || !runtime_.hierarchy.ancestry(*atom).contains(&runtime_.atom("verb"))) continue;
     diagnostics_.error(declaration->name.at,
                        "`{0}` is a built-in function, and cannot be a verb; give the verb another name, and "

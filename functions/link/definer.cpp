@@ -27,22 +27,22 @@ std::optional<Definer::Terms> Definer::resolve(const Pattern& pattern, bool func
   return terms.size() == pattern.terms.size() ? std::optional(std::move(terms)) : std::nullopt;
 }
 
-std::unique_ptr<Definition> Definer::make(Terms terms, Body body, Location at) const {
+std::unique_ptr<Definition> Definer::make(const Terms& terms, Body body, Location at) const {
   const auto arity = static_cast<std::uint8_t>(terms.back().position);
-  return std::make_unique<Definition>(
-      Definition{std::move(body), std::move(terms), at, 0, uses_.package, arity});
+  return std::make_unique<Definition>(Definition{
+      .body = std::move(body), .arity = arity, .package = uses_.package, .at = at, .terms = terms});
 }
 
 Body Definer::compile(DefinitionDeclaration& declaration, Atom& function, const Type& type) {
   if (declaration.is_data) read_as_type(declaration.body, type);
-  linkage_.share_texts(declaration.body);
+  linkage_.constants.share_texts(declaration.body);
   if (linkage_.console == nullptr) warn_of_slips(declaration.body, !table_.is_hook(function), diagnostics_);
   // Most data is constant, and never needs a source. What waits needs it as it is compiled.
   const std::string made_up =
       declaration.is_data && declaration.body.waits ? source_of_data(declaration.body) : "";
   Body body = Compiler::definition(uses_, function, declaration.pattern, declaration.body,
                                    made_up.empty() ? declaration.source : made_up);
-  if (declaration.is_data && body.code) body.code->source = source_of_data(declaration.body);
+  if (declaration.is_data && body.code() != nullptr) body.code()->source = source_of_data(declaration.body);
   return body;
 }
 
@@ -97,10 +97,11 @@ void Definer::define(DefinitionDeclaration& declaration) {
         field->admit(runtime_.shapes, body.constant, linkage_.is_replay ? Judged::as_saved : Judged::now);
       if (function.rules.check_value) function.rules.check_value(body.constant);
     });
+    linkage_.constants.share_lists(body.constant);
   } else if (field != nullptr) {
     check_results(*field, declaration.body);
   }
-  auto definition = make(std::move(*terms), std::move(body), pattern.at);
+  auto definition = make(*terms, std::move(body), pattern.at);
   definition->is_also = declaration.is_also;
   if (linkage_.console != nullptr) return add_from_console(std::move(definition), declaration);
   if (declaration.replaces) return replacements_.push_back(std::move(definition));
@@ -126,7 +127,7 @@ void Definer::give_initial_value(DefinitionDeclaration& declaration, Function& f
                            ? linkage_.newborn_places.find(terms[1].value().as_entity())
                            : linkage_.newborn_places.end();
   const Body body = compile(declaration, function.name, {runtime_.hierarchy.entity()});
-  if (newborn == linkage_.newborn_places.end() || body.code) {
+  if (newborn == linkage_.newborn_places.end() || body.code() != nullptr) {
     return diagnostics_.error(declaration.pattern.at,
                               "`{}` is given only as a constant, to an entity as it is declared; {}",
                               function.name.name, function.rules.instead_of_assigning);

@@ -26,7 +26,7 @@ class Definer {
 
   // definer.cpp
   std::optional<Terms> resolve(const Pattern& pattern, bool function_is_claimed);
-  std::unique_ptr<Definition> make(Terms terms, Body body, Location at) const;
+  std::unique_ptr<Definition> make(const Terms& terms, Body body, Location at) const;
   Body compile(DefinitionDeclaration& declaration, Atom& function, const Type& type);
   void define(DefinitionDeclaration& declaration);
   void spread_data(const DefinitionDeclaration& declaration, Expr& data);

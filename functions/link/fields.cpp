@@ -34,13 +34,13 @@ void Definer::declare(FieldDeclaration& field) {
 
   const Type type = field.type ? resolve(*field.type) : Type{};
   Body fallback = compile(field.definition, function.name, type);
-  if (fallback.code) {
+  if (fallback.code() != nullptr) {
     diagnostics_.error(field.definition.body.at,
                        "a field's default must be a constant; to compute it, define {} too",
                        make(*terms, {}, 0)->pattern_text());
     fallback = {};
   }
-  auto definition = make(std::move(*terms), std::move(fallback), pattern.at);
+  auto definition = make(*terms, std::move(fallback), pattern.at);
   definition->is_default = true;
   Definition& declaration = add(std::move(definition));
   function.field = Field{&declaration, type, field.is_transient};
@@ -122,8 +122,8 @@ bool Definer::keep_within_owner(const Field& field, Terms& terms, const Pattern&
                                                [](const Term& term) { return term.position; });
     const auto is_within = [&](const Term& term) {
       if (term.value().is_nil()) return false;  // destroyed, and defined again for its copies
-      return (term.is_entity() ? *shapes[term.to->shape].ancestry : hierarchy.ancestry(*term.atom()))
-          .contains(owner.atom());
+      return term.is_entity() ? shapes[term.to->shape].ancestry->contains(owner.atom())
+                              : hierarchy.is_a(*term.atom(), *owner.atom());
     };
     const auto may_meet = [&](const Term& term) {
       return !term.is_entity() &&

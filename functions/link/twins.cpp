@@ -7,7 +7,7 @@ namespace ilk {
 namespace {
 
 // The same for a&b as for b&a.
-std::size_t hash_of_pattern(const std::vector<Term>& terms) {
+std::size_t hash_of_pattern(std::span<const Term> terms) {
   std::size_t hash = 0;
   for (const Term& term : terms) hash += mix_hash(term.position, std::bit_cast<std::size_t>(term.to));
   return hash;
@@ -46,7 +46,7 @@ void Definer::add_replacements() {
 
 void Definer::add_from_console(std::unique_ptr<Definition> definition,
                                const DefinitionDeclaration& declaration) {
-  if (!definition->is_also) unset_stored(definition->terms);
+  if (!definition->is_also) unset_stored(definition->terms.to_vector());
   keep_keys_known(declaration.source);
   linkage_.console->define(std::move(definition), source_of(declaration));
 }

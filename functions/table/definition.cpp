@@ -18,8 +18,8 @@ bool Definition::has_pattern(std::span<const Term> other) const {
 }
 
 std::string Definition::pattern_text(bool with_names) const {
-  if (body.code && body.code->routine != nullptr && this == &body.code->routine->definition)
-    return std::string(body.code->routine->heading());
+  if (body.code() != nullptr && body.code()->routine != nullptr && this == &body.code()->routine->definition)
+    return std::string(body.code()->routine->heading());
   std::string text = "<";
   const Term* previous = nullptr;
   for (const Term& term : terms) {
@@ -28,8 +28,9 @@ std::string Definition::pattern_text(bool with_names) const {
       text += '&';
     } else {
       if (previous != nullptr) text += ' ';
-      const bool is_named = with_names && body.code && !body.code->parameters[term.position].empty();
-      if (is_named) text += body.code->parameters[term.position] + ':';
+      const bool is_named =
+          with_names && body.code() != nullptr && !body.code()->parameters[term.position].empty();
+      if (is_named) text += body.code()->parameters[term.position] + ':';
     }
     text += term.is_entity() ? to_source(term.value()) : term.atom()->name;
     previous = &term;

@@ -17,7 +17,9 @@ constexpr std::size_t steps_a_fill = 40;
 }  // namespace
 
 Dispatcher::Dispatcher(Table& table, Function& function, std::size_t arity)
-    : function(function), arity(arity), positions_(arity), table_(table) {}
+    : function(function), arity(arity), positions_(arity), table_(table) {
+  if (arity > usual_positions) further_classes_ = std::make_unique<Classes[]>(arity - usual_positions);
+}
 
 void Dispatcher::prepare() {
   if (is_prepared_) return;
@@ -31,7 +33,7 @@ void Dispatcher::prepare() {
   if (function.rules.check_value) accepted_tags = 0;
   personal_sources_.clear();
   inherits_values = false;
-  for (const Atom* ancestor : table_.shapes().of_atom(function.name).ancestry->order()) {
+  for (const Atom* ancestor : table_.shapes().hierarchy().ancestry(function.name).order()) {
     const Function* source = table_.find(*ancestor);
     if (source == nullptr) continue;
     if (source->has_personal.test(arity)) personal_sources_.push_back(ancestor);
@@ -51,14 +53,15 @@ void Dispatcher::list(const Definition& definition) {
   std::size_t listed_at = 0;
   for (const Term& term : definition.terms) {
     if (term.position == 0) continue;
-    auto& listed = positions_[term.position - 1].by_atom[term.atom()];
-    if (term.position != listed_at) listed.push_back(&definition);
+    Candidates& by_atom = positions_[term.position - 1].by_atom;
+    term.position != listed_at ? by_atom.list(*term.atom(), shared_.size() - 1)
+                               : by_atom.mention(*term.atom());
     listed_at = term.position;
   }
 }
 
 void Dispatcher::note_bodies() {
-  only = shared_.size() == 1 && shared_.front()->body.code ? shared_.front() : nullptr;
+  only = shared_.size() == 1 && shared_.front()->body.code() != nullptr ? shared_.front() : nullptr;
   only_entry = only != nullptr ? only->body.entry : nullptr;
   note_built_ins();
 }
@@ -66,10 +69,11 @@ void Dispatcher::note_bodies() {
 void Dispatcher::note_built_ins() {
   built_in_tags_ = 0;
   formula = Formula::none;
-  if (is_irregular || is_plain_ || is_hook || shared_.empty() || !shared_.front()->body.native) return;
+  if (is_irregular || is_plain_ || is_hook || shared_.empty() || shared_.front()->body.native() == nullptr)
+    return;
   std::uint32_t tags = ~0U;
   for (const Definition* definition : shared_) {
-    if (const Native* native = definition->body.native.get(); native != nullptr) {
+    if (const Native* native = definition->body.native(); native != nullptr) {
       formula = std::max(formula, native->formula);
       continue;
     }
@@ -93,41 +97,46 @@ void Dispatcher::include(const Definition& definition) {
 }
 
 std::uint32_t Dispatcher::classify(std::size_t index, ShapeId shape, const Ancestry& ancestry) {
-  if (const std::uint32_t known = class_of_.at(index).get(shape); known != 0) return known;
+  if (const std::uint32_t known = class_of(index).get(shape); known != 0) return known;
   Position& position = positions_[index];
   std::vector<const Atom*> asked_for;
-  std::vector<const std::vector<const Definition*>*> candidates;
+  std::vector<Candidates::Run> candidates;
   for (const Atom* atom : ancestry.order()) {
-    if (const auto found = position.by_atom.find(atom); found != position.by_atom.end()) {
+    if (const auto run = position.by_atom.under(*atom)) {
       asked_for.push_back(atom);
-      candidates.push_back(&found->second);
+      candidates.push_back(*run);
     }
   }
   const auto [entry, is_new] =
       position.classes.try_emplace(std::move(asked_for), position.classes.size() + 1);
   if (is_new) position.candidates.push_back(std::move(candidates));
-  if (arity != 1) class_of_.at(index).at(shape) = entry->second;
+  if (arity != 1) class_of(index).at(shape) = entry->second;
   return entry->second;
 }
 
 Chain Dispatcher::chain_for(const Ranking& ranking, std::span<const std::uint32_t> classes) {
   // Only the position with the fewest candidates is searched, so a function may have any number of
   // definitions.
-  const std::array everything{&std::as_const(shared_)};
-  std::span<const std::vector<const Definition*>* const> narrowest = everything;
+  const std::vector<Candidates::Run>* narrowest = nullptr;
   std::size_t fewest = shared_.size();
   for (std::size_t i = 0; i < arity; ++i) {
-    const auto& lists = positions_[i].candidates[classes[i] - 1];
+    const auto& runs = positions_[i].candidates[classes[i] - 1];
     std::size_t count = 0;
-    for (const auto* list : lists) count += list->size();
-    if (count < fewest) std::tie(fewest, narrowest) = std::pair(count, std::span(lists));
+    for (const Candidates::Run run : runs) count += run.size();
+    if (count < fewest) std::tie(fewest, narrowest) = std::pair(count, &runs);
   }
 
   std::vector<const Definition*> ranked;
   ranked.reserve(std::min<std::size_t>(fewest, max_arity) + 1);
-  for (const auto* list : narrowest) {
-    std::ranges::copy_if(*list, std::back_inserter(ranked),
-                         [&](const Definition* d) { return ranking.applies(*d); });
+  const auto consider = [&](const Definition* definition) {
+    if (ranking.applies(*definition)) ranked.push_back(definition);
+  };
+  if (narrowest == nullptr) {
+    std::ranges::for_each(shared_, consider);
+  } else {
+    for (const Candidates::Run run : *narrowest) {
+      for (const Candidates::Listed& listed : run) consider(shared_[listed.definition]);
+    }
   }
   ranking.sort(ranked);
   table_.budget().note_steps(steps_a_fill + fewest + ranked.size() * std::bit_width(ranked.size()));
@@ -202,7 +211,7 @@ void Dispatcher::clear_tables() {
   rows_.clear();
   cell_count_ = 0;
   overflow_ = {};
-  class_of_ = {};
+  for (std::size_t i = 0; i < arity; ++i) class_of(i) = {};
   for (const ShapeId shape : filled_shapes_) static_cast<Target&>(by_shape_.at(shape)) = {};
   filled_shapes_.clear();
   for (Position& position : positions_) {

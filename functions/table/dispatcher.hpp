@@ -12,7 +12,8 @@
 #include <set>
 #include <unordered_map>
 
-#include "atoms/lookup.hpp"
+#include "atoms/sparse_lookup.hpp"
+#include "functions/table/candidates.hpp"
 #include "functions/table/ranking.hpp"
 
 namespace ilk {
@@ -28,7 +29,7 @@ class Dispatcher {
     const Definition* best;  // the chain's first, if that is the answer to every call with these shapes
     Chain chain;
   };
-  struct alignas(32) ForShape : Target {
+  struct ForShape : Target {
     Value* column;  // by row; only entities' shapes have one
   };
 
@@ -91,7 +92,7 @@ class Dispatcher {
     const Cell* cell = &root_;
 #pragma GCC unroll 2
     for (std::size_t i = 0; i < count; ++i) {
-      const std::uint32_t its_class = class_of_[i].get(arguments[i].shape_of_likely_reference());
+      const std::uint32_t its_class = class_of(i).get(arguments[i].shape_of_likely_reference());
       if (its_class >= cell->branch.size) [[unlikely]] {
         return {};
       }
@@ -174,10 +175,18 @@ class Dispatcher {
     Target target;
   };
   struct Position {
-    std::unordered_map<const Atom*, std::vector<const Definition*>> by_atom;
+    Candidates by_atom;
     std::map<std::vector<const Atom*>, std::uint32_t> classes;
-    std::vector<std::vector<const std::vector<const Definition*>*>> candidates;  // by class
+    std::vector<std::vector<Candidates::Run>> candidates;  // by class
   };
+  using Classes = SparseLookup<std::uint32_t>;  // by shape; zero until known
+
+  // Few calls have more arguments, and there is a dispatcher for every verb and trigger.
+  static constexpr std::size_t usual_positions = 4;
+
+  [[nodiscard, gnu::always_inline]] Classes& class_of(std::size_t index) const {
+    return index < usual_positions ? usual_classes_[index] : further_classes_[index - usual_positions];
+  }
 
   [[nodiscard, gnu::always_inline]] static bool is_constant(const Definition* definition) {
     return definition != nullptr && definition->body.kind == Body::Kind::constant;
@@ -199,9 +208,10 @@ class Dispatcher {
   void clear_tables();
 
   std::uint32_t built_in_tags_ = 0;
-  Lookup<ForShape> by_shape_;
+  SparseLookup<ForShape> by_shape_;
   Cell root_{};
-  std::array<Lookup<std::uint32_t>, max_arity> class_of_;  // for each position, by shape; zero until known
+  mutable std::array<Classes, usual_positions> usual_classes_;
+  std::unique_ptr<Classes[]> further_classes_;
   std::vector<Position> positions_;
 
   Table& table_;

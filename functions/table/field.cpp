@@ -30,7 +30,9 @@ bool is_of_kind(Shapes& shapes, const Atom& kind, const Value& value, Judged jud
   if (value.is_nil() || (judged == Judged::as_saved && value.is_reference() && !is_plain_kind(kind)))
     return true;
   // The atom `int` is a kind of int, yet nothing could add to it.
-  return ancestry_of(shapes, value).contains(&kind) && !(is_plain_kind(kind) && value.is_reference());
+  if (is_plain_kind(kind) && value.is_reference()) return false;
+  return value.is_atom() ? shapes.hierarchy().is_a(*value.as_atom(), kind)
+                         : ancestry_of(shapes, value).contains(&kind);
 }
 
 bool admit_within(Shapes& shapes, const Atom& kind, std::span<Atom* const> brackets, Value& value,

@@ -5,13 +5,6 @@
 #include "functions/value/show.hpp"
 
 namespace ilk {
-namespace {
-
-Body body_of(Native native) {
-  return {.kind = Body::Kind::native, .cost = 2, .native = std::make_unique<Native>(std::move(native))};
-}
-
-}  // namespace
 
 Library::Builder Library::describe(std::string_view usage, std::string_view text, bool yields) {
   const std::string_view name = usage.substr(0, usage.find_first_of("( "));
@@ -26,37 +19,39 @@ Library::Builder Library::extend(std::string_view name) {
 }
 
 Library::Builder& Library::Builder::on(std::string_view kinds, std::function<Value(Args)> run) {
-  return on(kinds, body_of({std::move(run)}));
+  return on(kinds, Body(Native{std::move(run)}));
 }
 
 Library::Builder& Library::Builder::on(std::string_view kinds, Formula formula,
                                        std::function<Value(Args)> run) {
-  return on(kinds, body_of({.run = std::move(run),
-                            .op = formula != Formula::none ? Op::formula : Op::call,
-                            .formula = formula}));
+  return on(kinds, Body(Native{.run = std::move(run),
+                               .op = formula != Formula::none ? Op::formula : Op::call,
+                               .formula = formula}));
 }
 
 Library::Builder& Library::Builder::on(std::string_view kinds, Op op, std::function<Value(Args)> run) {
-  return on(kinds, body_of({.run = std::move(run), .op = op}));
+  return on(kinds, Body(Native{.run = std::move(run), .op = op}));
 }
 
 Library::Builder& Library::Builder::on_taking(std::string_view kinds,
                                               const std::function<Value(Value, Args)>& run) {
-  return on(kinds, body_of({[run](Args arguments) { return run(arguments[0], arguments); }, run}));
+  return on(kinds, Body(Native{[run](Args arguments) { return run(arguments[0], arguments); }, run}));
 }
 
 Library::Builder& Library::Builder::on(std::string_view kinds, Body body) {
-  auto definition = std::make_unique<Definition>(Definition{std::move(body), {{&function_.name}}});
+  auto definition = std::make_unique<Definition>(Definition{std::move(body)});
+  std::vector<Term> terms{{&function_.name}};
   for (kinds = trim(kinds); !kinds.empty();) {
     const std::string_view name = kinds.substr(0, kinds.find(' '));
     kinds = trim(kinds.substr(name.size()));
     Atom& kind = library_.names_.built_in_atom(name);
     assert(kind.is_declared() && "declare a kind in a prelude before a built-in takes it");
-    if (definition->body.native && (is_plain_kind(kind) || name == "entity")) {
-      definition->body.native->no_atoms |= 1U << definition->arity;
+    if (definition->body.native() != nullptr && (is_plain_kind(kind) || name == "entity")) {
+      definition->body.native()->no_atoms |= 1U << definition->arity;
     }
-    definition->terms.push_back({&kind, 0, ++definition->arity});
+    terms.push_back({&kind, 0, ++definition->arity});
   }
+  definition->terms = terms;
   library_.table_.add(std::move(definition));
   return *this;
 }

@@ -18,7 +18,7 @@ struct Ranking::Places {
 Ranking::Ranking(const Table& table, Atom& function, Args arguments) : table_(table), arguments_(arguments) {
   Shapes& shapes = table.shapes();
   assert(arguments.size() <= max_arity && "a dispatcher is refused for a longer call");
-  ancestries_[0] = shapes.of_atom(function).ancestry;
+  ancestries_[0] = &shapes.hierarchy().ancestry(function);
   for (std::size_t i = 0; i < arguments.size(); ++i) ancestries_[i + 1] = &ancestry_of(shapes, arguments[i]);
 }
 
@@ -40,8 +40,9 @@ bool Ranking::applies(const Definition& definition) const {
 bool Ranking::fits(const Definition& definition) const {
   if (definition.arity != arguments_.size()) return false;
   // From the end, where a room's exits differ.
-  for (std::size_t i = definition.terms.size(); i-- > 0;) {
-    if (place_of(definition.terms[i]) == Ancestry::absent) return false;
+  const std::span<const Term> terms = definition.terms;
+  for (std::size_t i = terms.size(); i-- > 0;) {
+    if (place_of(terms[i]) == Ancestry::absent) return false;
   }
   return true;
 }

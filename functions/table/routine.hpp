@@ -47,7 +47,7 @@ struct Routine {
 
   // Whether the definition has this very text, though it may have been compiled apart.
   [[nodiscard]] bool is_body_of(const Definition& other) const {
-    const Routine* its = other.body.code ? other.body.code->routine : nullptr;
+    const Routine* its = other.body.code() != nullptr ? other.body.code()->routine : nullptr;
     return its == this || (its != nullptr && other.package == definition.package && its->source == source);
   }
 

@@ -19,7 +19,7 @@ std::vector<const Definition*> Function::definitions() const {
 }
 
 Table::Table(Shapes& shapes, Budget& budget, Atom& hook) : shapes_(shapes), budget_(budget), hook_(hook) {
-  end_of_chain_.body.kind = Body::Kind::none;
+  end_of_chain_.body = Body::none();
 }
 
 Function& Table::function(Atom& name) {
@@ -51,10 +51,10 @@ Dispatcher& Table::dispatcher(Atom& name, std::size_t arity) {
   return *dispatcher;
 }
 
-bool Table::is_hook(Atom& name) const { return shapes_.of_atom(name).ancestry->contains(&hook_); }
+bool Table::is_hook(Atom& name) const { return shapes_.hierarchy().is_a(name, hook_); }
 
 std::vector<const Definition*> Table::reachable(Atom& name) const {
-  const Ancestry& ancestry = *shapes_.of_atom(name).ancestry;
+  const Ancestry& ancestry = shapes_.hierarchy().ancestry(name);
   const auto can_hold = [&](const Term& term) {
     return term.position == 0 ? ancestry.contains(term.atom())
                               : !term.value().is_nil() || (term.position == 1 && has_copies());
@@ -174,8 +174,10 @@ Routine& Table::add_routine(Atom& function_kind, std::string source, PackageId p
                             std::size_t arity) {
   Routine& routine = routines_.emplace_back();
   routine.source = std::move(source);
-  routine.definition = {
-      .terms = {{&function_kind}}, .at = at, .package = package, .arity = static_cast<std::uint8_t>(arity)};
+  routine.definition = {.arity = static_cast<std::uint8_t>(arity),
+                        .package = package,
+                        .at = at,
+                        .terms = {Term{&function_kind}}};
   routine.alone = {&routine.definition, &end_of_chain_};
   routine.dispatcher = &dispatcher(function_kind, arity);
   return routine;

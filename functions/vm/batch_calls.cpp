@@ -123,7 +123,7 @@ void Batch::start(Dispatcher& dispatcher, Chain chain, const Held* arguments, st
 void Batch::begin_body(Chain chain) {
   const Body& body = (*chain)->body;
   Frame& frame = path_->frame();
-  frame = {body.entry, chain, frame.dispatcher, frame.base, frame.base + body.code->register_count};
+  frame = {body.entry, chain, frame.dispatcher, frame.base, frame.base + body.code()->register_count};
   frame.end < most_registers ? spend(body.cost) : stop();
 }
 
@@ -141,7 +141,7 @@ void Batch::leave(Held result) {
 }
 
 Batch::Held Batch::call_native(const Body& body, const Held* arguments) {
-  const Native& native = *body.native;
+  const Native& native = *body.native();
   if (native.formula != Formula::none) {
     const std::size_t arity = arity_of(native.formula);
     const Held result = compute(native.formula, arguments[0], arguments[arity / 2], arguments[arity - 1]);
@@ -221,7 +221,7 @@ std::size_t Batch::field_for(Dispatcher& dispatcher) {
   return index;
 }
 
-Value* Batch::own_cells(const Dispatcher& dispatcher) const {
+[[gnu::always_inline]] inline Value* Batch::own_cells(const Dispatcher& dispatcher) const {
   return Columns::find(dispatcher, *own_.front());
 }
 

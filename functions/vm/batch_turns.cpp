@@ -9,7 +9,7 @@ namespace ilk {
 
 Batch::Result Batch::run(const Turns& turns, std::int64_t most_steps) {
   const Instruction& next = *turns.pc;
-  const std::uint32_t register_count = (*turns.chain)->body.code->register_count;
+  const std::uint32_t register_count = (*turns.chain)->body.code()->register_count;
   if (register_count >= most_registers) return {};
   first_inner_ = next.a;
   loop_state_ = turns.registers + next.a / sizeof(Value);

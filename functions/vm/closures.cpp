@@ -126,7 +126,7 @@ void Vm::require_value_unused(const Frame& left) const {
 }
 
 Value Vm::freeze(const Frame& frame, Value caller) {
-  const std::deque<RoutinePart>& parts = (*frame.chain)->body.code->routine->parts;
+  const std::deque<RoutinePart>& parts = (*frame.chain)->body.code()->routine->parts;
   const RoutinePart& part = *std::ranges::find(parts, frame.pc + 1, &RoutinePart::entry);
   budget.spend(parts.size() / 8);
   const std::size_t kept = count_to_keep(part);

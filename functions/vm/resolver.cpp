@@ -175,12 +175,12 @@ void Resolver::add_stored_from(const Function& function, const Ranking& ranking,
   stand_in.body.constant = *value;
   stand_in.arity = key.size();
   stand_in.is_stored = true;
-  stand_in.terms.push_back({&function.name});
+  std::array<Term, max_arity + 1> terms{Term{&function.name}};
   for (std::size_t i = 0; i < key.size(); ++i) {
-    stand_in.terms.push_back(is_plain_key(key[i])
-                                 ? Term{table_.shapes()[key[i].shape()].atom, 0, i + 1, false, true}
-                                 : Term::of(key[i], i + 1));
+    terms[i + 1] = is_plain_key(key[i]) ? Term{table_.shapes()[key[i].shape()].atom, 0, i + 1, false, true}
+                                        : Term::of(key[i], i + 1);
   }
+  stand_in.terms = std::span<const Term>(terms).first(key.size() + 1);
   room.chain.push_back(&stand_in);
 }
 

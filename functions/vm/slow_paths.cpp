@@ -261,7 +261,7 @@ void Vm::call_native(const Definition& definition, Args arguments, Value* room) 
   budget.spend(definition.body.cost);
   top_ = room + arguments.size();
   Value& destination = reg(frame_->pc->a);
-  const Native& native = *definition.body.native;
+  const Native& native = *definition.body.native();
   const bool takes =
       native.run_taking && room == arguments.data() && native.accepts(arguments) && !table_.is_plain();
   if (takes && &destination != room) destination = Value();

@@ -219,7 +219,7 @@ void Vm::refuse_call(const Dispatcher& dispatcher, Args arguments) const {
 }
 
 Location Vm::location_of(const Frame& frame) {
-  const Code& code = *(*frame.chain)->body.code;
+  const Code& code = *(*frame.chain)->body.code();
   return code.locations[frame.pc - code.instructions.data()];
 }
 

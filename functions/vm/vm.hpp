@@ -160,8 +160,8 @@ class Vm {
   Chain next_chain();
   Chain next_in_hook();
   static Value run_native(const Definition& definition, Args arguments) {
-    if (!definition.body.native->accepts(arguments)) refuse_kind(definition, arguments);
-    return definition.body.native->run(arguments);
+    if (!definition.body.native()->accepts(arguments)) refuse_kind(definition, arguments);
+    return definition.body.native()->run(arguments);
   }
   [[noreturn]] static void refuse_kind(const Definition& definition, Args arguments);
   void call_native(const Definition& definition, Args arguments, Value* room);

@@ -13,7 +13,7 @@ constexpr std::size_t deepest_indent = 40;
 
 std::string origin_of(const Runtime& runtime, const Definition* definition) {
   if (definition == nullptr) return "assigned";
-  if (definition->body.native) return "built-in";
+  if (definition->body.native() != nullptr) return "built-in";
   return fmt::format("{}{}  {}", definition->is_default ? "field " : "", definition->pattern_text(),
                      definition->is_stored ? "assigned" : place_of_definition(runtime, *definition));
 }
@@ -38,7 +38,7 @@ void CallTree::add_answer(const Atom& function, Args arguments, const Definition
 void CallTree::open(const Atom& function, Args arguments, const Definition& definition) {
   const std::size_t indent = open_.empty() ? 0 : open_.back().indent;
   const Instruction* caller = open_.empty() ? nullptr : open_.back().pc;
-  const bool is_built_in = definition.body.native != nullptr;
+  const bool is_built_in = definition.body.native() != nullptr;
   // The entry itself has no pattern.
   const auto line = definition.terms.empty() ? std::nullopt : add_line([&] {
     return Line{0, call_text(function, arguments), "", origin_of(runtime_, &definition)};
@@ -89,7 +89,7 @@ void CallTree::step(const Step& step) {
     case Op::may_wait:
     case Op::wait: cut_short_ = " waits"; return;
     case Op::next:
-      if (is_end(step.chain + 1) || step.chain[1]->body.code) return;
+      if (is_end(step.chain + 1) || step.chain[1]->body.code() != nullptr) return;
       return chose(*step.dispatcher, step.pc->c == 0 ? arguments : Args(&step.at(step.pc->b), step.pc->c),
                    step.chain[1], nullptr);
     default: return;

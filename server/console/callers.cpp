@@ -28,8 +28,8 @@ class CallerSearch {
 
  private:
   void search(const Definition& definition) {
-    if (!definition.body.code) return search(definition.body.constant, definition.at);
-    const Code& code = *definition.body.code;
+    if (definition.body.code() == nullptr) return search(definition.body.constant_or_nil(), definition.at);
+    const Code& code = *definition.body.code();
     for (std::size_t i = 0; i < code.instructions.size(); ++i) {
       const Instruction& instruction = code.instructions[i];
       const Location at = code.locations[i];

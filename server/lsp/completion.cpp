@@ -241,7 +241,7 @@ class Completer {
     const std::size_t fields = found_.items.size();
     for (const Function* function : functions) {
       const auto may_be_offered = [&](const auto& one) {
-        return takes_it(one) && (is_after_dot || !one->body.native);
+        return takes_it(one) && (is_after_dot || one->body.native() == nullptr);
       };
       if (!function->field && std::ranges::any_of(function->shared, may_be_offered)) offer(function->name);
     }

@@ -89,14 +89,15 @@ std::string about_definitions(const Project& project, Atom& atom) {
   }
   std::vector<const Definition*> definitions = in_rank_order(project.runtime(), atom);
   std::erase_if(definitions, [&](const Definition* one) {
-    return project.file_at(one->at) == nullptr || (field != nullptr && !one->body.code) ||
+    return project.file_at(one->at) == nullptr || (field != nullptr && one->body.code() == nullptr) ||
            &one->function() != &atom;
   });
   const std::size_t count = definitions.size();
   // Things' own values would crowd out the rules.
   if (count > most_definitions_shown)
-    std::erase_if(definitions,
-                  [](const Definition* one) { return one->anchor() != nullptr && !one->body.code; });
+    std::erase_if(definitions, [](const Definition* one) {
+      return one->anchor() != nullptr && one->body.code() == nullptr;
+    });
   definitions.resize(std::min(definitions.size(), most_definitions_shown));
   for (const Definition* one : definitions)
     code += fmt::format("{}{}\n", comment_at(project, one->at), one->pattern_text(true));
@@ -178,7 +179,7 @@ std::vector<Place> definitions_of(const Project& project, const Subject& subject
   if (field != nullptr) add(field->declaration->at);
   for (const Definition* definition : in_rank_order(runtime, *subject.atom)) {
     // Each thing's value of a field is a reference to it, and would bury the declaration.
-    if (field == nullptr || definition->body.code) add(definition->at);
+    if (field == nullptr || definition->body.code() != nullptr) add(definition->at);
   }
   return places;
 }

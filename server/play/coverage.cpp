@@ -22,7 +22,7 @@ std::string Coverage::report(const Runtime& runtime, PackageId package) const {
   for (const Function* function : runtime.table.functions()) {
     for (const Definition* definition : function->definitions()) {
       const bool is_data =
-          !definition->body.code && (function->field || runtime.table.is_hook(function->name));
+          definition->body.code() == nullptr && (function->field || runtime.table.is_hook(function->name));
       if (definition->package == package && !is_data) rules.emplace(definition->at, definition);
     }
   }

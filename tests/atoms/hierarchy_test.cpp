@@ -95,6 +95,9 @@ TEST_CASE("ancestries follow the rules in random hierarchies") {
   }
   Shapes shapes(hierarchy);
   for (const std::string& kind : kinds) {
+    const NameList above = plain.ancestry(kind);
+    for (const Atom& other : hierarchy.atoms())
+      CHECK(hierarchy.is_a(hierarchy.intern(kind), other) == (std::ranges::count(above, other.name) > 0));
     CHECK(names_of(hierarchy.ancestry(hierarchy.intern(kind))) == plain.ancestry(kind));
     const NameList attached{pick(aspects), pick(aspects), pick(aspects)};
     Shape* shape = &shapes.of_kind(hierarchy.intern(kind));

@@ -176,8 +176,9 @@ class BuiltExporter {
       words.push_back(source(part).value_or(""));
     }
     const std::vector<const Definition*> found = runtime_.table.written_as(pattern);
-    if (!found.empty() && (world_.console.is_own(*found.back()) ||
-                           (!found.back()->body.code && found.back()->body.constant == value)))
+    if (!found.empty() &&
+        (world_.console.is_own(*found.back()) ||
+         (found.back()->body.code() == nullptr && found.back()->body.constant_or_nil() == value)))
       return;
     if (found.empty() && value.is_nil()) return;  // an exit that was made and taken away again
     const std::optional<std::string> text = source(value);

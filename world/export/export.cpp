@@ -23,12 +23,12 @@ class Exporter {
     for (const Definition* definition : definitions_) {
       if (definition->package != top_) continue;
       const Body& body = definition->body;
-      if (body.code && body.code->source.find('#') == std::string::npos) continue;
-      if (!body.code && (!body.constant.is_counted() || body.constant.is_text()) &&
+      if (body.code() != nullptr && body.code()->source.find('#') == std::string::npos) continue;
+      if (body.code() == nullptr && (!body.constant.is_counted() || body.constant.is_text()) &&
           !body.constant.is_reference())
         continue;
       for (const std::string& name :
-           names_in(body.code ? body.code->source : spelling_.source(body.constant))) {
+           names_in(body.code() != nullptr ? body.code()->source : spelling_.source(body.constant))) {
         if (number_in(name) != 0) spelling_.add_destroyed(number_in(name));
       }
     }
@@ -81,13 +81,15 @@ class Exporter {
     if (field != nullptr && !is_in_force(definition, *field)) return;
     const Body& body = definition.body;
     std::string pattern = spelling_.pattern(
-        field != nullptr ? with_owners(definition, *field) : definition.terms, body.code.get());
+        field != nullptr ? with_owners(definition, *field) : definition.terms.to_vector(), body.code());
     if (pattern.empty()) return;
     if (definition.is_also) pattern.insert(0, "also ");
     defined_.insert(&definition.function());
-    const JsonOut json = body.code ? json_code(body.code->source) : constant(body.constant, field);
+    const JsonOut json =
+        body.code() != nullptr ? json_code(body.code()->source) : constant(body.constant_or_nil(), field);
     if (definition.is_default) return declare(*field, pattern, json);
-    if (field != nullptr && !body.code && !definition.is_also && is_line_of_entity(definition, *field)) {
+    if (field != nullptr && body.code() == nullptr && !definition.is_also &&
+        is_line_of_entity(definition, *field)) {
       std::string key = definition.function().name;
       for (const Term& term : std::span(definition.terms).subspan(2)) key += " " + term.atom()->name;
       return add_entry(lines_[definition.terms[1].number], key, json);
@@ -100,7 +102,7 @@ class Exporter {
   // A package's entity is linked as the package declares it. If it has come by a field since, the pattern
   // must ask for the field's owner too. So must one that is there only for an entity's copies.
   [[nodiscard]] std::vector<Term> with_owners(const Definition& definition, const Field& field) const {
-    std::vector<Term> terms = definition.terms;
+    std::vector<Term> terms = definition.terms.to_vector();
     for (const Term& term : definition.terms) {
       const auto is_linked_as = [&](const Atom& owner) {
         if (!is_owner(term, field)) return &owner == runtime_.hierarchy.any();
@@ -148,7 +150,7 @@ class Exporter {
     const Spelling theirs(packages_);
     for (const Function* function : packages_.table.functions()) {
       for (const Definition* definition : function->definitions()) {
-        if (!definition->is_default) ++had[theirs.pattern(definition->terms)];
+        if (!definition->is_default) ++had[theirs.pattern(definition->terms.to_vector())];
       }
     }
     std::map<std::string, std::vector<const Definition*>> has;
@@ -157,23 +159,24 @@ class Exporter {
       if (definition->is_default ||
           (definition->is_dropped && std::ranges::none_of(definition->terms, is_dead)))
         continue;
-      has[spelling_.pattern(definition->terms)].push_back(definition);
+      has[spelling_.pattern(definition->terms.to_vector())].push_back(definition);
     }
     JsonOut patterns;
     for (const auto& [pattern, count] : had) {
       const std::vector<const Definition*>& left = has[pattern];
-      const std::size_t own = std::ranges::count(left, top_, &Definition::package);
+      const std::size_t own =
+          std::ranges::count_if(left, [this](const Definition* one) { return one->package == top_; });
       if (left.size() - own >= count) continue;
       patterns.push_back(pattern);
-      if (own == 0 && !left.empty() && !left.back()->body.native) define(*left.back());
+      if (own == 0 && !left.empty() && left.back()->body.native() == nullptr) define(*left.back());
     }
     return patterns;
   }
 
   // The links of a package's atom that the package does not make itself.
   JsonOut links(const Atom& atom, const Atom* in_package) {
-    const auto added = [&](std::vector<Atom*> Atom::* list) {
-      std::vector<Atom*> atoms = atom.*list;
+    const auto added = [&](AtomList Atom::* list) {
+      std::vector<Atom*> atoms = (atom.*list).to_vector();
       std::erase_if(atoms, [&](const Atom* one) {
         return in_package != nullptr && std::ranges::count(in_package->*list, one->name, &Atom::name) > 0;
       });

@@ -206,7 +206,9 @@ void Evolver::compile_migrations(Diagnostics& diagnostics) {
       Body body = Compiler::entry(uses, block, {}).body;
       if (!due_.contains(&migration)) continue;
       Atom& title = runtime_.hierarchy.add_unlisted(fmt::format("migrate \"{}\"", migration.label));
-      compiled_.push_back({&migration, {std::move(body), {{&title}}, migration.at, 0, lines.package}});
+      compiled_.push_back(
+          {&migration,
+           {.body = std::move(body), .package = lines.package, .at = migration.at, .terms = {Term{&title}}}});
     }
   }
 }

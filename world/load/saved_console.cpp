@@ -115,7 +115,7 @@ bool SavedConsole::is_superseded(const Saved& saved, const AtomDeclaration& decl
     return std::ranges::all_of(names,
                                [&](const Name& name) { return is_linked(hierarchy.intern(name.text)); });
   };
-  const auto lists = [](const std::vector<Atom*>& atoms, const Atom& one) {
+  const auto lists = [](const AtomList& atoms, const Atom& one) {
     return std::ranges::count(atoms, &one) > 0;
   };
   const bool is_said =
@@ -197,11 +197,12 @@ bool SavedConsole::is_superseded(Saved& saved, const Module& module, DefinitionH
 }
 
 bool SavedConsole::says_the_same(const Definition& definition, const DefinitionDeclaration& declaration) {
-  if (definition.body.code) return tokens_of(definition.body.code->source) == tokens_of(declaration.source);
+  if (definition.body.code() != nullptr)
+    return tokens_of(definition.body.code()->source) == tokens_of(declaration.source);
   Diagnostics ignored;
   NameUses uses(runtime_.names, runtime_.table, ignored);
   uses.package = runtime_.names.top();
-  return Compiler::constant(uses, declaration.body) == definition.body.constant;
+  return Compiler::constant(uses, declaration.body) == definition.body.constant_or_nil();
 }
 
 std::vector<Newborn> SavedConsole::link(std::vector<Saved*> declarations) {

@@ -192,7 +192,7 @@ bool SavedValues::has_been_edited(const Value& call) {
     if (is_new) {
       known->second =
           std::ranges::none_of(runtime_.table.reachable(frame.function()), [&](const Definition* now) {
-            const Routine* its = now->body.code ? now->body.code->routine : nullptr;
+            const Routine* its = now->body.code() != nullptr ? now->body.code()->routine : nullptr;
             return its != nullptr && (its == &saved || gist(*its) == gist(saved));
           });
     }
@@ -224,7 +224,8 @@ void SavedValues::let_files_win() {
     Atom& function = definition->function();
     Dispatcher& dispatcher = runtime_.table.dispatcher(function, arguments->size());
     const auto says = [&](const Value* value) {
-      return value != nullptr && !definition->body.code && *value == definition->body.constant;
+      return value != nullptr && definition->body.code() == nullptr &&
+             *value == definition->body.constant_or_nil();
     };
     const Value* assigned = runtime_.state.find(dispatcher, *arguments);
     // A file that only takes over what a builder wrote has no quarrel with what play has assigned since.

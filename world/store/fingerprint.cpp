@@ -81,8 +81,8 @@ class Digest {
 
 Fingerprint digest(const Definition& definition, const NameMap& former, Method method) {
   Digest body(former, method);
-  definition.body.code ? body.add_code(definition.body.code->source)
-                       : body.add_value(definition.body.constant);
+  definition.body.code() != nullptr ? body.add_code(definition.body.code()->source)
+                                    : body.add_value(definition.body.constant_or_nil());
   Fingerprint sum = body.result();
   for (const Term& term : definition.terms) {
     if (term.is_guard) continue;

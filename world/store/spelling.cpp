@@ -72,16 +72,16 @@ JsonOut Spelling::parents(std::span<Atom* const> kinds, std::vector<Atom*> aspec
 
 std::string Spelling::pattern(std::vector<Term> terms, const Code* code) const {
   // A copy of the pattern, in which an atom with the right name stands for each entity.
-  Definition shown{.terms = std::move(terms)};
   std::deque<Atom> stand_ins;
-  for (Term& term : shown.terms) {
+  for (Term& term : terms) {
     if (!term.is_entity()) continue;
     const auto name = names_.find(term.number);
     if (name == names_.end()) return {};
     term.to = &stand_ins.emplace_back(Atom{.name = name->second});
     term.number = 0;
   }
-  if (code != nullptr) shown.body.code = std::make_unique<Code>(Code{.parameters = code->parameters});
+  Definition shown{.terms = terms};
+  if (code != nullptr) shown.body = {std::make_shared<Code>(Code{.parameters = code->parameters}), 0};
   return shown.pattern_text(true);
 }
 

@@ -64,8 +64,9 @@ std::vector<Atom*> Clock::functions_with_periods() const {
 
 void Clock::plan_systems() {
   const bool may_vary = period_.function.stores_by_atom.test(1) ||
-                        std::ranges::any_of(period_.function.shared,
-                                            [](const auto& period) { return period->body.code != nullptr; });
+                        std::ranges::any_of(period_.function.shared, [](const auto& period) {
+                          return period->body.code() != nullptr;
+                        });
   if (planned_version_ == runtime_.table.version() && !may_vary) return;
   planned_version_ = runtime_.table.version();
   systems_.clear();

@@ -34,7 +34,7 @@ class LoopFinder {
 
  private:
   void follow(const Definition& definition) {
-    const Code* code = definition.body.code.get();
+    const Code* code = definition.body.code();
     if (code != nullptr && met_.insert(code).second) to_read_.push_back(code);
   }
   void follow(Atom& function) {

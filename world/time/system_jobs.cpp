@@ -83,7 +83,8 @@ ClockScheduler::Cost ClockScheduler::run_measured_call(Job& job) {
     if (dispatcher == nullptr) return true;
     const Args arguments(tuple.data(), dispatcher->arity);
     for (Chain chain = job.run->select(*dispatcher, arguments); !is_end(chain); ++chain) {
-      if ((*chain)->body.code && Ranking(runtime_.table, *job.system, arguments).applies(**chain)) {
+      if ((*chain)->body.code() != nullptr &&
+          Ranking(runtime_.table, *job.system, arguments).applies(**chain)) {
         running = *chain;
         const std::int64_t before = runtime_.budget.left().steps;
         const std::array alone{running, runtime_.table.end_of_chain()};

@@ -30,7 +30,7 @@ Atom* function_about(const Timer& timer, const Value& entity) {
 // Whether the routine is that of the chain's first definition, or was before it was edited.
 bool leads(Table& table, const Routine& routine, Chain chain) {
   if (routine.is_body_of(**chain)) return true;
-  const Routine& first = *(*chain)->body.code->routine;
+  const Routine& first = *(*chain)->body.code()->routine;
   if (first.heading() != routine.heading() || first.definition.package != routine.definition.package)
     return false;
   // A hook, or `also`, may have another with the same pattern.
@@ -222,7 +222,7 @@ void Waits::add_builtins() {
   library
       .add_yielding("waiting(e)",
                     "The function of each waiting call that has e as its actor or as an argument.")
-      .on("nothing", Body{.constant = std::vector<Value>()})
+      .on("nothing", Body(Value(std::vector<Value>())))
       .on("entity", [this](Args a) {
         std::vector<Value> functions;
         for (const Timer* timer : calls_about(a[0])) functions.emplace_back(function_about(*timer, a[0]));
@@ -233,7 +233,7 @@ void Waits::add_builtins() {
       .add_yielding(
           "interrupt(e, f), interrupt(f)",
           "Ends e's waiting calls of f or of a kind of f, or else everyone's, and gives their number.")
-      .on("nothing any", Body{.constant = 0})
+      .on("nothing any", Body(Value(0)))
       .on("entity any", [this](Args a) { return interrupt(calls_about(a[0]), a[1]); })
       .on("any", [this](Args a) {
         runtime_.budget.spend(timers_.count() * 4);
