@@ -29,6 +29,7 @@ def expect(what: str, given: object, wanted: object) -> None:
 
 def cpu_seconds(pid: int) -> float:
     """Of all its threads, user and system, not rounded to ticks."""
+    time.sleep(0.011)  # the kernel brings a running thread's clock up to date only at a tick, which may be 10 ms away
     clock = ctypes.c_int()
     if ctypes.CDLL(None).clock_getcpuclockid(pid, ctypes.byref(clock)) != 0:
         raise Failure(f"process {pid} has ended")
