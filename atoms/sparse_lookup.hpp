@@ -8,7 +8,6 @@
 #pragma once
 
 #include <bit>
-#include <cstring>
 #include <utility>
 
 #include "atoms/lookup.hpp"
@@ -87,12 +86,9 @@ class SparseLookup {
 
   [[nodiscard]] std::size_t count_near() const {
     std::size_t count = 0;
-    for (std::uint32_t id = 0; id < near_.size(); ++id)
-      count += std::memcmp(&near_.get(id).element, &empty, sizeof empty) != 0 ? 1 : 0;
+    for (std::uint32_t id = 0; id < near_.size(); ++id) count += near_.get(id).element != empty ? 1 : 0;
     return count;
   }
-
-  static_assert(std::has_unique_object_representations_v<Element>);
 
   Lookup<Cell> near_;
   std::unique_ptr<Slot[]> far_;

@@ -28,9 +28,11 @@ class Dispatcher {
   struct Target {
     const Definition* best;  // the chain's first, if that is the answer to every call with these shapes
     Chain chain;
+    bool operator==(const Target&) const = default;
   };
   struct ForShape : Target {
     Value* column;  // by row; only entities' shapes have one
+    bool operator==(const ForShape&) const = default;
   };
 
   // What answers a call: a value, or else `best`, which leads `chain` and is never a constant. With neither,
