@@ -91,10 +91,12 @@ def pauses(options: Options) -> list[Result]:
                 assert server.log().count(done) == count + 1, f"`{entry}` was not done"
                 return longest
 
+            first = pause_for("reload", "reloaded")
             reload = min(pause_for("reload", "reloaded") for _ in range(options.repeats))
             upgrade = min(pause_for("upgrade", "finished an upgrade") for _ in range(options.repeats))
     return [
-        Figure("play's pause, to reload one edited file", "ms", reload, at_most=20),
+        Figure("play's pause, to reload one edited file: the first time", "ms", first, at_most=20),
+        Figure("the same, later", "ms", reload, at_most=20),
         Figure("play's pause, to upgrade", "ms", upgrade, at_most=1000),
     ]
 
